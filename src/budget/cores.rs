@@ -1,0 +1,47 @@
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+/// The CPU allowance. A search never waits for its own thread; it borrows more only while they are idle.
+#[derive(Debug)]
+pub(crate) struct Cores {
+    total: usize,
+    busy: AtomicUsize,
+}
+
+impl Cores {
+    pub fn new(total: usize) -> Self {
+        Self { total: total.max(1), busy: AtomicUsize::new(0) }
+    }
+
+    pub fn total(&self) -> usize {
+        self.total
+    }
+
+    /// Counts the calling thread as busy. If that overdraws the allowance, a borrowed core is recalled.
+    pub fn occupy(&self) -> CoreLoan<'_> {
+        self.busy.fetch_add(1, Relaxed);
+        CoreLoan(self)
+    }
+
+    /// A core for a helper thread, if one is idle.
+    pub fn borrow(&self) -> Option<CoreLoan<'_>> {
+        let take = |busy| (busy < self.total).then_some(busy + 1);
+        self.busy.fetch_update(Relaxed, Relaxed, take).ok().map(|_| CoreLoan(self))
+    }
+}
+
+/// One busy core, until this is dropped.
+#[derive(Debug)]
+pub(crate) struct CoreLoan<'a>(&'a Cores);
+
+impl CoreLoan<'_> {
+    /// Whether other work has come. A helper asks every millisecond or so, and then hands its work back.
+    pub fn is_recalled(&self) -> bool {
+        self.0.busy.load(Relaxed) > self.0.total
+    }
+}
+
+impl Drop for CoreLoan<'_> {
+    fn drop(&mut self) {
+        self.0.busy.fetch_sub(1, Relaxed);
+    }
+}

@@ -1,0 +1,115 @@
+//! What a search may spend: time, memory and threads.
+
+mod cores;
+mod memory;
+mod stop;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+pub(crate) use cores::{CoreLoan, Cores};
+pub(crate) use memory::{MemoryPool, Reservation};
+pub use stop::StopHandle;
+
+/// Why a search ended without its answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Limit {
+    Time,
+    Memory,
+    Stopped,
+}
+
+/// What all the searches of one solver share.
+#[derive(Debug)]
+pub(crate) struct Resources {
+    pub cores: Cores,
+    pub memory: Arc<MemoryPool>,
+}
+
+impl Resources {
+    pub fn new(threads: usize, memory_bytes: usize) -> Self {
+        Self { cores: Cores::new(threads), memory: MemoryPool::new(memory_bytes) }
+    }
+}
+
+/// The allowance of one search.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Budget<'a> {
+    deadline: Option<Instant>,
+    stop: Option<&'a StopHandle>,
+    /// Whether the caller already holds an answer, so that [`StopHandle::hurry`] ends the work.
+    polishing: bool,
+    resources: &'a Resources,
+}
+
+impl<'a> Budget<'a> {
+    pub fn new(resources: &'a Resources, deadline: Option<Instant>, stop: Option<&'a StopHandle>) -> Self {
+        Self { deadline, stop, polishing: false, resources }
+    }
+
+    /// The same budget, ending after `time` at the latest.
+    pub fn at_most(self, time: Duration) -> Self {
+        let end = Instant::now().checked_add(time);
+        Self { deadline: self.deadline.into_iter().chain(end).min(), ..self }
+    }
+
+    /// The same budget for work that only betters an answer, and so yields when others wait.
+    pub fn for_polishing(self) -> Self {
+        Self { polishing: true, ..self }
+    }
+
+    /// The time left, or `None` without a deadline.
+    pub fn remaining(&self) -> Option<Duration> {
+        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+
+    /// Whether work may go on. This reads the clock; a hot loop uses a [`Meter`].
+    pub fn check(&self) -> Result<(), Limit> {
+        if self.stop.is_some_and(|stop| stop.is_stopped() || (self.polishing && stop.is_hurried())) {
+            return Err(Limit::Stopped);
+        }
+        match self.deadline {
+            Some(deadline) if Instant::now() >= deadline => Err(Limit::Time),
+            _ => Ok(()),
+        }
+    }
+
+    /// A meter that checks this budget once in `stride` units of work. Aim at about 100 µs.
+    pub fn meter(self, stride: u64) -> Meter<'a> {
+        Meter { budget: self, stride, work: 0, next_check: stride }
+    }
+
+    pub fn memory(&self) -> &'a Arc<MemoryPool> {
+        &self.resources.memory
+    }
+
+    pub fn cores(&self) -> &'a Cores {
+        &self.resources.cores
+    }
+}
+
+/// Counts work, and reads the clock only now and then.
+#[derive(Debug)]
+pub(crate) struct Meter<'a> {
+    budget: Budget<'a>,
+    stride: u64,
+    work: u64,
+    next_check: u64,
+}
+
+impl Meter<'_> {
+    #[inline]
+    pub fn tick(&mut self, work: u64) -> Result<(), Limit> {
+        self.work += work;
+        if self.work < self.next_check {
+            return Ok(());
+        }
+        self.next_check = self.work + self.stride;
+        self.budget.check()
+    }
+
+    /// All the work counted so far.
+    pub fn work(&self) -> u64 {
+        self.work
+    }
+}

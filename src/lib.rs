@@ -1,0 +1,22 @@
+//! Solves sliding-tile puzzles: any rectangle, any goal, and never a false claim of optimality.
+
+// The service and the command line are the only users of some crate-private items.
+#![cfg_attr(not(feature = "service"), allow(unused))]
+
+// In layer order: a module imports only from those above it.
+mod puzzle;
+
+mod budget;
+
+mod solver;
+
+#[cfg(feature = "service")]
+mod cli;
+
+pub use budget::StopHandle;
+pub use puzzle::{Board, BoardError, Convention, Direction, Goal, Moves, Puzzle, Shape};
+pub use solver::{Algorithm, Options, Outcome, Solution, Solver, SolverBuilder, Stats};
+
+#[cfg(feature = "service")]
+#[doc(hidden)]
+pub use cli::run as run_command_line;

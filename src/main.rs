@@ -1,0 +1,5 @@
+//! The `tilepath` command.
+
+fn main() -> std::process::ExitCode {
+    tilepath::run_command_line()
+}

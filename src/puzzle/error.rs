@@ -1,0 +1,32 @@
+use super::Shape;
+
+/// Why a size, a board or a puzzle is not valid. The message names the fault and the remedy.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's message explains its fields")]
+pub enum BoardError {
+    /// A side is out of range, or there is only one cell.
+    #[error("{width}x{height} is not a board size; each side is 1 to 100, with at least 2 cells in all")]
+    #[non_exhaustive]
+    Size { width: usize, height: usize },
+    /// The number of tiles does not fit the size.
+    #[error("a {shape} board has {} cells, not {found}; give every cell, the blank included", shape.cells())]
+    #[non_exhaustive]
+    CellCount { shape: Shape, found: usize },
+    /// A tile's number is too high for the size.
+    #[error("tile {tile} is too high for a {shape} board; use 1 to {} and one blank", shape.cells() - 1)]
+    #[non_exhaustive]
+    TileTooHigh { shape: Shape, tile: u16 },
+    /// A tile stands twice, so another is missing. 0 is the blank.
+    #[error("there is {} twice and no {}; give each tile once", name(*repeated, "the blank"), name(*missing, "blank"))]
+    #[non_exhaustive]
+    Repeated { repeated: u16, missing: u16 },
+    /// The start and the goal have different sizes.
+    #[error("the start is {start} and the goal {goal}; give both the same size")]
+    #[non_exhaustive]
+    SizesDiffer { start: Shape, goal: Shape },
+}
+
+fn name(tile: u16, blank: &str) -> String {
+    if tile == 0 { blank.to_owned() } else { tile.to_string() }
+}

@@ -1,0 +1,69 @@
+use smallvec::smallvec;
+
+use super::{Board, Direction, Shape, Tiles};
+
+/// The named goals. Any other board can be a goal too.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Goal {
+    /// Tiles in reading order, and the blank last.
+    #[default]
+    Standard,
+    /// The blank first, then the tiles in reading order.
+    BlankFirst,
+    /// Tiles in a clockwise spiral from the top left, and the blank at its end.
+    Snail,
+}
+
+impl Goal {
+    pub(crate) const ALL: [Self; 3] = [Self::Standard, Self::BlankFirst, Self::Snail];
+
+    /// `standard`, `blank-first` or `snail`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Standard => "standard",
+            Self::BlankFirst => "blank-first",
+            Self::Snail => "snail",
+        }
+    }
+
+    /// This goal at a size.
+    pub fn board(self, shape: Shape) -> Board {
+        let cells = shape.cells() as u16;
+        let tiles = match self {
+            Self::Standard => (1..cells).chain([0]).collect(),
+            Self::BlankFirst => (0..cells).collect(),
+            Self::Snail => spiral(shape),
+        };
+        Board::from_permutation(shape, tiles)
+    }
+}
+
+fn spiral(shape: Shape) -> Tiles {
+    const CLOCKWISE: [Direction; 4] = [Direction::Right, Direction::Down, Direction::Left, Direction::Up];
+    let mut tiles: Tiles = smallvec![0; shape.cells()];
+    let (mut cell, mut turns) = (0, 0);
+    for tile in 1..shape.cells() as u16 {
+        tiles[cell] = tile;
+        // A cell is still free, so the spiral goes on straight ahead or after one turn.
+        let free = |turns: usize| shape.neighbour(cell, CLOCKWISE[turns % 4]).filter(|&c| tiles[c] == 0);
+        turns += usize::from(free(turns).is_none());
+        cell = shape.step(cell, CLOCKWISE[turns % 4]);
+    }
+    tiles
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_snail_winds_clockwise() {
+        let snail = |width, height| Goal::Snail.board(Shape::new(width, height).unwrap()).tiles().to_vec();
+        assert_eq!(snail(3, 3), [1, 2, 3, 8, 0, 4, 7, 6, 5]);
+        assert_eq!(snail(4, 3), [1, 2, 3, 4, 10, 11, 0, 5, 9, 8, 7, 6]);
+        assert_eq!(snail(2, 3), [1, 2, 0, 3, 5, 4]);
+        assert_eq!(snail(1, 3), [1, 2, 0]);
+        assert_eq!(snail(3, 1), [1, 2, 0]);
+    }
+}

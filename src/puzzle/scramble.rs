@@ -1,0 +1,74 @@
+//! Random boards. A seed must give the same uniform boards in every release, so everything above the
+//! ChaCha8 key stream is written here and not left to a crate that may change its sampling.
+
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+
+use super::{Board, Direction, Shape, Tiles, solvability};
+
+/// A seeded source of numbers and boards, the same on every platform.
+#[derive(Clone, Debug)]
+pub(crate) struct Random(ChaCha8Rng);
+
+impl Random {
+    pub fn new(seed: u64) -> Self {
+        let mut key = [0; 32];
+        key[..8].copy_from_slice(&seed.to_le_bytes());
+        Self(ChaCha8Rng::from_seed(key))
+    }
+
+    /// Uniform in `0..limit`, for a `limit` from 1 to `u32::MAX`.
+    pub fn below(&mut self, limit: usize) -> usize {
+        let limit = limit as u32;
+        let whole_rounds = u32::MAX - u32::MAX % limit;
+        loop {
+            let draw = self.0.next_u32();
+            if draw < whole_rounds {
+                return (draw % limit) as usize;
+            }
+        }
+    }
+
+    /// Uniform over all arrangements, solvable or not.
+    pub fn arrangement(&mut self, shape: Shape) -> Board {
+        let mut tiles: Tiles = (0..shape.cells() as u16).collect();
+        for last in (1..tiles.len()).rev() {
+            tiles.swap(last, self.below(last + 1));
+        }
+        Board::from_permutation(shape, tiles)
+    }
+
+    /// Uniform over the boards that can reach `goal`.
+    pub fn solvable_board(&mut self, goal: &Board) -> Board {
+        let shape = goal.shape();
+        if shape.is_line() {
+            let mut tiles = Tiles::from_slice(goal.tiles());
+            tiles.remove(goal.blank());
+            tiles.insert(self.below(shape.cells()), 0);
+            return Board::from_permutation(shape, tiles);
+        }
+        let board = self.arrangement(shape);
+        if solvability::can_reach(&board, goal) {
+            return board;
+        }
+        // Swapping tiles 1 and 2 pairs each unsolvable board with one solvable board.
+        let swapped = |&tile: &u16| if tile == 1 || tile == 2 { 3 - tile } else { tile };
+        Board::from_permutation(shape, board.tiles().iter().map(swapped).collect())
+    }
+
+    /// The board after `length` random moves, none of which undoes the last unless it must.
+    pub fn walk(&mut self, from: &Board, length: usize) -> Board {
+        let mut board = from.clone();
+        let mut back = None;
+        for _ in 0..length {
+            let legal = board.shape().neighbours(board.blank()).map(|(direction, _)| direction);
+            let onward: smallvec::SmallVec<[Direction; 4]> = legal.filter(|&d| Some(d) != back).collect();
+            let choice = if onward.is_empty() { back } else { Some(onward[self.below(onward.len())]) };
+            if let Some(direction) = choice {
+                board.slide(direction);
+                back = Some(direction.opposite());
+            }
+        }
+        board
+    }
+}

@@ -1,0 +1,54 @@
+//! Which boards can reach each other (Johnson and Story, 1879).
+
+use super::{Board, Goal};
+
+pub(super) fn can_reach(start: &Board, goal: &Board) -> bool {
+    if start.shape().is_line() {
+        return without_blank(start).eq(without_blank(goal));
+    }
+    parity(start) == parity(goal)
+}
+
+fn without_blank(board: &Board) -> impl Iterator<Item = &u16> {
+    board.tiles().iter().filter(|&&tile| tile != 0)
+}
+
+/// A move swaps two cells and takes the blank one step, so the sum of those parities never changes.
+fn parity(board: &Board) -> bool {
+    (permutation_parity(board.tiles()) + board.shape().distance(board.blank(), 0)) % 2 == 1
+}
+
+fn permutation_parity(tiles: &[u16]) -> usize {
+    if tiles.len() <= 16 {
+        // Counting inversions has no branch to mispredict, which matters at this size.
+        let (mut inversions, mut seen) = (0, 0u32);
+        for &tile in tiles {
+            inversions ^= seen >> tile;
+            seen |= 1 << tile;
+        }
+        return inversions.count_ones() as usize % 2;
+    }
+    let (mut tiles, mut swaps) = (tiles.to_vec(), 0);
+    for cell in 0..tiles.len() {
+        while usize::from(tiles[cell]) != cell {
+            let home = usize::from(tiles[cell]);
+            tiles.swap(cell, home);
+            swaps += 1;
+        }
+    }
+    swaps % 2
+}
+
+pub(super) fn explain(start: &Board) -> String {
+    let shape = start.shape();
+    let reason = if shape.is_line() {
+        "Tiles in a single row or column can never pass each other, and the goal has them in another order"
+    } else {
+        "No sequence of moves reaches the goal: the boards differ in parity, as if two tiles had been \
+         lifted out and swapped"
+    };
+    match Goal::ALL.into_iter().find(|goal| can_reach(start, &goal.board(shape))) {
+        Some(goal) => format!("{reason}; this start can reach the {} goal.", goal.name()),
+        None => format!("{reason}."),
+    }
+}

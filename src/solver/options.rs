@@ -1,0 +1,76 @@
+use std::time::Duration;
+
+use crate::budget::StopHandle;
+use crate::puzzle::Shape;
+
+/// Which search runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Algorithm {
+    /// The best plan for the board: A* on small ones, IDA* above, and a short solution when no proof is
+    /// in reach.
+    #[default]
+    Auto,
+    /// A*. It keeps every board it sees, so memory limits it on hard boards.
+    AStar,
+    /// Iterative-deepening A*.
+    IdaStar,
+    /// Breadth-first search, the classic solution.
+    Bfs,
+}
+
+/// How to solve one puzzle.
+///
+/// ```
+/// use std::time::Duration;
+///
+/// let options = tilepath::Options::new().time_limit(Duration::from_millis(250)).require_optimal(true);
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Options {
+    /// `None` is the default for the board's size; `Duration::MAX` is no limit.
+    pub(crate) time_limit: Option<Duration>,
+    pub(crate) algorithm: Algorithm,
+    pub(crate) require_optimal: bool,
+    pub(crate) stop: Option<StopHandle>,
+}
+
+impl Options {
+    /// The automatic algorithm, within the default time limit.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The longest the search may take. Zero asks for the first answer found, and `Duration::MAX` sets
+    /// no limit. The default is 10 s up to 16 cells or when a proof is required, and 1 s otherwise.
+    pub fn time_limit(self, limit: Duration) -> Self {
+        Self { time_limit: Some(limit), ..self }
+    }
+
+    /// Runs this algorithm and no other.
+    pub fn algorithm(self, algorithm: Algorithm) -> Self {
+        Self { algorithm, ..self }
+    }
+
+    /// Accepts only a solution that is proven shortest.
+    pub fn require_optimal(self, require_optimal: bool) -> Self {
+        Self { require_optimal, ..self }
+    }
+
+    /// Lets `handle` end the search early.
+    pub fn stop_handle(self, handle: StopHandle) -> Self {
+        Self { stop: Some(handle), ..self }
+    }
+
+    /// The limit that applies to a board of `shape`.
+    pub(crate) fn time_limit_for(&self, shape: Shape) -> Duration {
+        let default_seconds = if shape.cells() <= 16 || self.require_optimal { 10 } else { 1 };
+        self.time_limit.unwrap_or(Duration::from_secs(default_seconds))
+    }
+
+    /// Whether a solution that is not proven shortest is an answer.
+    pub(crate) fn accepts_feasible(&self) -> bool {
+        self.algorithm == Algorithm::Auto && !self.require_optimal
+    }
+}
