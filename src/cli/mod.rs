@@ -1,8 +1,77 @@
-//! The command line: one file a command.
+//! The command line: one file a command, and beside them what the commands share.
+
+// Shared by the commands.
+mod exit;
+mod flags;
+mod output;
+mod progress;
+mod warnings;
+
+// The commands.
+mod completions;
 
 use std::process::ExitCode;
 
+use clap::{Parser, Subcommand};
+
+use exit::Exit;
+
+const EXAMPLES: &str = "\
+Examples:
+  tilepath solve 12345678. 123.46758            the fewest moves from one board to another
+  tilepath scramble --size 4x4 | tilepath solve --moves
+  tilepath batch boards.csv > answers.tsv
+  tilepath serve                                the gRPC service, on 127.0.0.1:50051
+
+Exit status:
+  0  an answer, -1 (unsolvable) included
+  1  a failure
+  2  bad input, or a bad row in a batch
+  3  a limit was reached
+  4  the moves given to `verify` do not solve the puzzle";
+
+/// Solves sliding-tile puzzles of any size, to any goal.
+#[derive(Debug, Parser)]
+#[command(name = "tilepath", version, after_help = EXAMPLES, max_term_width = 110)]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    /// Print a shell's completion script
+    Completions(completions::Args),
+}
+
+impl Command {
+    fn run(self) -> anyhow::Result<Exit> {
+        match self {
+            Self::Completions(args) => completions::run(&args),
+        }
+    }
+
+    /// Whether the command sets up its own logging.
+    fn keeps_a_log(&self) -> bool {
+        false
+    }
+}
+
 /// Runs the `tilepath` command with this process's arguments.
 pub fn run() -> ExitCode {
-    ExitCode::FAILURE
+    let command = CommandLine::parse().command;
+    if !command.keeps_a_log() {
+        warnings::show_on_standard_error();
+    }
+    command.run().unwrap_or_else(|error| exit::report(&error)).into()
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    #[test]
+    fn the_flags_are_consistent() {
+        super::CommandLine::command().debug_assert();
+    }
 }

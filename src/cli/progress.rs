@@ -1,0 +1,77 @@
+//! Progress on standard error. Nothing is drawn, and no thread is started, unless that is a terminal.
+
+use std::io::{self, IsTerminal};
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
+
+static BARS: OnceLock<MultiProgress> = OnceLock::new();
+
+const STEPS: u64 = 10_000;
+const REDRAW: Duration = Duration::from_millis(100);
+
+/// One line of progress, which is erased when this is dropped.
+#[derive(Debug)]
+pub(super) struct Progress(Option<ProgressBar>);
+
+impl Progress {
+    /// A bar for work whose share done is known.
+    pub fn bar(message: impl Into<String>) -> Self {
+        Self::start("{msg} [{wide_bar}] {percent:>3}%  {elapsed}, {eta} left", message.into())
+    }
+
+    /// A spinner for work of unknown length.
+    pub fn spinner(message: impl Into<String>) -> Self {
+        Self::start("{spinner} {elapsed:>3}  {wide_msg}", message.into())
+    }
+
+    fn start(template: &'static str, message: String) -> Self {
+        if !is_watched() {
+            return Self(None);
+        }
+        let style = ProgressStyle::with_template(template).expect("the template is valid");
+        let bar = BARS
+            .get_or_init(MultiProgress::new)
+            .add(ProgressBar::new(STEPS))
+            .with_style(style.progress_chars("=> "))
+            .with_message(message)
+            .with_finish(ProgressFinish::AndClear);
+        bar.enable_steady_tick(REDRAW);
+        Self(Some(bar))
+    }
+
+    /// Sets the share done, from 0 to 1. Any thread may call this, as often as it likes.
+    pub fn set_share(&self, share: f64) {
+        if let Some(bar) = &self.0 {
+            bar.set_position((share.clamp(0.0, 1.0) * STEPS as f64) as u64);
+        }
+    }
+
+    pub fn set_message(&self, message: impl Into<String>) {
+        if let Some(bar) = &self.0 {
+            bar.set_message(message.into());
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        if let Some(bar) = &self.0 {
+            bar.finish_and_clear();
+        }
+    }
+}
+
+/// Whether someone can see progress.
+pub(super) fn is_watched() -> bool {
+    io::stderr().is_terminal()
+}
+
+/// Runs `print` with the bars out of its way.
+pub(super) fn above_bars<T>(print: impl FnOnce() -> T) -> T {
+    match BARS.get() {
+        Some(bars) => bars.suspend(print),
+        None => print(),
+    }
+}
