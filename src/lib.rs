@@ -11,6 +11,9 @@ mod budget;
 mod solver;
 
 #[cfg(feature = "service")]
+mod grpc;
+
+#[cfg(feature = "service")]
 mod cli;
 
 pub use budget::StopHandle;

@@ -1,0 +1,71 @@
+//! Generates the gRPC stubs from `proto/`. It needs no `protoc`.
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    println!("cargo::rerun-if-changed=proto");
+    #[cfg(feature = "service")]
+    stubs::generate()?;
+    Ok(())
+}
+
+#[cfg(feature = "service")]
+mod stubs {
+    use std::error::Error;
+    use std::path::PathBuf;
+
+    use protox::prost_reflect::ServiceDescriptor;
+    use tonic_build::manual;
+
+    pub fn generate() -> Result<(), Box<dyn Error>> {
+        let mut compiler = protox::Compiler::new(["proto"])?;
+        // Source info holds the comments, which reflection then shows.
+        compiler.include_source_info(true).include_imports(true).open_file("tilepath/v1/solver.proto")?;
+        let descriptors = compiler.encode_file_descriptor_set();
+        std::fs::write(PathBuf::from(std::env::var("OUT_DIR")?).join("descriptors.bin"), &descriptors)?;
+
+        tonic_prost_build::configure()
+            .build_server(false)
+            .compile_well_known_types(true)
+            .extern_path(".google.protobuf", "crate::grpc::proto")
+            .compile_fds(compiler.file_descriptor_set())?;
+        pbjson_build::Builder::new()
+            .register_descriptors(&descriptors)?
+            .extern_path(".google.protobuf", "crate::grpc::proto")
+            .build(&[".tilepath"])?;
+
+        let servers: Vec<_> = compiler.descriptor_pool().services().map(|service| server(&service)).collect();
+        manual::Builder::new().build_client(false).compile(&servers);
+        Ok(())
+    }
+
+    /// The server's stub. It is described by method, so that the server can have its own codec and types.
+    fn server(service: &ServiceDescriptor) -> manual::Service {
+        let mut stub = manual::Service::builder().package(service.package_name()).name(service.name());
+        for rpc in service.methods() {
+            let mut method = manual::Method::builder()
+                .name(snake_case(rpc.name()))
+                .route_name(rpc.name())
+                .input_type(format!("super::{}", rpc.input().name()))
+                .output_type(format!("super::{}", rpc.output().name()))
+                .codec_path("tonic_prost::ProstCodec");
+            if rpc.is_client_streaming() {
+                method = method.client_streaming();
+            }
+            if rpc.is_server_streaming() {
+                method = method.server_streaming();
+            }
+            stub = stub.method(method.build());
+        }
+        stub.build()
+    }
+
+    fn snake_case(name: &str) -> String {
+        let mut snake = String::new();
+        for letter in name.chars() {
+            if letter.is_ascii_uppercase() && !snake.is_empty() {
+                snake.push('_');
+            }
+            snake.push(letter.to_ascii_lowercase());
+        }
+        snake
+    }
+}

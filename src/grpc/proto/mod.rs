@@ -1,0 +1,16 @@
+//! What `build.rs` generates from `proto/`: the messages, their proto JSON, the client and the server.
+
+mod duration;
+
+pub(crate) use duration::Duration;
+pub(crate) use generated::*;
+
+/// The encoded `FileDescriptorSet` of the service, comments included.
+pub(crate) const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
+
+#[allow(clippy::all, reason = "generated code")]
+mod generated {
+    include!(concat!(env!("OUT_DIR"), "/tilepath.v1.rs"));
+    include!(concat!(env!("OUT_DIR"), "/tilepath.v1.serde.rs"));
+    include!(concat!(env!("OUT_DIR"), "/tilepath.v1.SolverService.rs"));
+}
