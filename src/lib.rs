@@ -8,6 +8,8 @@ mod puzzle;
 
 mod budget;
 
+mod approx;
+
 mod solver;
 
 #[cfg(feature = "service")]

@@ -1,0 +1,95 @@
+//! The unsolved rectangle, and the order in which it shrinks.
+
+use super::Spot;
+use crate::puzzle::{Direction, Shape};
+
+/// A rectangle of cells, its bounds included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::approx) struct Region {
+    pub top: usize,
+    pub bottom: usize,
+    pub left: usize,
+    pub right: usize,
+}
+
+/// One side of a region that is at least three cells deep.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::approx) struct Line {
+    pub first: Spot,
+    pub length: usize,
+    pub along: Direction,
+    pub inward: Direction,
+}
+
+impl Line {
+    pub fn spots(self) -> impl Iterator<Item = Spot> {
+        std::iter::successors(Some(self.first), move |spot| Some(spot.step(self.along))).take(self.length)
+    }
+}
+
+impl Region {
+    pub fn whole(shape: Shape) -> Self {
+        Self { top: 1, bottom: shape.height(), left: 1, right: shape.width() }
+    }
+
+    /// The rectangle with these opposite corners.
+    pub fn between(a: Spot, b: Spot) -> Self {
+        Self {
+            top: a.row().min(b.row()),
+            bottom: a.row().max(b.row()),
+            left: a.column().min(b.column()),
+            right: a.column().max(b.column()),
+        }
+    }
+
+    pub fn width(self) -> usize {
+        self.right - self.left + 1
+    }
+
+    pub fn height(self) -> usize {
+        self.bottom - self.top + 1
+    }
+
+    pub fn spots(self) -> impl Iterator<Item = Spot> {
+        (self.top..=self.bottom).flat_map(move |row| (self.left..=self.right).map(move |c| Spot::new(row, c)))
+    }
+
+    pub fn nearest_to(self, spot: Spot) -> Spot {
+        Spot::new(spot.row().clamp(self.top, self.bottom), spot.column().clamp(self.left, self.right))
+    }
+
+    pub fn contains(self, spot: Spot) -> bool {
+        self.nearest_to(spot) == spot
+    }
+
+    /// Takes off the shorter side that is farthest from `keep`, until 2x2 is left. The line starts at
+    /// its end nearer to `blank`.
+    pub fn peel(&mut self, keep: Spot, blank: Spot) -> Option<Line> {
+        use Direction::{Down, Left, Right, Up};
+        if self.width().max(self.height()) <= 2 {
+            return None;
+        }
+        let nearer_top = |spot: Spot| 2 * spot.row() < self.top + self.bottom;
+        let nearer_left = |spot: Spot| 2 * spot.column() < self.left + self.right;
+        let takes_row = self.height() >= self.width();
+        let (at_top, at_left) = if takes_row {
+            (!nearer_top(keep), nearer_left(blank))
+        } else {
+            (nearer_top(blank), !nearer_left(keep))
+        };
+        let (row, vertical) = if at_top { (self.top, Down) } else { (self.bottom, Up) };
+        let (column, horizontal) = if at_left { (self.left, Right) } else { (self.right, Left) };
+        let (length, along, inward) = if takes_row {
+            (self.width(), horizontal, vertical)
+        } else {
+            (self.height(), vertical, horizontal)
+        };
+        match inward {
+            Down => self.top += 1,
+            Up => self.bottom -= 1,
+            Right => self.left += 1,
+            Left => self.right -= 1,
+        }
+        Some(Line { first: Spot::new(row, column), length, along, inward })
+    }
+}

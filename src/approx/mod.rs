@@ -1,0 +1,5 @@
+//! Short solutions that are not proven shortest.
+
+mod construct;
+
+pub(crate) use construct::construct;
