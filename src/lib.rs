@@ -6,6 +6,8 @@
 // In layer order: a module imports only from those above it.
 mod puzzle;
 
+mod notation;
+
 mod budget;
 
 mod approx;
@@ -19,6 +21,7 @@ mod grpc;
 mod cli;
 
 pub use budget::StopHandle;
+pub use notation::NotationError;
 pub use puzzle::{Board, BoardError, Convention, Direction, Goal, Moves, Puzzle, Shape};
 pub use solver::{Algorithm, Options, Outcome, Solution, Solver, SolverBuilder, Stats};
 

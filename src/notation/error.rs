@@ -1,0 +1,252 @@
+//! What can be wrong with text, and how each fault is worded.
+
+use std::fmt;
+
+use super::moves::MAX_MOVES;
+use crate::puzzle::{BoardError, Shape};
+
+/// Why text is not a board, a size, a goal or a list of moves.
+///
+/// The message is one line that names the fault and the remedy. It quotes only a few characters of the
+/// text, escaped, so it is safe to log. Its wording may change.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub struct NotationError {
+    subject: Subject,
+    fault: Box<Fault>,
+}
+
+impl NotationError {
+    /// The same fault, said of "the start" and not of "the board".
+    pub(crate) fn in_start(self) -> Self {
+        Self { subject: Subject::Start, ..self }
+    }
+
+    pub(super) fn fault(&self) -> &Fault {
+        &self.fault
+    }
+}
+
+impl From<Fault> for NotationError {
+    fn from(fault: Fault) -> Self {
+        fault.of(Subject::Board)
+    }
+}
+
+/// Which board a message speaks of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Subject {
+    Board,
+    Start,
+    Goal,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Fault {
+    TooLong { limit: usize },
+    Encoding,
+    Empty,
+    NotACell(Echo),
+    TitleWithoutBoard(Echo),
+    UnclosedBracket,
+    OutsideBrackets(Echo),
+    TooManyCells,
+    TooManyBoards { limit: usize },
+    LongRun(Echo),
+    RowLength { row: usize, found: usize, expected: usize },
+    SizeNeeded { cells: usize },
+    CellCount { found: usize, shape: Shape },
+    WrongShape { found: Shape, expected: Shape },
+    SizeLine { line: Echo, found: String },
+    TwoBlanks(Echo, Echo),
+    Repeated { tile: u32, missing: u32 },
+    TooHigh { tile: Echo, missing: u32, shape: Shape },
+    Invalid(BoardError),
+    Ambiguous(String, String),
+    NameAsStart,
+    NoStart,
+    SameTitles,
+    TwoGoals,
+    NotASize(Echo),
+    NotAGoal(Echo),
+    NotAMove { text: Echo, after: usize },
+    ZeroCount { after: usize },
+    MixedMoves,
+    ArrowsBetweenMoves,
+    TooManyMoves,
+}
+
+impl Fault {
+    pub fn of(self, subject: Subject) -> NotationError {
+        NotationError { subject, fault: Box::new(self) }
+    }
+}
+
+/// The first few characters of some input.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Echo(String);
+
+impl From<&str> for Echo {
+    fn from(text: &str) -> Self {
+        const SHOWN: usize = 24;
+        let mut rest = text.chars();
+        let mut shown: String = rest.by_ref().take(SHOWN).flat_map(char::escape_debug).collect();
+        if rest.next().is_some() {
+            shown.push_str("...");
+        }
+        Self(shown)
+    }
+}
+
+impl fmt::Display for Echo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl fmt::Display for NotationError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let it = match self.subject {
+            Subject::Board => "the board",
+            Subject::Start => "the start",
+            Subject::Goal => "the goal",
+        };
+        let or_name =
+            if self.subject == Subject::Goal { ", or name standard, blank-first or snail" } else { "" };
+        let (fault, remedy): (String, &str) = match &*self.fault {
+            Fault::TooLong { limit } => (format!("the text is over the limit of {limit} bytes"), "send less"),
+            Fault::Encoding => {
+                ("the text is neither UTF-8 nor UTF-16 with a byte-order mark".into(), "save it as UTF-8")
+            }
+            Fault::Empty => ("no board was given".into(), "write one such as 123.46758 or 1 2 3/4 5 0"),
+            Fault::NotACell(word) => (
+                format!("{it} has \"{word}\", which is not a cell"),
+                &format!("write tiles as numbers and the blank as 0 or .{or_name}"),
+            ),
+            Fault::TitleWithoutBoard(title) => (
+                format!("\"{title}\" is not a board or a goal name, and no board follows it"),
+                "write a board such as 123.46758 or, for a goal, standard, blank-first or snail",
+            ),
+            Fault::UnclosedBracket => ("a bracket is never closed".into(), "check that the text is complete"),
+            Fault::OutsideBrackets(cell) => {
+                (format!("{it} has {cell} outside the brackets of its rows"), "put every row in brackets")
+            }
+            Fault::TooManyCells => ("the text has too many cells".into(), "a board is at most 100x100"),
+            Fault::TooManyBoards { limit: 1 } => (format!("{it} holds more than one board"), "give only one"),
+            Fault::TooManyBoards { .. } => {
+                ("the text holds more than two boards".into(), "give one start and at most one goal")
+            }
+            Fault::LongRun(run) => (
+                format!(
+                    "{it} has \"{run}\", but one character a cell serves only up to 10 cells, or 16 in hex"
+                ),
+                "put spaces between the numbers",
+            ),
+            Fault::RowLength { row, found, expected } => (
+                format!("in {it}, row {row} has {}, not {expected}", cells(*found)),
+                "give every row the same length, and write the blank as 0 or .",
+            ),
+            Fault::SizeNeeded { cells: count } => (
+                format!(
+                    "{it} has {} and no row breaks, so the size is needed: {}",
+                    cells(*count),
+                    sizes(*count)
+                ),
+                "give the size, or end each row with /",
+            ),
+            Fault::CellCount { found, shape } => (
+                format!(
+                    "{it} is {}: it has {found}, and {shape} needs {}",
+                    excess(*found, *shape),
+                    shape.cells()
+                ),
+                "give every cell once, the blank included",
+            ),
+            Fault::WrongShape { found, expected } if self.subject == Subject::Goal => {
+                (format!("the start is {expected} and the goal {found}"), "give both the same size")
+            }
+            Fault::WrongShape { found, expected } => (
+                format!("{it} is {found}, but the size given is {expected}"),
+                "a size is WIDTHxHEIGHT, and can be left out when the rows show it",
+            ),
+            Fault::SizeLine { line, found } => {
+                (format!("the size line says {line}, but {it} {found}"), "correct the size line or remove it")
+            }
+            Fault::TwoBlanks(first, second) if first == second => {
+                (format!("{it} has the blank ({first}) twice"), "give one blank, and count tiles from 1")
+            }
+            Fault::TwoBlanks(first, second) => (
+                format!("in {it}, both {first} and {second} are blanks"),
+                "give one blank, and count tiles from 1",
+            ),
+            Fault::Repeated { tile, missing } => {
+                (format!("{it} has {tile} twice and no {}", tile_name(*missing)), "give each tile once")
+            }
+            Fault::TooHigh { tile, missing, shape } => (
+                format!("{it} has {tile}, which is too high for {shape}, and no {}", tile_name(*missing)),
+                &format!("use 1 to {} and one blank", shape.cells() - 1),
+            ),
+            Fault::Invalid(error) => return error.fmt(f),
+            Fault::Ambiguous(first, second) => (
+                format!("the text can be read as {first} or as {second}"),
+                "write each board on one line, with / after each row",
+            ),
+            Fault::NameAsStart => (format!("{it} is a goal's name"), "write out its tiles, before any goal"),
+            Fault::NoStart => ("the only board is titled as the goal".into(), "give a start too"),
+            Fault::SameTitles => {
+                ("both boards are titled as the start, or both as the goal".into(), "give one of each")
+            }
+            Fault::TwoGoals => {
+                ("the text holds a goal, and a different one was given apart from it".into(), "give only one")
+            }
+            Fault::NotASize(text) => (format!("\"{text}\" is not a size"), "write WIDTHxHEIGHT, such as 4x3"),
+            Fault::NotAGoal(text) => {
+                (format!("\"{text}\" is not a goal's name"), "use standard, blank-first or snail")
+            }
+            Fault::NotAMove { text, after } => (
+                format!("move {} is \"{text}\", which is not a move", after + 1),
+                "use U, D, L and R, words such as up, arrows, or the numbers of the tiles moved",
+            ),
+            Fault::ZeroCount { after } => {
+                (format!("move {after} has a count of 0"), "count from 1, as in R2U")
+            }
+            Fault::MixedMoves => (
+                "the moves mix directions and tile numbers".into(),
+                "use one or the other, and write a count straight after its direction, as in R2U",
+            ),
+            Fault::ArrowsBetweenMoves => (
+                "the arrows can be read as moves to the right or as separators".into(),
+                "write all the moves as letters, or all as arrows",
+            ),
+            Fault::TooManyMoves => (format!("there are more than {MAX_MOVES} moves"), "send fewer"),
+        };
+        write!(f, "{fault}; {remedy}")
+    }
+}
+
+fn cells(count: usize) -> String {
+    if count == 1 { "1 cell".into() } else { format!("{count} cells") }
+}
+
+fn excess(found: usize, shape: Shape) -> String {
+    let side = if found < shape.cells() { "short" } else { "too long" };
+    match found.abs_diff(shape.cells()) {
+        1 => format!("a cell {side}"),
+        count => format!("{count} cells {side}"),
+    }
+}
+
+fn tile_name(tile: u32) -> String {
+    if tile == 0 { "blank".into() } else { tile.to_string() }
+}
+
+/// The likeliest sizes with `count` cells, the squarest first.
+fn sizes(count: usize) -> String {
+    let wide = (1..=count.isqrt()).rev().filter(|&height| count.is_multiple_of(height));
+    let shapes = wide.filter_map(|height| Shape::new(count / height, height).ok()).take(3);
+    let mut names: Vec<_> =
+        shapes.flat_map(|shape| [shape, shape.transposed()]).map(|s| s.to_string()).collect();
+    match names.pop() {
+        Some(last) => format!("{} or {last}", names.join(", ")),
+        None => "none up to 100x100 has that many".into(),
+    }
+}

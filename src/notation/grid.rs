@@ -1,0 +1,149 @@
+//! Gives a grid its size, and checks that it is a board.
+
+use super::Fault;
+use super::rows::{Cell, Grid};
+use super::token::{Kind, Token, sides};
+use crate::puzzle::{Board, Shape, Tiles};
+
+/// A line that may give the size of the board below it: `3`, `3 2` or `3x2`.
+#[derive(Clone, Debug)]
+pub(super) struct SizeLine {
+    shape: Shape,
+    /// `3x2` is width and height; `3 2` may be either way round.
+    ordered: bool,
+    text: String,
+}
+
+impl SizeLine {
+    /// The size, if `tokens` are that and nothing more.
+    pub fn read(tokens: &[Token]) -> Option<Self> {
+        let is_plain = |token: &Token| !matches!(token.kind, Kind::Slash | Kind::Open | Kind::Close);
+        let line = tokens
+            .get(..=tokens.iter().rposition(Token::is_content)?)
+            .filter(|line| line.iter().all(is_plain))?;
+        let line = line.iter().skip_while(|token| !token.is_content());
+        let words = line.filter(|token| token.is_content() || token.kind == Kind::LineEnd);
+        let words: Vec<_> = words.take(4).map(|token| token.text).collect();
+        let text = words.join(" ");
+        let ((width, height), ordered) = match words[..] {
+            [first, second] => ((first.parse().ok()?, second.parse().ok()?), false),
+            [_] | [_, "x" | "X" | "*", _] => (sides(&text)?, true),
+            _ => return None,
+        };
+        Some(Self { shape: Shape::new(width, height).ok()?, ordered, text })
+    }
+
+    pub fn matches(&self, shape: Shape) -> bool {
+        shape == self.shape || shape == self.shape.transposed()
+    }
+}
+
+impl Grid<'_> {
+    fn cells(&self) -> impl Iterator<Item = &Cell<'_>> {
+        self.rows.iter().flatten()
+    }
+
+    fn count(&self) -> usize {
+        self.rows.iter().map(Vec::len).sum()
+    }
+
+    /// The length that most rows have, or in a tie the longer.
+    fn width(&self) -> usize {
+        let mut votes = vec![0; self.rows.iter().map(Vec::len).max().unwrap_or(0) + 1];
+        self.rows.iter().for_each(|row| votes[row.len()] += 1);
+        (0..votes.len()).max_by_key(|&length| votes[length]).unwrap_or(0)
+    }
+
+    /// Roughly how many cells would have to change to make this a board.
+    pub fn flaws(&self) -> usize {
+        let (width, count) = (self.width(), self.count());
+        let uneven: usize = self.rows.iter().map(|row| row.len().abs_diff(width)).sum();
+        uneven + self.missing(count).filter(|&tile| tile != 0).count() + 2 * usize::from(count < 2)
+    }
+
+    /// The values below `count` that no cell has.
+    fn missing(&self, count: usize) -> impl Iterator<Item = u32> {
+        let mut present = vec![false; count];
+        for cell in self.cells().filter(|cell| (cell.value as usize) < count) {
+            present[cell.value as usize] = true;
+        }
+        (0..count as u32).filter(move |&tile| !present[tile as usize])
+    }
+
+    pub fn board(&self, size: Option<Shape>, line: Option<&SizeLine>) -> Result<Board, Fault> {
+        let shape = if self.flat { self.flat_shape(size, line)? } else { self.drawn_shape()? };
+        if let Some(line) = line.filter(|line| !line.matches(shape)) {
+            return Err(Fault::SizeLine { line: line.text[..].into(), found: format!("is {shape}") });
+        }
+        match size {
+            Some(expected) if expected != shape => Err(Fault::WrongShape { found: shape, expected }),
+            _ => Board::new(shape, &self.tiles(shape)?).map_err(Fault::Invalid),
+        }
+    }
+
+    fn drawn_shape(&self) -> Result<Shape, Fault> {
+        let expected = self.width();
+        match self.rows.iter().position(|row| row.len() != expected) {
+            Some(index) => Err(Fault::RowLength { row: index + 1, found: self.rows[index].len(), expected }),
+            None => Shape::new(expected, self.rows.len()).map_err(Fault::Invalid),
+        }
+    }
+
+    fn flat_shape(&self, size: Option<Shape>, line: Option<&SizeLine>) -> Result<Shape, Fault> {
+        let count = self.count();
+        let square = Shape::new(count.isqrt(), count.isqrt()).ok().filter(|shape| shape.cells() == count);
+        match (size, line) {
+            (Some(shape), _) if shape.cells() == count => Ok(shape),
+            (Some(shape), _) => {
+                square.filter(|_| self.flaws() == 0).ok_or(Fault::CellCount { found: count, shape })
+            }
+            (None, Some(line)) if line.shape.cells() != count => {
+                Err(Fault::SizeLine { line: line.text[..].into(), found: format!("has {count} cells") })
+            }
+            (None, Some(line)) if line.ordered || line.shape == line.shape.transposed() => Ok(line.shape),
+            (None, Some(line)) => {
+                Err(Fault::Ambiguous(line.shape.to_string(), line.shape.transposed().to_string()))
+            }
+            (None, None) => square.ok_or_else(|| self.why_not_square(count)),
+        }
+    }
+
+    /// Cells that make no board at any size are more likely a square with a cell lost or added.
+    fn why_not_square(&self, count: usize) -> Fault {
+        let side = (count + 1).isqrt();
+        match Shape::new(side, side) {
+            _ if count < 2 => Shape::new(count, 1).err().map_or(Fault::Empty, Fault::Invalid),
+            Ok(shape) if shape.cells().abs_diff(count) == 1 && self.tiles_among(count).is_err() => {
+                Fault::CellCount { found: count, shape }
+            }
+            _ => Fault::SizeNeeded { cells: count },
+        }
+    }
+
+    fn tiles(&self, shape: Shape) -> Result<Tiles, Fault> {
+        self.tiles_among(shape.cells()).map_err(|wrong| {
+            let missing = self.missing(shape.cells()).last().unwrap_or(0);
+            match self.cells().find(|cell| cell.value == 0) {
+                Some(blank) if wrong.value == 0 => Fault::TwoBlanks(blank.text.into(), wrong.text.into()),
+                _ if (wrong.value as usize) < shape.cells() => Fault::Repeated { tile: wrong.value, missing },
+                None if wrong.value as usize == shape.cells() => {
+                    Fault::Repeated { tile: wrong.value, missing }
+                }
+                _ => Fault::TooHigh { tile: wrong.text.into(), missing, shape },
+            }
+        })
+    }
+
+    /// The tiles of a board of `count` cells, or the first cell that is repeated or too high.
+    fn tiles_among(&self, count: usize) -> Result<Tiles, &Cell<'_>> {
+        let blank = if self.cells().any(|cell| cell.value == 0) { 0 } else { count };
+        let mut present = vec![false; count];
+        self.cells()
+            .map(|cell| {
+                let tile = if cell.value as usize == blank { 0 } else { cell.value as usize };
+                let is_new = present.get_mut(tile).is_some_and(|seen| !std::mem::replace(seen, true));
+                if is_new { Ok(tile as u16) } else { Err(cell) }
+            })
+            .collect()
+    }
+}

@@ -1,0 +1,139 @@
+//! Text to boards and moves, and back.
+//!
+//! Text as this crate prints it is read in one pass by `quick`. Any other goes through these steps:
+//!
+//! | module | from | to |
+//! |---|---|---|
+//! | `characters` | what keyboards and editors produce | plain punctuation and digits |
+//! | `comments` | text with `#` | each way to tell blanks from comments |
+//! | `token` | a line | cells, separators and words |
+//! | `sections` | lines | the tokens under each title |
+//! | `rows`, `grid` | the tokens of one board | its cells, then the board |
+//! | `reading` | every way to divide the text | the one valid puzzle, or the likeliest fault |
+//!
+//! Each step is linear and tries a bounded number of ways, so the whole is linear too.
+
+mod characters;
+mod comments;
+mod error;
+mod grid;
+mod moves;
+mod print;
+mod quick;
+mod reading;
+mod rows;
+mod sections;
+#[cfg(test)]
+mod tests;
+mod token;
+
+use std::str::FromStr;
+
+pub(crate) use characters::decode;
+pub use error::NotationError;
+use error::{Fault, Subject};
+pub(crate) use moves::{MAX_MOVE_TEXT_BYTES, WrittenMoves, read_moves};
+
+use crate::puzzle::{Board, Goal, Puzzle, Shape};
+
+/// The longest text that is read as boards. Two drawn 100x100 tables fit.
+pub(crate) const MAX_TEXT_BYTES: usize = 1 << 20;
+
+/// Reads one board. With `size`, the board must have that size, and needs no row breaks.
+pub(crate) fn read_board(text: &str, size: Option<Shape>) -> Result<Board, NotationError> {
+    quick::board(text, size).map_or_else(|| reading::board(text, size, Subject::Board), Ok)
+}
+
+/// Reads a goal's name or a board, for a start of `shape`. Empty text is the standard goal.
+pub(crate) fn read_goal(text: &str, shape: Shape) -> Result<Board, NotationError> {
+    if let Some(board) = quick::board(text, Some(shape)) {
+        return Ok(board);
+    }
+    let name = if text.trim_ascii().is_empty() { Some(Goal::Standard) } else { token::goal_name(text) };
+    name.map_or_else(|| reading::board(text, Some(shape), Subject::Goal), |goal| Ok(goal.board(shape)))
+}
+
+/// Reads a start and perhaps its goal from one text. `goal` is a goal that was given apart from the text.
+pub(crate) fn read_puzzle(
+    text: &str,
+    size: Option<Shape>,
+    goal: Option<&str>,
+) -> Result<Puzzle, NotationError> {
+    let (start, goal_in_text) = quick::boards(text, size).map_or_else(|| reading::boards(text, size), Ok)?;
+    let goal_apart = goal.map(|goal| read_goal(goal, start.shape())).transpose()?;
+    let goal = match (goal_in_text, goal_apart) {
+        (Some(first), Some(second)) if first != second => return Err(Fault::TwoGoals.into()),
+        (first, second) => first.or(second).unwrap_or_else(|| Goal::Standard.board(start.shape())),
+    };
+    Ok(Puzzle::new(start, goal).map_err(Fault::Invalid)?)
+}
+
+impl Puzzle {
+    /// Reads a start, and a goal that is a board or a name. The goal takes its size from the start.
+    ///
+    /// ```
+    /// use tilepath::Puzzle;
+    ///
+    /// let puzzle = Puzzle::parse("[[4, 1, 2], [5, 0, 3]]", "blank-first")?;
+    /// assert_eq!(puzzle.goal().to_string(), "0 1 2/3 4 5");
+    ///
+    /// let error = Puzzle::parse("12345677.", "standard").unwrap_err();
+    /// assert_eq!(error.to_string(), "the start has 7 twice and no 8; give each tile once");
+    /// # Ok::<(), tilepath::NotationError>(())
+    /// ```
+    pub fn parse(start: &str, goal: &str) -> Result<Self, NotationError> {
+        let start = read_board(start, None).map_err(NotationError::in_start)?;
+        let goal = read_goal(goal, start.shape())?;
+        Ok(Self::new(start, goal).map_err(Fault::Invalid)?)
+    }
+}
+
+/// Reads a start and then perhaps a goal, as `tilepath solve` reads its standard input.
+///
+/// ```
+/// let puzzle: tilepath::Puzzle = "12345678.\n123.46758".parse()?;
+/// assert_eq!(puzzle.goal().blank(), 3);
+/// # Ok::<(), tilepath::NotationError>(())
+/// ```
+impl FromStr for Puzzle {
+    type Err = NotationError;
+
+    fn from_str(text: &str) -> Result<Self, NotationError> {
+        read_puzzle(text, None, None)
+    }
+}
+
+/// Reads a board as people write it: `123.46758`, rows in lines or with slashes, nested lists, tables.
+///
+/// ```
+/// let board: tilepath::Board = "1 2 3\n_ 4 6\n7 5 8".parse()?;
+/// assert_eq!(board.to_string(), "123.46758");
+/// # Ok::<(), tilepath::NotationError>(())
+/// ```
+impl FromStr for Board {
+    type Err = NotationError;
+
+    fn from_str(text: &str) -> Result<Self, NotationError> {
+        read_board(text, None)
+    }
+}
+
+/// Reads `WIDTHxHEIGHT`, or one number for a square.
+impl FromStr for Shape {
+    type Err = NotationError;
+
+    fn from_str(text: &str) -> Result<Self, NotationError> {
+        let (width, height) =
+            token::sides(&characters::simplify(text)).ok_or_else(|| Fault::NotASize(text.into()))?;
+        Ok(Self::new(width, height).map_err(Fault::Invalid)?)
+    }
+}
+
+/// Reads `standard`, `blank-first` or `snail`, in any letter case.
+impl FromStr for Goal {
+    type Err = NotationError;
+
+    fn from_str(text: &str) -> Result<Self, NotationError> {
+        Ok(token::goal_name(characters::simplify(text).trim()).ok_or_else(|| Fault::NotAGoal(text.into()))?)
+    }
+}

@@ -1,0 +1,172 @@
+//! Reads a player's moves: letters with counts, words, arrows, or the numbers of the tiles moved.
+
+use super::characters::simplify;
+use super::{Fault, NotationError};
+use crate::puzzle::Direction::{self, Down, Left, Right, Up};
+use crate::puzzle::Shape;
+
+/// The longest text that is read as moves.
+pub(crate) const MAX_MOVE_TEXT_BYTES: usize = 32 << 20;
+
+/// Three times what a 100x100 board needs. Counts let a short text ask for far more.
+pub(super) const MAX_MOVES: usize = 10_000_000;
+
+/// Moves as they were written, legal or not.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum WrittenMoves {
+    /// In the writer's convention.
+    Directions(Vec<Direction>),
+    Tiles(Vec<u32>),
+}
+
+/// Reads moves for a board of `shape`. Up to 10 cells, tile numbers need no separators.
+pub(crate) fn read_moves(text: &str, shape: Shape) -> Result<WrittenMoves, NotationError> {
+    if text.len() > MAX_MOVE_TEXT_BYTES {
+        return Err(Fault::TooLong { limit: MAX_MOVE_TEXT_BYTES }.into());
+    }
+    if let Some(directions) = only_letters(text.trim_ascii().as_bytes()) {
+        return Ok(WrittenMoves::Directions(directions));
+    }
+    let moves = if text.is_ascii() && !text.contains('\\') {
+        read(text, shape)
+    } else {
+        read(&simplify(text), shape)
+    };
+    Ok(moves?)
+}
+
+const LETTERS: [Option<Direction>; 256] = {
+    let mut table = [None; 256];
+    let mut index = 0;
+    while index < 4 {
+        table[b"DLRU"[index] as usize] = Some(Direction::ALL[index]);
+        table[b"dlru"[index] as usize] = Some(Direction::ALL[index]);
+        index += 1;
+    }
+    table
+};
+
+/// The form that solvers print, read without a branch that depends on the letter.
+fn only_letters(text: &[u8]) -> Option<Vec<Direction>> {
+    let letter = |&byte: &u8| LETTERS[usize::from(byte)];
+    let is_clean = text.len() <= MAX_MOVES && text.iter().all(|byte| letter(byte).is_some());
+    is_clean.then(|| text.iter().map(|byte| letter(byte).unwrap_or(Down)).collect())
+}
+
+/// One step through the text.
+enum Item {
+    Word(Direction),
+    Arrow(Direction),
+    Number,
+    Gap,
+}
+
+fn read(text: &str, shape: Shape) -> Result<WrittenMoves, Fault> {
+    let (mut directions, mut tiles) = (Vec::new(), Vec::new());
+    // `R -> U` is two moves, and so is `-> <-`.
+    let only_arrows = !text.bytes().any(|byte| byte.is_ascii_alphanumeric() && byte != b'v');
+    let (mut arrows, mut alternating) = (0, true);
+    let mut rest = text;
+    while !rest.is_empty() {
+        let after = directions.len() + tiles.len();
+        let (item, length) = next_item(rest, only_arrows).ok_or_else(|| not_a_move(text, rest, after))?;
+        let (written, following) = rest.split_at(length);
+        rest = following;
+        match item {
+            Item::Gap => {}
+            Item::Number => push_tiles(&mut tiles, written, shape),
+            Item::Arrow(Right) if !tiles.is_empty() => {}
+            Item::Word(direction) | Item::Arrow(direction) => {
+                let is_arrow = matches!(item, Item::Arrow(Right));
+                arrows += usize::from(is_arrow);
+                alternating &= if after % 2 == 1 { is_arrow } else { matches!(item, Item::Word(_)) };
+                let (digits, following) = rest.split_at(digit_count(rest));
+                rest = following;
+                match if digits.is_empty() { 1 } else { number(digits) as usize } {
+                    0 => return Err(Fault::ZeroCount { after: after + 1 }),
+                    1 => directions.push(direction),
+                    count if count > MAX_MOVES => return Err(Fault::TooManyMoves),
+                    count => directions.resize(directions.len() + count, direction),
+                }
+            }
+        }
+        if directions.len() + tiles.len() > MAX_MOVES {
+            return Err(Fault::TooManyMoves);
+        }
+    }
+    match (directions.is_empty(), tiles.is_empty()) {
+        (false, false) => Err(Fault::MixedMoves),
+        (true, false) => Ok(WrittenMoves::Tiles(tiles)),
+        _ if alternating && arrows > 1 && directions.len() % 2 == 1 => Err(Fault::ArrowsBetweenMoves),
+        _ => Ok(WrittenMoves::Directions(directions)),
+    }
+}
+
+/// What `text` starts with, and its length.
+fn next_item(text: &str, only_arrows: bool) -> Option<(Item, usize)> {
+    let bytes = text.as_bytes();
+    if let Some(direction) = LETTERS[usize::from(*bytes.first()?)] {
+        let word = ["down", "left", "right", "up"][direction.index()].as_bytes();
+        let is_word = bytes.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
+        return Some((Item::Word(direction), if is_word { word.len() } else { 1 }));
+    }
+    Some(match bytes {
+        [b'0'..=b'9', ..] => (Item::Number, digit_count(text)),
+        [b'-', b'>', ..] => (if only_arrows { Item::Arrow(Right) } else { Item::Gap }, 2),
+        [b' ' | b'\t'..=b'\r' | b',' | b';' | b'|' | b'/' | b'-' | b'.', ..] => (Item::Gap, 1),
+        [b'[' | b']' | b'(' | b')' | b'{' | b'}' | b'"' | b'\'' | b'`', ..] if !is_grouped_count(bytes) => {
+            (Item::Gap, 1)
+        }
+        [b'#', ..] => (Item::Gap, text.find(['\n', '\r']).unwrap_or(text.len())),
+        _ => {
+            let character = text.chars().next()?;
+            (Item::Arrow(arrow(character)?), character.len_utf8())
+        }
+    })
+}
+
+/// `(RU)2` repeats a group, which must not be misread as a tile.
+fn is_grouped_count(text: &[u8]) -> bool {
+    matches!(text, [b')', b'0'..=b'9', ..])
+}
+
+fn arrow(character: char) -> Option<Direction> {
+    Some(match character {
+        'v' | 'V' | '↓' | '⬇' | '⇩' | '⇓' | '▼' | '🡓' => Down,
+        '<' | '←' | '⬅' | '⇦' | '⇐' | '◀' | '◄' | '🡐' => Left,
+        '>' | '→' | '➡' | '⮕' | '⇨' | '⇒' | '▶' | '►' | '🡒' => Right,
+        '^' | '↑' | '⬆' | '⇧' | '⇑' | '▲' | '🡑' => Up,
+        _ => return None,
+    })
+}
+
+fn push_tiles(tiles: &mut Vec<u32>, digits: &str, shape: Shape) {
+    if shape.cells() <= 10 && !digits.contains('0') {
+        tiles.extend(digits.bytes().map(|digit| u32::from(digit - b'0')));
+    } else {
+        tiles.push(number(digits));
+    }
+}
+
+fn digit_count(text: &str) -> usize {
+    text.bytes().take_while(u8::is_ascii_digit).count()
+}
+
+fn number(digits: &str) -> u32 {
+    digits.bytes().fold(0u32, |number, digit| number.saturating_mul(10).saturating_add((digit - b'0').into()))
+}
+
+/// The fault at the start of `rest`, with the word around it.
+fn not_a_move(text: &str, rest: &str, after: usize) -> Fault {
+    let is_gap = |c: char| c.is_whitespace() || c == ',';
+    let word = rest.split(is_gap).next().unwrap_or(rest);
+    let begun = text[..text.len() - rest.len()].rsplit(is_gap).next().unwrap_or_default();
+    // In `rigth`, the `r` was taken for a move.
+    if begun.len() == 1
+        && begun.bytes().chain(word.bytes().take(1)).all(|byte| byte.is_ascii_alphabetic())
+        && word.len() > 2
+    {
+        return Fault::NotAMove { text: format!("{begun}{word}")[..].into(), after: after.saturating_sub(1) };
+    }
+    Fault::NotAMove { text: word.into(), after }
+}

@@ -1,0 +1,45 @@
+//! Boards as text.
+
+use std::fmt;
+
+use smallvec::SmallVec;
+
+use crate::puzzle::Board;
+
+/// Nine characters for 3x3 (`123.46758`), and otherwise rows with slashes (`1 2 3/4 5 0`). A single row
+/// ends in a slash, so that the text always shows the size.
+impl fmt::Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (width, height) = (self.shape().width(), self.shape().height());
+        if (width, height) == (3, 3) {
+            let text: [u8; 9] = std::array::from_fn(|cell| b".12345678"[usize::from(self.tiles()[cell])]);
+            return pad(f, &text);
+        }
+        // A tile has at most four digits, and one separator.
+        let mut buffer: SmallVec<[u8; 128]> = smallvec::smallvec![0; 5 * self.tiles().len()];
+        let (text, mut end) = (buffer.as_mut_slice(), 0);
+        for row in self.tiles().chunks(width) {
+            for &tile in row {
+                end += write_number(tile, &mut text[end..]);
+                text[end] = b' ';
+                end += 1;
+            }
+            text[end - 1] = b'/';
+        }
+        pad(f, &text[..end - usize::from(height > 1)])
+    }
+}
+
+/// Returns the number of digits.
+fn write_number(mut number: u16, text: &mut [u8]) -> usize {
+    let length = number.checked_ilog10().unwrap_or(0) as usize + 1;
+    for digit in text[..length].iter_mut().rev() {
+        *digit = b'0' + (number % 10) as u8;
+        number /= 10;
+    }
+    length
+}
+
+fn pad(f: &mut fmt::Formatter<'_>, ascii: &[u8]) -> fmt::Result {
+    f.pad(str::from_utf8(ascii).map_err(|_| fmt::Error)?)
+}

@@ -1,0 +1,246 @@
+//! Tries each way to read a text, and takes the one that makes valid boards.
+
+use super::characters::simplify;
+use super::grid::SizeLine;
+use super::rows::grids;
+use super::sections::{Section, sections};
+use super::token::{Digits, Kind, Token};
+use super::{Fault, MAX_TEXT_BYTES, NotationError, Subject, comments};
+use crate::puzzle::{Board, Shape};
+
+/// A start, and the goal if the text has one.
+type Boards = (Board, Option<Board>);
+
+/// A reading that failed. The one with the fewest flaws is most likely what the writer meant.
+#[derive(Debug)]
+struct Failure {
+    error: NotationError,
+    flaws: usize,
+}
+
+type Reading<T> = Result<T, Failure>;
+
+impl Failure {
+    fn new(fault: Fault, subject: Subject, flaws: usize) -> Self {
+        Self { error: fault.of(subject), flaws }
+    }
+}
+
+/// The only board in `text`. A goal may be a name.
+pub(super) fn board(text: &str, size: Option<Shape>, subject: Subject) -> Result<Board, NotationError> {
+    let read =
+        |sections: &[Section]| one_board(&sections[0].tokens, size, subject).map(|board| (board, None));
+    read_text(text, 1, subject, read).map(|(board, _)| board)
+}
+
+/// The start in `text`, and its goal if it has one.
+pub(super) fn boards(text: &str, size: Option<Shape>) -> Result<Boards, NotationError> {
+    read_text(text, 2, Subject::Board, |sections| match sections {
+        [first, second] if first.role.is_some() && first.role == second.role => {
+            Err(Failure::new(Fault::SameTitles, Subject::Board, 0))
+        }
+        [first, second] if first.role == Some(Subject::Goal) || second.role == Some(Subject::Start) => {
+            two_boards(&second.tokens, &first.tokens, size)
+        }
+        [first, second] => two_boards(&first.tokens, &second.tokens, size),
+        _ => one_or_two_boards(&sections[0], size),
+    })
+}
+
+/// Reads up to `limit` boards, with as many `#` marks for blanks as will do.
+fn read_text(
+    text: &str,
+    limit: usize,
+    subject: Subject,
+    read: impl Fn(&[Section]) -> Reading<Boards>,
+) -> Result<Boards, NotationError> {
+    if text.len() > MAX_TEXT_BYTES {
+        return Err(Fault::TooLong { limit: MAX_TEXT_BYTES }.into());
+    }
+    let text = simplify(text);
+    let marks = comments::possible_blanks(&text);
+    let read_with = |blanks: &[usize], digits| {
+        let sections = sections(comments::lines_without_comments(&text, blanks), digits, limit);
+        let sections = sections.map_err(|fault| Failure::new(fault, subject, 2 + 4 * blanks.len()))?;
+        let tokens = sections.iter().flat_map(|section| &section.tokens);
+        if tokens.filter(|token| token.text.contains('#')).count() < blanks.len() {
+            // The mark only turned its line into a title.
+            return Err(Failure::new(Fault::Empty, subject, usize::MAX));
+        }
+        read(&sections)
+    };
+    let mut closest: Option<Failure> = None;
+    for &digits in possible_digits(&text) {
+        for count in (0..=limit.min(marks.len())).rev() {
+            let readings =
+                comments::choices(&marks, count).into_iter().map(|blanks| read_with(&blanks, digits));
+            match choose(readings, describe) {
+                Ok(boards) if digits == Digits::Decimal || boards.0.shape().cells() == 16 => {
+                    return Ok(boards);
+                }
+                Err(failure) if is_ambiguous(&failure) => return Err(failure.error),
+                Err(failure) if closest.as_ref().is_none_or(|best| failure.flaws <= best.flaws) => {
+                    closest = Some(failure);
+                }
+                _ => {}
+            }
+        }
+    }
+    Err(closest.map_or_else(|| Fault::Empty.into(), |failure| failure.error))
+}
+
+fn possible_digits(text: &str) -> &'static [Digits] {
+    let has = |letter: u8| text.bytes().any(|byte| byte.to_ascii_lowercase() == letter);
+    if text.len() <= 2048 && (b'a'..=b'f').all(has) {
+        &[Digits::Hex, Digits::Decimal]
+    } else {
+        &[Digits::Decimal]
+    }
+}
+
+/// The one result that all valid readings agree on, or else the closest failure.
+fn choose<T: PartialEq>(
+    readings: impl Iterator<Item = Reading<T>>,
+    describe: fn(&T) -> String,
+) -> Reading<T> {
+    let mut best = Err(Failure::new(Fault::Empty, Subject::Board, usize::MAX));
+    for reading in readings {
+        match (&best, &reading) {
+            (_, Err(failure)) if is_ambiguous(failure) => return reading,
+            (Ok(first), Ok(second)) if first != second => {
+                return Err(Failure::new(
+                    Fault::Ambiguous(describe(first), describe(second)),
+                    Subject::Board,
+                    0,
+                ));
+            }
+            (Err(_), Ok(_)) => best = reading,
+            (Err(closest), Err(failure)) if failure.flaws < closest.flaws => best = reading,
+            _ => {}
+        }
+    }
+    best
+}
+
+fn is_ambiguous(failure: &Failure) -> bool {
+    failure.flaws == 0 && matches!(failure.error.fault(), Fault::Ambiguous(..))
+}
+
+fn describe((start, goal): &Boards) -> String {
+    let goal = goal.as_ref().map(|goal| format!(" with the goal {}", describe_board(goal)));
+    describe_board(start) + &goal.unwrap_or_default()
+}
+
+fn describe_board(board: &Board) -> String {
+    let cut = if board.shape().cells() > 16 { "..." } else { "" };
+    format!("the {} board \"{board:.40}{cut}\"", board.shape())
+}
+
+fn one_or_two_boards(section: &Section, size: Option<Shape>) -> Reading<Boards> {
+    let goal_first = section.role == Some(Subject::Goal);
+    let alone = match one_board(&section.tokens, size, Subject::Start) {
+        Ok(_) if goal_first => Err(Failure::new(Fault::NoStart, Subject::Board, 0)),
+        reading => reading.map(|start| (start, None)),
+    };
+    let pairs = cuts(&section.tokens).into_iter().map(|cut| {
+        let (first, second) = section.tokens.split_at(cut);
+        let pair = if goal_first { two_boards(second, first, size) } else { two_boards(first, second, size) };
+        // Between equally flawed readings, one board is likelier than two.
+        pair.map_err(|failure| Failure {
+            flaws: failure.flaws + usize::from(!is_ambiguous(&failure)),
+            ..failure
+        })
+    });
+    choose(std::iter::once(alone).chain(pairs), describe)
+}
+
+/// The places where a second board may begin. The two have equally many cells, so either they are written
+/// alike and meet near the middle, or one of them is a single line or word.
+fn cuts(tokens: &[Token]) -> Vec<usize> {
+    // For each word and each line but the first, the place before it.
+    let (mut words, mut lines) = (Vec::new(), Vec::new());
+    let mut previous = None;
+    for index in (0..tokens.len()).filter(|&index| tokens[index].is_content()) {
+        if let Some(previous) = previous.replace(index) {
+            let between = &tokens[previous + 1..index];
+            let line_end = between.iter().rposition(|token| token.kind == Kind::LineEnd);
+            let opening = between.iter().position(|token| token.kind == Kind::Open);
+            let cut = opening.or(line_end.map(|at| at + 1)).map_or(index, |at| previous + 1 + at);
+            words.push(cut);
+            lines.extend(line_end.map(|_| cut));
+        }
+    }
+    let near = |places: &[usize], ends: usize| {
+        let is_near = |&index: &usize| {
+            index < ends || index + ends >= places.len() || (2 * index + 1).abs_diff(places.len()) <= 2
+        };
+        (0..places.len()).filter(is_near).map(|index| places[index]).collect::<Vec<_>>()
+    };
+    let mut cuts = near(&lines, 2);
+    // Boards that meet inside a line are both on that line, below any size line.
+    if lines.len() <= 1 {
+        cuts.extend(near(&words, 1));
+    } else if tokens
+        .iter()
+        .rfind(|token| token.is_content())
+        .is_some_and(|last| matches!(last.kind, Kind::Name(_)))
+    {
+        cuts.extend(words.last());
+    }
+    let mut seen = std::collections::HashSet::new();
+    cuts.retain(|&cut| seen.insert(cut));
+    cuts
+}
+
+fn two_boards(start: &[Token], goal: &[Token], size: Option<Shape>) -> Reading<Boards> {
+    let failure = match one_board(start, size, Subject::Start) {
+        Ok(start) => {
+            return one_board(goal, Some(start.shape()), Subject::Goal).map(|goal| (start, Some(goal)));
+        }
+        Err(failure) => failure,
+    };
+    match one_board(goal, size, Subject::Goal) {
+        // Only the goal shows the size.
+        Ok(goal) if matches!(failure.error.fault(), Fault::SizeNeeded { .. }) => {
+            one_board(start, Some(goal.shape()), Subject::Start).map(|start| (start, Some(goal)))
+        }
+        Ok(_) => Err(failure),
+        Err(other) if matches!(other.error.fault(), Fault::SizeNeeded { .. } | Fault::NameAsStart) => {
+            Err(Failure { flaws: failure.flaws + other.flaws.saturating_sub(2), ..failure })
+        }
+        Err(other) => Err(Failure { flaws: failure.flaws + other.flaws, ..failure }),
+    }
+}
+
+/// A board, with or without a size line above it.
+fn one_board(tokens: &[Token], size: Option<Shape>, subject: Subject) -> Reading<Board> {
+    let first = tokens.iter().position(Token::is_content).unwrap_or(0);
+    let line_end = tokens[first..].iter().position(|token| token.kind == Kind::LineEnd);
+    let (first_line, rest) = tokens.split_at(line_end.map_or(tokens.len(), |at| first + at));
+    let size_line = SizeLine::read(first_line).filter(|_| rest.iter().any(Token::is_content));
+    let below_size_line = size_line.map(|line| cells(rest, size, Some(&line), subject));
+    choose(std::iter::once(cells(tokens, size, None, subject)).chain(below_size_line), describe_board)
+}
+
+fn cells(tokens: &[Token], size: Option<Shape>, line: Option<&SizeLine>, subject: Subject) -> Reading<Board> {
+    let mut content = tokens.iter().filter(|token| token.is_content());
+    if let (Some(&Token { kind: Kind::Name(goal), .. }), None) = (content.next(), content.next()) {
+        let shape =
+            size.filter(|&shape| subject == Subject::Goal && line.is_none_or(|line| line.matches(shape)));
+        return shape
+            .map(|shape| goal.board(shape))
+            .ok_or_else(|| Failure::new(Fault::NameAsStart, subject, 2));
+    }
+    let grids = grids(tokens).map_err(|fault| Failure::new(fault, subject, 4))?;
+    let readings = grids.iter().map(|grid| {
+        grid.board(size, line).map_err(|fault| {
+            let flaws = match fault {
+                Fault::Ambiguous(..) if grid.flaws() == 0 => 0,
+                Fault::CellCount { found, shape } => grid.flaws().max(found.abs_diff(shape.cells())),
+                _ => grid.flaws().max(1),
+            };
+            Failure::new(fault, subject, 2 * flaws)
+        })
+    });
+    choose(readings, describe_board)
+}

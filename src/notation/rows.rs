@@ -1,0 +1,260 @@
+//! Lays the tokens of one board out in rows of cells.
+
+use super::Fault;
+use super::token::{Kind, Token, cell_value, without_hex_prefix};
+
+/// One cell as it was written. The blank is 0.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Cell<'a> {
+    pub value: u32,
+    pub text: &'a str,
+}
+
+const EMPTY: Cell = Cell { value: 0, text: "an empty cell" };
+
+/// Cells that may not yet make a board.
+#[derive(Debug)]
+pub(super) struct Grid<'a> {
+    pub rows: Vec<Vec<Cell<'a>>>,
+    /// Whether the text has no row breaks, so that its one row says nothing of the size.
+    pub flat: bool,
+}
+
+/// The tokens of one row. `None` is an empty cell.
+#[derive(Debug, Default)]
+struct Row<'a> {
+    slots: Vec<Option<Token<'a>>>,
+    /// The empty cells on either side, which may be a margin or the blank.
+    before: usize,
+    after: usize,
+    /// The offset of whatever ended the row.
+    end: usize,
+}
+
+/// The grids that `tokens` can be: one, but for a single row with a separator at an end.
+pub(super) fn grids<'a>(tokens: &[Token<'a>]) -> Result<Vec<Grid<'a>>, Fault> {
+    if let Some(stray) = tokens.iter().find(|token| matches!(token.kind, Kind::Slip | Kind::Name(_))) {
+        return Err(Fault::NotACell(stray.text.into()));
+    }
+    let (mut rows, flat) = split_rows(tokens)?;
+    let gaps = rows.iter().flat_map(|row| &row.slots).filter(|slot| slot.is_none()).count();
+    let has_blank = words(&rows).any(|word| word.kind == Kind::Number(0));
+    let only_tabs = tokens.iter().all(|token| !matches!(token.kind, Kind::Separator(byte) if byte != b'\t'));
+    if only_tabs && gaps + usize::from(has_blank) > 1 {
+        // These tabs line the columns up.
+        rows.iter_mut().for_each(|row| row.slots.retain(Option::is_some));
+    }
+    if let Some(runs) = runs(&rows) {
+        return Ok(vec![Grid { flat: flat && runs.len() == 1, rows: characters(&runs)? }]);
+    }
+    if !has_blank && gaps == 0 {
+        restore_blank(&mut rows);
+    }
+    rows.retain(|row| !row.slots.is_empty());
+    let grid = Grid { rows: numbers(&rows)?, flat };
+    let mut grids = Vec::new();
+    if let ([row], [cells], false) = (&rows[..], &grid.rows[..], has_blank) {
+        let ends = [(row.after, [cells, &[EMPTY][..]]), (row.before, [&[EMPTY][..], cells])];
+        let with_blank = ends.into_iter().filter(|&(empty_cells, _)| empty_cells > 0);
+        grids.extend(with_blank.map(|(_, parts)| Grid { rows: vec![parts.concat()], flat }));
+    }
+    grids.push(grid);
+    Ok(grids)
+}
+
+fn words<'r, 'a>(rows: &'r [Row<'a>]) -> impl Iterator<Item = &'r Token<'a>> + Clone {
+    rows.iter().flat_map(|row| row.slots.iter().flatten())
+}
+
+/// The rows, and whether the text is flat.
+fn split_rows<'a>(tokens: &[Token<'a>]) -> Result<(Vec<Row<'a>>, bool), Fault> {
+    let count = |kind| tokens.iter().filter(|token| token.kind == kind).count();
+    let groups = innermost_groups(tokens);
+    let content = |group: &&[Token]| group.iter().filter(|token| token.is_content()).count();
+    let filled = groups.iter().filter(|group| content(group) > 0).count();
+    let doubled = |bracket: &str| tokens.iter().filter(|token| token.text == bracket).count() > 1;
+    let nested_row = filled == 1 && [("[", "]"), ("(", ")")].iter().any(|(a, b)| doubled(a) && doubled(b));
+    if filled > 1 && count(Kind::Open) == groups.len() && groups.iter().all(|group| content(&group) <= 1) {
+        let rows = tokens.split(|token| token.kind == Kind::LineEnd).map(boxed_cells);
+        let rows: Vec<_> = rows.filter(|row| !row.slots.is_empty()).collect();
+        let flat = rows.len() == 1;
+        return Ok((rows, flat));
+    }
+    if filled > 1 || nested_row {
+        let mut inside = groups.iter().flat_map(|group| group.iter()).filter(|token| token.is_content());
+        let mut outside = |token: &&Token| inside.next().is_none_or(|other| !std::ptr::eq(other, *token));
+        return match tokens.iter().filter(|token| token.is_content()).find(&mut outside) {
+            Some(token) => Err(Fault::OutsideBrackets(token.text.into())),
+            None => Ok((groups.iter().map(|group| Row::read(group)).collect(), false)),
+        };
+    }
+    let mut rows = Vec::new();
+    for line in tokens.split_inclusive(|token| token.kind == Kind::LineEnd) {
+        let line = without_walls(line);
+        let row_break = row_separator(line);
+        let ends_row = |token: &Token| token.kind == Kind::Slash || Some(token.kind) == row_break;
+        let parts = line.split_inclusive(ends_row);
+        rows.extend(parts.map(|part| {
+            Row::read(part.split_last().filter(|(last, _)| ends_row(last)).map_or(part, |p| p.1))
+        }));
+    }
+    let filled_rows = rows.iter().filter(|row| !row.slots.is_empty()).count();
+    // A formatter puts each item of a flat list on its own line.
+    let has_slash = count(Kind::Slash) > 0;
+    let is_list = filled == 1
+        && !has_slash
+        && count(Kind::Separator(b',')) > 0
+        && rows.iter().all(|row| row.slots.len() <= 1);
+    if is_list {
+        return Ok((vec![Row::read(tokens)], true));
+    }
+    Ok((rows, filled_rows == 1 && !has_slash))
+}
+
+/// What stands between each opening bracket and a closing one that comes next.
+fn innermost_groups<'t, 'a>(tokens: &'t [Token<'a>]) -> Vec<&'t [Token<'a>]> {
+    let after_each_opening = tokens.split(|token| token.kind == Kind::Open).skip(1);
+    after_each_opening
+        .filter_map(|rest| Some(&rest[..rest.iter().position(|token| token.kind == Kind::Close)?]))
+        .collect()
+}
+
+/// A line such as `[4][ ][6]`.
+fn boxed_cells<'a>(line: &[Token<'a>]) -> Row<'a> {
+    let mut row = Row::default();
+    for (index, token) in line.iter().enumerate() {
+        if token.is_content() {
+            row.slots.push(Some(*token));
+        } else if token.kind == Kind::Close && index > 0 && line[index - 1].kind == Kind::Open {
+            row.slots.push(None);
+        }
+    }
+    row
+}
+
+/// A line of a drawn table without its outer walls, unless they are all it has.
+fn without_walls<'t, 'a>(line: &'t [Token<'a>]) -> &'t [Token<'a>] {
+    match line {
+        [first, inner @ .., last, _] if first.text == "|" && last.text == "|" && !inner.is_empty() => inner,
+        _ => line,
+    }
+}
+
+/// `;` or `|`, if it ends rows in this line because cells have another separator.
+fn row_separator(line: &[Token]) -> Option<Kind> {
+    let first = line.iter().position(Token::is_content)?;
+    let inner = &line[first..=line.iter().rposition(Token::is_content)?];
+    let [commas, tabs, semicolons, bars] =
+        b",\t;|".map(|byte| inner.iter().filter(|token| token.kind == Kind::Separator(byte)).count());
+    let spaced = inner.windows(2).any(|pair| pair.iter().all(Token::is_content));
+    let has_other = spaced || commas + tabs > 0 || (semicolons > 0 && bars > 0);
+    let rarer = if bars == 0 || (1..=bars).contains(&semicolons) { b';' } else { b'|' };
+    has_other.then_some(Kind::Separator(rarer))
+}
+
+impl<'a> Row<'a> {
+    fn read(tokens: &[Token<'a>]) -> Self {
+        // Beside another separator, a tab is only white space.
+        let tabs_separate =
+            !tokens.iter().any(|token| matches!(token.kind, Kind::Separator(byte) if byte != b'\t'));
+        let mut row = Self { end: tokens.last().map_or(0, |token| token.column), ..Self::default() };
+        for token in tokens {
+            match token.kind {
+                Kind::Separator(byte) if byte != b'\t' || tabs_separate => row.after += 1,
+                _ if token.is_content() => {
+                    let separators = std::mem::take(&mut row.after);
+                    if row.slots.is_empty() {
+                        row.before = separators;
+                    } else {
+                        row.slots.extend(std::iter::repeat_n(None, separators.saturating_sub(1)));
+                    }
+                    row.slots.push(Some(*token));
+                }
+                _ => {}
+            }
+        }
+        row
+    }
+
+    /// Where a gap in this row lines up with a cell of `full`, if the other cells all line up too.
+    fn gap_under(&self, full: &Self) -> Option<usize> {
+        let aligned = |(a, b): (&Option<Token>, &Option<Token>)| {
+            a.zip(*b).is_some_and(|(a, b)| a.column < b.end() && b.column < a.end())
+        };
+        let gap = self.slots.iter().zip(&full.slots).take_while(|&pair| aligned(pair)).count();
+        // At the end of a row, only spaces tell a gap from a forgotten cell.
+        let is_drawn = gap < self.slots.len() || self.end > full.slots[gap]?.column;
+        (is_drawn && self.slots[gap..].iter().zip(&full.slots[gap + 1..]).all(aligned)).then_some(gap)
+    }
+}
+
+/// Puts an empty cell into the one row that is a cell short, if the text shows where it is.
+fn restore_blank(rows: &mut [Row]) {
+    let filled = || rows.iter().filter(|row| !row.slots.is_empty());
+    let Some(full) = filled().max_by_key(|row| row.slots.len()) else { return };
+    let margin = filled().fold((usize::MAX, usize::MAX), |(a, b), row| (a.min(row.before), b.min(row.after)));
+    let is_short =
+        |row: &Row| row.slots.len() + 1 == full.slots.len() && (!row.slots.is_empty() || row.after == 2);
+    let Some(index) = rows.iter().position(is_short) else { return };
+    let short = &rows[index];
+    let place = if short.before > margin.0 {
+        Some(0)
+    } else if short.after > margin.1 {
+        Some(short.slots.len())
+    } else {
+        short.gap_under(full)
+    };
+    if let Some(place) = place {
+        rows[index].slots.insert(place, None);
+    }
+}
+
+/// The rows as runs of one character a cell, if that is how they are written.
+///
+/// No valid board reads both ways: as numbers, every word is at most the number of words, and as runs,
+/// only the word with the blank can be so low.
+fn runs<'a>(rows: &[Row<'a>]) -> Option<Vec<&'a str>> {
+    let count = words(rows).count();
+    let is_low = |word: &&Token| value(word, true).is_some_and(|value| value as usize <= count);
+    let first_length = words(rows).next()?.text.len();
+    let filled = || rows.iter().filter(|row| !row.slots.is_empty());
+    let word_a_row = filled().all(|row| row.slots.len() == 1);
+    let even_words = filled().count() == 1 && words(rows).all(|word| word.text.len() == first_length);
+    let as_numbers = count > 1 && (first_length == 1 || 2 * words(rows).filter(is_low).count() > count);
+    ((word_a_row || even_words) && !as_numbers).then(|| words(rows).map(|word| word.text).collect())
+}
+
+fn characters<'a>(runs: &[&'a str]) -> Result<Vec<Vec<Cell<'a>>>, Fault> {
+    let cells = |&run: &&'a str| {
+        let run = without_hex_prefix(run);
+        if run.len() > 16 || (11..15).contains(&run.len()) {
+            return Err(Fault::LongRun(run.into()));
+        }
+        let ends_double_underscore = |at: usize| at > 0 && &run.as_bytes()[at - 1..=at] == b"__";
+        let cell = |(at, byte)| {
+            let value = cell_value(byte).ok_or_else(|| Fault::NotACell(run.into()))?;
+            Ok(Cell { value, text: &run[at..=at] })
+        };
+        run.bytes().enumerate().filter(|&(at, _)| !ends_double_underscore(at)).map(cell).collect()
+    };
+    runs.iter().map(cells).collect()
+}
+
+fn numbers<'a>(rows: &[Row<'a>]) -> Result<Vec<Vec<Cell<'a>>>, Fault> {
+    // NumPy prints whole numbers as `7.`. One such number among others may be a 7 and a blank.
+    let dotted = words(rows).all(|word| word.text.ends_with('.') || word.kind == Kind::Number(0));
+    let cell = |slot: &Option<Token<'a>>| {
+        slot.map_or(Ok(EMPTY), |word| match value(&word, dotted || word.text == "0.") {
+            Some(value) => Ok(Cell { value, text: word.text }),
+            None => Err(Fault::NotACell(word.text.into())),
+        })
+    };
+    rows.iter().map(|row| row.slots.iter().map(cell).collect()).collect()
+}
+
+fn value(word: &Token, dotted: bool) -> Option<u32> {
+    match word.kind {
+        Kind::Number(value) => Some(value),
+        _ => word.text.strip_suffix('.').filter(|_| dotted)?.parse().ok(),
+    }
+}

@@ -1,0 +1,152 @@
+//! Splits a line of simplified text into cells, separators and words.
+
+use crate::puzzle::Goal;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// A number, or 0 for any mark of the blank. Its digits may also be a cell each.
+    Number(u32),
+    /// Characters that can only be a cell each: `123.46758`.
+    Run,
+    /// Most likely a mistyped cell or run: `o`, `1234567a8`.
+    Slip,
+    Name(Goal),
+    /// Any other word. It makes a title.
+    Word,
+    /// `:` or `=`, which ends a title.
+    Colon,
+    /// `,`, `;`, `|` or a tab. Two in a row enclose an empty cell.
+    Separator(u8),
+    Slash,
+    Open,
+    Close,
+    LineEnd,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Token<'a> {
+    pub kind: Kind,
+    pub text: &'a str,
+    /// Its offset in the line.
+    pub column: usize,
+}
+
+impl Token<'_> {
+    /// Whether this is part of a board, and not punctuation or a title.
+    pub fn is_content(&self) -> bool {
+        matches!(self.kind, Kind::Number(_) | Kind::Run | Kind::Slip | Kind::Name(_))
+    }
+
+    pub fn end(&self) -> usize {
+        self.column + self.text.len()
+    }
+}
+
+/// Whether `a` to `f` are tiles wherever they stand. In a run of 16 they always are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Digits {
+    Decimal,
+    Hex,
+}
+
+pub(super) fn tokens(line: &str, digits: Digits) -> impl Iterator<Item = Token<'_>> {
+    let mut next = 0;
+    std::iter::from_fn(move || {
+        let column = next + line[next..].bytes().position(|byte| byte != b' ')?;
+        let rest = &line[column..];
+        let (kind, length) = punctuation(rest.as_bytes()).or_else(|| phrase(rest)).unwrap_or_else(|| {
+            let ends =
+                |&at: &usize| rest.as_bytes()[at] == b' ' || punctuation(&rest.as_bytes()[at..]).is_some();
+            let length = (1..rest.len()).find(ends).unwrap_or(rest.len());
+            (classify(&rest[..length], digits), length)
+        });
+        next = column + length;
+        Some(Token { kind, text: &rest[..length], column })
+    })
+}
+
+fn punctuation(text: &[u8]) -> Option<(Kind, usize)> {
+    Some(match *text {
+        // An arrow from start to goal; the second is `→`.
+        [b'-' | b'=', b'>', ..] => (Kind::LineEnd, 2),
+        [0xE2, 0x86, 0x92, ..] => (Kind::LineEnd, 3),
+        [byte @ (b',' | b';' | b'|' | b'\t'), ..] => (Kind::Separator(byte), 1),
+        [b'/', ..] => (Kind::Slash, 1),
+        [b'[' | b'(' | b'{', ..] => (Kind::Open, 1),
+        [b']' | b')' | b'}', ..] => (Kind::Close, 1),
+        [b':' | b'=', ..] => (Kind::Colon, 1),
+        _ => return None,
+    })
+}
+
+/// A token with a space or punctuation inside: `blank first`, or a date.
+fn phrase(text: &str) -> Option<(Kind, usize)> {
+    const BLANK_FIRST: &str = "blank first";
+    if text.get(..BLANK_FIRST.len()).is_some_and(|start| start.eq_ignore_ascii_case(BLANK_FIRST)) {
+        return Some((Kind::Name(Goal::BlankFirst), BLANK_FIRST.len()));
+    }
+    let length = text.bytes().take(11).take_while(|byte| matches!(byte, b'-'..=b'9')).count();
+    let mut parts = (length >= 8).then(|| text[..length].split(['-', '/', '.']).map(str::len))?;
+    let lengths = [(); 4].map(|()| parts.next());
+    matches!(lengths, [Some(4), Some(2), Some(2), None] | [Some(1 | 2), Some(1 | 2), Some(4), None])
+        .then_some((Kind::Word, length))
+}
+
+fn classify(word: &str, digits: Digits) -> Kind {
+    const BLANKS: [&str; 8] = ["__", "-1", "null", "none", "nil", "nan", "blank", "empty"];
+    if let Some(number) = whole_number(word) {
+        return Kind::Number(number);
+    }
+    if BLANKS.iter().any(|blank| word.eq_ignore_ascii_case(blank)) {
+        return Kind::Number(0);
+    }
+    let run = without_hex_prefix(word);
+    let highest = if digits == Digits::Hex || run.len() == 16 { 15 } else { 9 };
+    if run.bytes().all(|byte| cell_value(byte).is_some_and(|value| value <= highest)) {
+        return match *run.as_bytes() {
+            [byte] => cell_value(byte).map_or(Kind::Run, Kind::Number),
+            _ => Kind::Run,
+        };
+    }
+    let mostly_digits = 2 * run.bytes().filter(u8::is_ascii_digit).count() > run.len();
+    match goal_name(word) {
+        Some(goal) => Kind::Name(goal),
+        None if mostly_digits || word.chars().nth(1).is_none() => Kind::Slip,
+        None => Kind::Word,
+    }
+}
+
+/// Digits, or a whole number as numeric libraries print it: `7.0`, `7.000e+00`.
+fn whole_number(word: &str) -> Option<u32> {
+    if word.bytes().all(|byte| byte.is_ascii_digit()) {
+        return Some(word.parse().unwrap_or(u32::MAX));
+    }
+    let (_, fraction) = word.split_once('.').filter(|_| word.as_bytes()[0].is_ascii_digit())?;
+    let is_float =
+        fraction.contains("e+") || (!fraction.is_empty() && fraction.bytes().all(|byte| byte == b'0'));
+    word.parse::<f64>().ok().filter(|value| is_float && value.fract() == 0.0).map(|value| value as u32)
+}
+
+pub(super) fn without_hex_prefix(word: &str) -> &str {
+    word.strip_prefix("0x").or_else(|| word.strip_prefix("0X")).filter(|rest| rest.len() > 10).unwrap_or(word)
+}
+
+/// The tile that one character stands for.
+pub(super) fn cell_value(byte: u8) -> Option<u32> {
+    if b".xX_*-#".contains(&byte) { Some(0) } else { char::from(byte).to_digit(16) }
+}
+
+pub(super) fn goal_name(word: &str) -> Option<Goal> {
+    let spelling = |goal: &Goal| {
+        let letters =
+            word.bytes().filter(|byte| !b"-_ ".contains(byte)).map(|byte| byte.to_ascii_lowercase());
+        letters.eq(goal.name().bytes().filter(|&byte| byte != b'-'))
+    };
+    Goal::ALL.into_iter().find(spelling)
+}
+
+/// The two numbers of `3x2` or `3 x 2`, or the one number of `3` twice.
+pub(super) fn sides(text: &str) -> Option<(usize, usize)> {
+    let (width, height) = text.split_once(['x', 'X', '*']).unwrap_or((text, text));
+    Some((width.trim().parse().ok()?, height.trim().parse().ok()?))
+}
