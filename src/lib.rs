@@ -10,9 +10,19 @@ mod notation;
 
 mod budget;
 
+mod sys;
+
+mod table;
+
+mod heuristic;
+
+mod search;
+
 mod approx;
 
 mod solver;
+
+mod store;
 
 #[cfg(feature = "service")]
 mod grpc;

@@ -1,4 +1,6 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
+use std::thread;
 
 /// The CPU allowance. A search never waits for its own thread; it borrows more only while they are idle.
 #[derive(Debug)]
@@ -26,6 +28,26 @@ impl Cores {
     pub fn borrow(&self) -> Option<CoreLoan<'_>> {
         let take = |busy| (busy < self.total).then_some(busy + 1);
         self.busy.fetch_update(Relaxed, Relaxed, take).ok().map(|_| CoreLoan(self))
+    }
+
+    /// Does `work` on every item, on the calling thread and on the cores that are idle.
+    pub fn share<I: ExactSizeIterator + Send>(&self, items: I, work: impl Fn(I::Item) + Sync) {
+        let helpers = items.len().saturating_sub(1);
+        let items = Mutex::new(items);
+        let next = || items.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let work_while = |allowed: &dyn Fn() -> bool| {
+            while let Some(item) = allowed().then(next).flatten() {
+                work(item);
+            }
+        };
+        thread::scope(|scope| {
+            for loan in std::iter::from_fn(|| self.borrow()).take(helpers) {
+                // Without the thread, the caller does its share.
+                let _ =
+                    thread::Builder::new().spawn_scoped(scope, move || work_while(&|| !loan.is_recalled()));
+            }
+            work_while(&|| true);
+        });
     }
 }
 

@@ -1,17 +1,28 @@
 //! The one door to the searches: [`Solver`], its options and its answers.
 
+mod builder;
+mod cache;
+mod forecast;
 mod options;
+mod plan;
+mod prover;
 mod solution;
 
-use std::path::PathBuf;
+use std::io;
 use std::sync::Arc;
 use std::time::Instant;
 
+pub use builder::SolverBuilder;
+use cache::TableCache;
+pub(crate) use cache::TableStore;
 pub use options::{Algorithm, Options};
+use plan::{Answers, Plan, Report};
+use prover::Prover;
 pub use solution::{Outcome, Solution, Stats};
 
-use crate::budget::{Limit, Resources};
-use crate::puzzle::{Board, Problem, Puzzle, Shape};
+use crate::budget::{Budget, Resources};
+use crate::puzzle::{Board, Layout, Problem, Puzzle, Shape};
+use crate::table::{TableId, Tier};
 
 /// A set of tables in memory.
 #[derive(Clone, Debug)]
@@ -21,57 +32,25 @@ pub(crate) struct TableInfo {
     pub bytes: usize,
 }
 
-/// Sets up a [`Solver`].
-#[derive(Clone, Debug, Default)]
-#[must_use]
-pub struct SolverBuilder {
-    threads: Option<usize>,
-    max_memory: Option<usize>,
-    table_dir: Option<PathBuf>,
-    long_lived: bool,
-}
-
-impl SolverBuilder {
-    /// How many threads all searches together may keep busy. The default is what the process can use.
-    pub fn threads(self, threads: usize) -> Self {
-        Self { threads: Some(threads), ..self }
-    }
-
-    /// How many bytes searches and small tables may hold together.
-    pub fn max_memory(self, bytes: usize) -> Self {
-        Self { max_memory: Some(bytes), ..self }
-    }
-
-    /// Keeps table files in `dir`.
-    pub fn table_dir(self, dir: impl Into<PathBuf>) -> Self {
-        Self { table_dir: Some(dir.into()), ..self }
-    }
-
-    /// Keeps table files in `dir`, or without one in the user's cache folder.
-    pub(crate) fn table_dir_or_default(self, dir: Option<PathBuf>) -> Self {
-        Self { table_dir: dir, ..self }
-    }
-
-    /// Many boards will come, so the best stored tables are loaded at first need.
-    pub(crate) fn long_lived(self) -> Self {
-        Self { long_lived: true, ..self }
-    }
-
-    /// The solver. This is instant: tables come when they are needed.
-    pub fn build(self) -> Solver {
-        let threads =
-            self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
-        Solver { resources: Arc::new(Resources::new(threads, self.max_memory.unwrap_or(2 << 30))) }
-    }
-}
-
-/// Solves puzzles. Clones share their tables, threads and memory.
+/// Solves puzzles. Keep one and share it: clones share their tables, threads and memory.
 #[derive(Clone, Debug)]
 pub struct Solver {
     resources: Arc<Resources>,
+    cache: Arc<TableCache>,
+}
+
+impl Default for Solver {
+    fn default() -> Self {
+        Self::new()
+    }
 }
 
 impl Solver {
+    /// A solver that uses every core, and keeps its tables in memory.
+    pub fn new() -> Self {
+        Self::builder().build()
+    }
+
     /// Sets up a solver.
     pub fn builder() -> SolverBuilder {
         SolverBuilder::default()
@@ -79,38 +58,78 @@ impl Solver {
 
     /// Solves `puzzle` on the calling thread, and on idle ones if it is hard.
     pub fn solve(&self, puzzle: &Puzzle, options: &Options) -> Solution {
-        self.solve_with_progress(puzzle, options, &mut |_| {})
+        self.run(puzzle, options, None)
     }
 
     /// Like [`solve`](Self::solve), and reports each shorter solution or higher bound on the calling thread.
     pub(crate) fn solve_with_progress(
         &self,
         puzzle: &Puzzle,
-        _options: &Options,
-        _report: &mut dyn FnMut(&Solution),
+        options: &Options,
+        report: &mut dyn FnMut(&Solution),
     ) -> Solution {
-        let started = Instant::now();
-        match Problem::normalise(puzzle) {
-            None => Solution::unsolvable(puzzle, started.elapsed()),
-            Some((problem, _)) => Solution::limit_reached(problem.manhattan(), Limit::Time, Stats::default()),
-        }
+        self.run(puzzle, options, Some(report))
     }
 
     /// The answer, if it takes only microseconds and no waiting, so that an async thread may ask.
     pub(crate) fn solve_at_once(&self, puzzle: &Puzzle, options: &Options) -> Option<Solution> {
-        (!puzzle.is_solvable()).then(|| self.solve(puzzle, options))
+        let has_table =
+            options.algorithm != Algorithm::Bfs && self.cache.tiny(Layout::of_goal(puzzle.goal())).is_some();
+        (has_table || !puzzle.is_solvable()).then(|| self.solve(puzzle, options))
+    }
+
+    fn run(&self, puzzle: &Puzzle, options: &Options, report: Report) -> Solution {
+        let started = Instant::now();
+        let Some((problem, back)) = Problem::normalise(puzzle) else {
+            return Solution::unsolvable(puzzle, started.elapsed());
+        };
+        let budget = self.budget(options, puzzle.shape(), started);
+        let prover = Prover::new(&problem, options.algorithm, &self.cache);
+        // A lookup in an exact table is over before a helper could be recalled.
+        let _core = (!prover.guide().is_exact()).then(|| self.resources.cores.occupy());
+        Plan::new(&problem, options, budget, prover, Answers::new(puzzle, back, started, report)).run()
+    }
+
+    fn budget<'a>(&'a self, options: &'a Options, shape: Shape, started: Instant) -> Budget<'a> {
+        Budget::new(
+            &self.resources,
+            started.checked_add(options.time_limit_for(shape)),
+            options.stop.as_ref(),
+        )
     }
 
     /// Builds the three 3x3 tables now (milliseconds), so that every 3x3 is solved at once.
-    pub(crate) fn warm_up(&self) {}
+    pub(crate) fn warm_up(&self) {
+        let ids = Shape::new(3, 3).into_iter().flat_map(TableId::all_of);
+        for id in ids.filter(|id| id.tier() == Tier::Small) {
+            // Without them, 3x3 is only slower.
+            let _ = self.cache.preload(id, &|_| {});
+        }
+    }
 
-    /// Loads the large tables for `goal`, building them if need be. `progress` gets the share done, 0 to 1.
-    pub(crate) fn preload(&self, _goal: &Board, _progress: &(dyn Fn(f64) + Sync)) -> std::io::Result<()> {
-        Err(std::io::ErrorKind::Unsupported.into())
+    /// Loads the large tables for boards with this goal, or builds them, which can take minutes. They also serve
+    /// every goal whose blank is in a cell like this one's by symmetry.
+    ///
+    /// # Errors
+    /// If there is no memory for them, or the size has no tables: a single row or column, or over 25 cells.
+    pub fn load_large_tables(&self, goal: &Board) -> io::Result<()> {
+        self.preload(goal, &|_| {})
+    }
+
+    /// [`load_large_tables`](Self::load_large_tables); `progress` gets the share built, 0 to 1.
+    pub(crate) fn preload(&self, goal: &Board, progress: &(dyn Fn(f64) + Sync)) -> io::Result<()> {
+        let id = TableId::for_goal(goal, Tier::Large)
+            .map_err(|error| io::Error::new(io::ErrorKind::InvalidInput, error))?;
+        self.cache.preload(id, progress)
     }
 
     pub(crate) fn tables_in_use(&self) -> Vec<TableInfo> {
-        Vec::new()
+        let info = |resident: Arc<cache::Resident>| {
+            let header = resident.guide.tables().header();
+            let description = format!("{}: {}", header.id, header.contents);
+            TableInfo { shape: header.id.layout().shape, description, bytes: resident.bytes() }
+        };
+        self.cache.residents().into_iter().map(info).collect()
     }
 
     pub(crate) fn resources(&self) -> &Resources {

@@ -1,0 +1,163 @@
+//! `tilepath tables`: builds, lists, verifies and removes table files.
+
+use std::time::Instant;
+
+use anyhow::Context;
+use indicatif::DecimalBytes;
+
+use super::exit::{Exit, bad_input};
+use super::flags::SolverFlags;
+use super::output::{Output, note};
+use super::progress::Progress;
+use crate::budget::Cores;
+use crate::notation::read_goal;
+use crate::puzzle::{Goal, Shape};
+use crate::solver::TableStore;
+use crate::store::{Folder, LoadError};
+use crate::table::{TableId, TableSet, Tier};
+
+const EXAMPLES: &str = "\
+Examples:
+  tilepath tables build 4x4                 for every goal with its blank in a corner
+  tilepath tables build 4x4 --goal snail
+  tilepath tables list";
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(Debug, clap::Subcommand)]
+enum Action {
+    /// Build the large tables of a size, and the small ones
+    Build {
+        #[command(flatten)]
+        target: Target,
+        /// A goal name or board; only its blank's cell matters [default: standard]
+        #[arg(long, allow_hyphen_values = true)]
+        goal: Option<String>,
+    },
+    /// List the table files
+    List(SolverFlags),
+    /// Check every byte of a size's table files
+    Verify(Target),
+    /// Delete a size's table files, small and large, for every goal
+    Remove(Target),
+}
+
+#[derive(Debug, clap::Args)]
+struct Target {
+    /// WIDTHxHEIGHT, up to 25 cells
+    size: Shape,
+    #[command(flatten)]
+    solver: SolverFlags,
+}
+
+impl Target {
+    fn ids(&self) -> anyhow::Result<impl Iterator<Item = TableId>> {
+        TableId::for_goal(&Goal::Standard.board(self.size), Tier::Large).map_err(bad_input)?;
+        Ok(TableId::all_of(self.size))
+    }
+}
+
+pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
+    let mut out = Output::new();
+    let exit = match &args.action {
+        Action::Build { target, goal } => build(target, goal.as_deref(), &mut out),
+        Action::List(solver) => list(&folder(solver)?, &mut out),
+        Action::Verify(target) => verify(target, &mut out),
+        Action::Remove(target) => remove(target, &mut out),
+    };
+    out.flush().and(exit)
+}
+
+fn folder(flags: &SolverFlags) -> anyhow::Result<Folder> {
+    Folder::given_or_default(flags.table_dir.clone()).context("there is no cache folder for this user; give --table-dir")
+}
+
+fn build(target: &Target, goal: Option<&str>, out: &mut Output) -> anyhow::Result<Exit> {
+    let goal = read_goal(goal.unwrap_or(Goal::Standard.name()), target.size).map_err(|error| bad_input(format!("--goal: {error}")))?;
+    let folder = folder(&target.solver)?;
+    let cores = Cores::new(target.solver.builder().build().resources().cores.total());
+    let _core = cores.occupy();
+    for tier in [Tier::Small, Tier::Large] {
+        let id = TableId::for_goal(&goal, tier).map_err(bad_input)?;
+        if !id.is_stored() {
+            continue;
+        }
+        let (started, path) = (Instant::now(), folder.path(id));
+        let cannot_write = || format!("cannot write {}", path.display());
+        let progress = Progress::bar(id.to_string());
+        // The lock comes first, so that a folder that cannot be written fails at once. Tables that are already
+        // there need none.
+        let lock = folder.lock(id);
+        if folder.load(id).is_some() {
+            writeln!(out, "{}: already built", path.display())?;
+            continue;
+        }
+        let lock = lock.with_context(cannot_write)?;
+        let tables = TableSet::build(id, &cores, &|share| progress.set_share(share)).with_context(|| format!("cannot build the {id}"))?;
+        lock.write(&tables).with_context(cannot_write)?;
+        let (bytes, seconds) = (DecimalBytes(tables.image().len() as u64), started.elapsed().as_secs_f64());
+        writeln!(out, "{}: built {}, {bytes}, in {seconds:.1} s", path.display(), tables.header().contents)?;
+    }
+    Ok(Exit::Success)
+}
+
+fn list(folder: &Folder, out: &mut Output) -> anyhow::Result<Exit> {
+    let sides = (2..=TableId::MAX_CELLS).flat_map(|width| (width..=TableId::MAX_CELLS / width).map(move |height| (width, height)));
+    let ids = sides.filter_map(|(width, height)| Shape::new(width, height).ok()).flat_map(TableId::all_of);
+    let stored: Vec<_> = ids.filter_map(|id| Some((id, folder.stored_bytes(id)?))).collect();
+    if stored.is_empty() {
+        note(format_args!("no tables in {}", folder.dir().display()));
+        return Ok(Exit::Success);
+    }
+    writeln!(out, "size\tblank\ttier\tbytes\tcontents\tfile")?;
+    for (id, bytes) in stored {
+        let contents = folder.read_header(id).map_or_else(|error| format!("unusable: {error}"), |header| header.contents.to_string());
+        let (layout, path) = (id.layout(), folder.path(id));
+        writeln!(out, "{}\t{}\t{}\t{bytes}\t{contents}\t{}", layout.shape, layout.blank_home, id.tier(), path.display())?;
+    }
+    Ok(Exit::Success)
+}
+
+fn verify(target: &Target, out: &mut Output) -> anyhow::Result<Exit> {
+    let (folder, mut exit) = (folder(&target.solver)?, None);
+    for id in target.ids()? {
+        let path = folder.path(id);
+        match folder.read(id) {
+            Err(LoadError::Missing) => continue,
+            Err(error) => {
+                writeln!(out, "{}: damaged: {error}", path.display())?;
+                exit = Some(Exit::Failure);
+            }
+            Ok(tables) => {
+                writeln!(out, "{}: ok", path.display())?;
+                if let Some(counts) = tables.histogram() {
+                    let counts: Vec<String> = counts.iter().map(u64::to_string).collect();
+                    writeln!(out, "  boards by distance: {}", counts.join(" "))?;
+                }
+                exit.get_or_insert(Exit::Success);
+            }
+        }
+    }
+    let (size, dir) = (target.size, folder.dir().display());
+    exit.with_context(|| format!("there are no {size} tables in {dir}; `tilepath tables build {size}` makes them"))
+}
+
+fn remove(target: &Target, out: &mut Output) -> anyhow::Result<Exit> {
+    let (folder, mut removed_any) = (folder(&target.solver)?, false);
+    for id in target.ids()?.filter(|&id| folder.has_trace_of(id)) {
+        let path = folder.path(id);
+        if folder.lock(id).and_then(|lock| lock.remove()).with_context(|| format!("cannot remove {}", path.display()))? {
+            writeln!(out, "{}: removed", path.display())?;
+            removed_any = true;
+        }
+    }
+    if !removed_any {
+        note(format_args!("no {} tables in {}", target.size, folder.dir().display()));
+    }
+    Ok(Exit::Success)
+}

@@ -1,0 +1,58 @@
+use std::hash::Hash;
+
+/// A board in the form that suits its size: for each cell, the home of what stands there.
+pub(crate) trait Cells: Clone + Eq + Hash + Send + Sync + 'static {
+    fn new(homes: &[u16]) -> Self;
+
+    fn home(&self, cell: usize) -> usize;
+
+    fn swap(&mut self, a: usize, b: usize);
+
+    /// The memory that a copy takes beyond its own size.
+    fn heap_bytes(&self) -> usize;
+}
+
+/// For up to `N` cells. `N` is a power of two, so that the remainders cost nothing and replace bounds checks.
+impl<const N: usize> Cells for [u8; N] {
+    #[inline]
+    fn new(homes: &[u16]) -> Self {
+        let mut cells = [0; N];
+        cells.iter_mut().zip(homes).for_each(|(cell, &home)| *cell = home as u8);
+        cells
+    }
+
+    #[inline(always)]
+    fn home(&self, cell: usize) -> usize {
+        usize::from(self[cell % N]) % N
+    }
+
+    #[inline(always)]
+    fn swap(&mut self, a: usize, b: usize) {
+        self.as_mut_slice().swap(a % N, b % N);
+    }
+
+    fn heap_bytes(&self) -> usize {
+        0
+    }
+}
+
+impl Cells for Box<[u16]> {
+    fn new(homes: &[u16]) -> Self {
+        homes.into()
+    }
+
+    #[inline(always)]
+    fn home(&self, cell: usize) -> usize {
+        self[cell].into()
+    }
+
+    #[inline(always)]
+    fn swap(&mut self, a: usize, b: usize) {
+        <[u16]>::swap(self, a, b);
+    }
+
+    fn heap_bytes(&self) -> usize {
+        const ALLOCATOR_OVERHEAD: usize = 16;
+        size_of_val::<[u16]>(self) + ALLOCATOR_OVERHEAD
+    }
+}

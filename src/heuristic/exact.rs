@@ -1,0 +1,105 @@
+//! The true distance, from a table of every board.
+
+use super::{Cells, Heuristic};
+use crate::puzzle::{Direction, Problem, Shape};
+use crate::sys::prefetch;
+use crate::table::{HEADER_BYTES, TableSet, exact_index, order};
+
+pub(crate) struct Exact {
+    pub(super) tables: TableSet,
+    shape: Shape,
+    blank_home: usize,
+    /// The change in rank when one tile passes another, by their homes.
+    passing: [[i32; 16]; 16],
+}
+
+#[derive(Clone)]
+pub(crate) struct Node {
+    cells: [u8; 16],
+    at: Probe,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Probe {
+    rank: u32,
+    blank: u8,
+    distance: u8,
+}
+
+fn ordinal(home: usize, blank_home: usize) -> usize {
+    home - usize::from(home > blank_home)
+}
+
+impl Exact {
+    pub(super) fn new(tables: TableSet) -> Self {
+        let layout = tables.header().id.layout();
+        let mut passing = [[0; 16]; 16];
+        let tiles = || (0..layout.shape.cells()).filter(|&home| home != layout.blank_home);
+        for (tile, other) in tiles().flat_map(|tile| tiles().map(move |other| (tile, other))) {
+            passing[tile][other] =
+                order::passing(ordinal(tile, layout.blank_home), ordinal(other, layout.blank_home));
+        }
+        Self { tables, shape: layout.shape, blank_home: layout.blank_home, passing }
+    }
+
+    #[inline(always)]
+    fn address(&self, probe: &Probe) -> usize {
+        HEADER_BYTES + exact_index(probe.rank, probe.blank.into(), self.shape.cells())
+    }
+}
+
+impl Heuristic for Exact {
+    type Cells = [u8; 16];
+    type Node = Node;
+    type Probe = Probe;
+
+    // Every node that is kept lies on a shortest path, so one at a time is enough.
+    const BATCH: usize = 1;
+
+    fn root(&self, problem: &Problem) -> Node {
+        let tiles =
+            problem.homes().iter().map(|&home| usize::from(home)).filter(|&home| home != self.blank_home);
+        let rank = order::rank(tiles.map(|home| ordinal(home, self.blank_home))) as u32;
+        let mut at = Probe { rank, blank: problem.blank() as u8, distance: 0 };
+        at.distance = self.tables.image()[self.address(&at)];
+        Node { cells: Cells::new(problem.homes()), at }
+    }
+
+    fn cells(node: &Node) -> &[u8; 16] {
+        &node.cells
+    }
+
+    fn blank(node: &Node) -> usize {
+        node.at.blank.into()
+    }
+
+    fn estimate(node: &Node) -> u32 {
+        node.at.distance.into()
+    }
+
+    #[inline(always)]
+    fn probe(&self, node: &Node, direction: Direction) -> Probe {
+        let to = usize::from(node.at.blank);
+        let from = self.shape.step(to, direction);
+        let passing = &self.passing[node.cells.home(from)];
+        // Summed for sideways moves too, and then times 0, since a branch here could not be predicted.
+        let passed: i32 =
+            (1..self.shape.width()).map(|step| passing[node.cells.home(from.min(to) + step)]).sum();
+        let rank = node.at.rank.wrapping_add_signed(passed * [-1, 0, 0, 1][direction.index()]);
+        let probe = Probe { rank, blank: from as u8, distance: 0 };
+        prefetch(self.tables.image(), self.address(&probe));
+        probe
+    }
+
+    #[inline(always)]
+    fn resolve(&self, _: &Node, probe: &mut Probe) -> u32 {
+        probe.distance = self.tables.image()[self.address(probe)];
+        probe.distance.into()
+    }
+
+    #[inline(always)]
+    fn apply(&self, node: &mut Node, probe: &Probe) {
+        Cells::swap(&mut node.cells, node.at.blank.into(), probe.blank.into());
+        node.at = *probe;
+    }
+}

@@ -1,0 +1,289 @@
+//! The tables in memory, and when better ones are worth fetching.
+//!
+//! Time spent searching without a better table counts toward its cost, and it is fetched once that is paid. So
+//! one easy board never waits for a table, and many easy boards soon get one. Fetching runs on a thread of its
+//! own, so that a cancelled call does not lose the work.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
+use std::{fmt, io, panic, thread};
+
+use crate::budget::{Budget, Limit, Reservation, Resources};
+use crate::heuristic::TableGuide;
+use crate::puzzle::Layout;
+use crate::table::{TableId, TableSet, Tier};
+
+/// How long a table that could not be had is left alone.
+const RETRY_AFTER: Duration = Duration::from_secs(30);
+/// What a long-lived solver searches before it loads a stored table.
+const EAGER_PRICE: Duration = Duration::from_micros(100);
+const TINY_SLOTS: usize = (TableId::MAX_TINY_CELLS + 1) * TableId::MAX_TINY_CELLS;
+
+/// Where tables outlive the process. It reports its own troubles, as the solver can do without it.
+pub(crate) trait TableStore: fmt::Debug + Send + Sync {
+    fn stored_bytes(&self, id: TableId) -> Option<u64>;
+
+    fn load(&self, id: TableId) -> Option<TableSet>;
+
+    fn load_or_build(&self, id: TableId, build: &dyn Fn() -> io::Result<TableSet>) -> io::Result<TableSet>;
+}
+
+pub(super) struct Resident {
+    pub guide: TableGuide,
+    /// Large tables are the operator's choice, and lie outside the memory budget.
+    _memory: Option<Reservation>,
+}
+
+impl Resident {
+    pub fn id(&self) -> TableId {
+        self.guide.tables().header().id
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.guide.tables().memory_bytes()
+    }
+}
+
+/// Better tables than a search has now.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Upgrade {
+    pub id: TableId,
+    /// About how long they take to fetch.
+    pub cost: Duration,
+    /// How much longer searching without them is the better bet.
+    pub unpaid: Duration,
+}
+
+#[derive(Default)]
+struct State {
+    residents: HashMap<Layout, (Arc<Resident>, Instant)>,
+    accounts: HashMap<TableId, Account>,
+}
+
+#[derive(Default)]
+struct Account {
+    paid: Duration,
+    fetching: bool,
+    failed_at: Option<Instant>,
+}
+
+pub(super) struct TableCache {
+    resources: Arc<Resources>,
+    store: Option<Arc<dyn TableStore>>,
+    long_lived: bool,
+    /// Tiny tables stay for good, and are found without a lock: their searches take a microsecond.
+    tiny: [OnceLock<Arc<Resident>>; TINY_SLOTS],
+    state: Mutex<State>,
+    fetched: Condvar,
+    /// Small tables are built one at a time, which bounds the threads and memory that requests can set to work.
+    building: Mutex<()>,
+}
+
+impl TableCache {
+    pub fn new(resources: Arc<Resources>, store: Option<Arc<dyn TableStore>>, long_lived: bool) -> Arc<Self> {
+        let tiny = [const { OnceLock::new() }; TINY_SLOTS];
+        Arc::new(Self {
+            resources,
+            store,
+            long_lived,
+            tiny,
+            state: Mutex::default(),
+            fetched: Condvar::new(),
+            building: Mutex::default(),
+        })
+    }
+
+    #[inline]
+    pub fn tiny(&self, layout: Layout) -> Option<&Arc<Resident>> {
+        self.tiny_slot(layout)?.get()
+    }
+
+    /// Among shapes in normal form that are not lines, no two of these have the same number of cells.
+    fn tiny_slot(&self, Layout { shape, blank_home }: Layout) -> Option<&OnceLock<Arc<Resident>>> {
+        self.tiny.get(shape.cells() * TableId::MAX_TINY_CELLS + blank_home).filter(|_| !shape.is_line())
+    }
+
+    /// The best tables in memory.
+    pub fn resident(&self, layout: Layout) -> Option<Arc<Resident>> {
+        let mut state = self.lock();
+        let (resident, last_used) = state.residents.get_mut(&layout)?;
+        *last_used = Instant::now();
+        Some(Arc::clone(resident))
+    }
+
+    pub fn residents(&self) -> Vec<Arc<Resident>> {
+        let mut residents: Vec<_> =
+            self.lock().residents.values().map(|(resident, _)| Arc::clone(resident)).collect();
+        residents.sort_by_key(|resident| resident.id());
+        residents
+    }
+
+    /// The next tables to aim for, if any beat `current`.
+    pub fn upgrade(&self, layout: Layout, current: Option<&Resident>) -> Option<Upgrade> {
+        let current = current.map(Resident::id);
+        let offer = |tier| {
+            let id = TableId::new(layout, tier)
+                .filter(|&id| current.is_none_or(|held| !held.is_tiny() && held < id))?;
+            let stored_bytes =
+                self.store.as_ref().filter(|_| id.is_stored()).and_then(|store| store.stored_bytes(id));
+            let (cost, price) = match stored_bytes {
+                Some(bytes) if self.long_lived => (id.load_cost(bytes), EAGER_PRICE),
+                Some(bytes) => (id.load_cost(bytes), id.load_cost(bytes)),
+                None if tier == Tier::Small => (id.small_build_cost().0, id.small_build_cost().0),
+                None => return None,
+            };
+            let mut state = self.lock();
+            let account = state.accounts.entry(id).or_default();
+            let unpaid = if account.fetching { Duration::ZERO } else { price.saturating_sub(account.paid) };
+            account.failed_at.is_none_or(|failed| failed.elapsed() > RETRY_AFTER).then_some(Upgrade {
+                id,
+                cost,
+                unpaid,
+            })
+        };
+        // On a tie, the first.
+        [Tier::Large, Tier::Small].into_iter().filter_map(offer).min_by_key(|upgrade| upgrade.unpaid)
+    }
+
+    /// Counts time that was spent for want of `upgrade`.
+    pub fn pay(self: &Arc<Self>, upgrade: Upgrade, time: Duration) {
+        self.lock().accounts.entry(upgrade.id).or_default().paid += time;
+        if time >= upgrade.unpaid {
+            self.start_fetching(upgrade.id);
+        }
+    }
+
+    /// Fetches tables, and waits within `budget` until that has succeeded or failed.
+    pub fn wait_for(self: &Arc<Self>, id: TableId, budget: Budget) -> Result<(), Limit> {
+        self.start_fetching(id);
+        // The fetching thread has the use of this one's core.
+        let mut state = self.lock();
+        while state.accounts.get(&id).is_some_and(|account| account.fetching) {
+            budget.check()?;
+            state = self
+                .fetched
+                .wait_timeout(state, Duration::from_millis(1))
+                .unwrap_or_else(PoisonError::into_inner)
+                .0;
+        }
+        Ok(())
+    }
+
+    /// Loads or builds tables of either tier on the calling thread.
+    pub fn preload(&self, id: TableId, progress: &(dyn Fn(f64) + Sync)) -> io::Result<()> {
+        if !self.lock().holds(id) {
+            let _core = self.resources.cores.occupy();
+            self.admit(self.load_or_build(id, progress)?)?;
+        }
+        Ok(())
+    }
+
+    fn start_fetching(self: &Arc<Self>, id: TableId) {
+        let mut state = self.lock();
+        if state.holds(id) {
+            return;
+        }
+        let account = state.accounts.entry(id).or_default();
+        if account.fetching || account.failed_at.is_some_and(|failed| failed.elapsed() <= RETRY_AFTER) {
+            return;
+        }
+        let cache = Arc::clone(self);
+        let fetch = move || {
+            let fetched = panic::catch_unwind(panic::AssertUnwindSafe(|| cache.fetch(id))).unwrap_or(false);
+            let failed_at = (!fetched).then(Instant::now);
+            cache.lock().accounts.insert(id, Account { failed_at, ..Account::default() });
+            cache.fetched.notify_all();
+        };
+        account.fetching = thread::Builder::new().name("tables".into()).spawn(fetch).is_ok();
+        account.failed_at = (!account.fetching).then(Instant::now);
+    }
+
+    /// Never builds a large table. Returns whether the tables are now in memory.
+    fn fetch(&self, id: TableId) -> bool {
+        let admitted = match id.tier() {
+            Tier::Large => match self.store.as_ref().and_then(|store| store.load(id)) {
+                Some(tables) => self.admit(tables),
+                None => return false,
+            },
+            Tier::Small => self.load_or_build(id, &|_| {}).and_then(|tables| self.admit(tables)),
+        };
+        admitted.inspect_err(|error| tracing::warn!("going on without the {id}: {error}")).is_ok()
+    }
+
+    fn load_or_build(&self, id: TableId, progress: &(dyn Fn(f64) + Sync)) -> io::Result<TableSet> {
+        let build = || {
+            let is_small = id.tier() == Tier::Small;
+            let _turn = (is_small && !id.is_tiny()).then(|| self.building.lock());
+            let _scratch = is_small.then(|| self.reserve(id.small_build_cost().1)).transpose()?;
+            TableSet::build(id, &self.resources.cores, progress)
+        };
+        match &self.store {
+            Some(store) if id.is_stored() => store.load_or_build(id, &build),
+            _ => build(),
+        }
+    }
+
+    fn admit(&self, tables: TableSet) -> io::Result<()> {
+        let id = tables.header().id;
+        let memory = (id.tier() == Tier::Small).then(|| self.reserve(tables.memory_bytes())).transpose()?;
+        let resident = Arc::new(Resident { guide: TableGuide::new(tables), _memory: memory });
+        if let Some(slot) = self.tiny_slot(id.layout()) {
+            slot.get_or_init(|| Arc::clone(&resident));
+        }
+        let mut state = self.lock();
+        if !state.holds(id) {
+            state.residents.insert(id.layout(), (resident, Instant::now()));
+        }
+        // Searches need the rest.
+        let allowance = self.resources.memory.capacity() / 4;
+        while state.evictable().map(|(resident, _)| resident.bytes()).sum::<usize>() > allowance
+            && state.evict(Some(id))
+        {}
+        Ok(())
+    }
+
+    /// Reserves memory, if need be at the cost of the small tables that were used longest ago.
+    fn reserve(&self, bytes: usize) -> io::Result<Reservation> {
+        loop {
+            match self.resources.memory.reserve(bytes) {
+                Ok(reservation) => return Ok(reservation),
+                Err(_) if self.lock().evict(None) => {}
+                Err(_) => {
+                    return Err(io::Error::new(io::ErrorKind::OutOfMemory, "the memory limit leaves no room"));
+                }
+            }
+        }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl State {
+    /// Whether these tables, or better ones, are in memory.
+    fn holds(&self, id: TableId) -> bool {
+        self.residents.get(&id.layout()).is_some_and(|(resident, _)| resident.id() >= id)
+    }
+
+    fn evictable(&self) -> impl Iterator<Item = &(Arc<Resident>, Instant)> {
+        self.residents
+            .values()
+            .filter(|(resident, _)| resident.id().tier() == Tier::Small && !resident.id().is_tiny())
+    }
+
+    /// Drops the small tables that were used longest ago, if there are any but `keep`.
+    fn evict(&mut self, keep: Option<TableId>) -> bool {
+        let candidates = self.evictable().filter(|(resident, _)| Some(resident.id()) != keep);
+        let oldest =
+            candidates.min_by_key(|(_, last_used)| *last_used).map(|(resident, _)| resident.id().layout());
+        oldest.is_some_and(|layout| self.residents.remove(&layout).is_some())
+    }
+}
+
+impl fmt::Debug for TableCache {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("TableCache").field("store", &self.store).finish_non_exhaustive()
+    }
+}

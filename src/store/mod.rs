@@ -1,0 +1,185 @@
+//! Table files in a folder: lock, write, check, load.
+//!
+//! A file gets its name only when it is whole, and is read into memory and checked before use. So neither a
+//! crash while it is written nor a change to it afterwards can reach a search.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use etcetera::BaseStrategy;
+
+use crate::solver::{SolverBuilder, TableStore};
+use crate::sys::Pages;
+use crate::table::{FormatError, HEADER_BYTES, Header, MAX_FILE_BYTES, TableId, TableSet, Tier};
+
+/// An unfinished file has one name, so what a killed builder left is overwritten by the next.
+const PARTIAL: &str = "partial";
+
+impl SolverBuilder {
+    /// Caches small tables in `dir`, and uses the large ones that are there. Without it, no file is touched.
+    /// If the folder is read-only or cannot be made, tables are kept in memory only.
+    pub fn table_dir(self, dir: impl Into<PathBuf>) -> Self {
+        self.store(Arc::new(Folder(dir.into())))
+    }
+
+    /// Keeps table files in `dir`, or without one in the user's cache folder, if there is any.
+    pub(crate) fn table_dir_or_default(self, dir: Option<PathBuf>) -> Self {
+        match Folder::given_or_default(dir) {
+            Some(folder) => self.store(Arc::new(folder)),
+            None => self,
+        }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum LoadError {
+    #[error("it does not exist")]
+    Missing,
+    #[error("{0}")]
+    Unreadable(io::Error),
+    #[error(transparent)]
+    Damaged(#[from] FormatError),
+    #[error("it holds the {0}")]
+    Misnamed(TableId),
+}
+
+impl From<io::Error> for LoadError {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Self::Missing,
+            io::ErrorKind::UnexpectedEof => Self::Damaged(FormatError::Length),
+            _ => Self::Unreadable(error),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Folder(PathBuf);
+
+impl Folder {
+    pub fn given_or_default(dir: Option<PathBuf>) -> Option<Self> {
+        let default = || Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("tilepath"));
+        dir.or_else(default).map(Self)
+    }
+
+    pub fn dir(&self) -> &Path {
+        &self.0
+    }
+
+    pub fn path(&self, id: TableId) -> PathBuf {
+        let layout = id.layout();
+        self.0.join(format!("{}-blank{}-{}.table", layout.shape, layout.blank_home, id.tier()))
+    }
+
+    /// Whether there is a file for these tables, whole or unfinished.
+    pub fn has_trace_of(&self, id: TableId) -> bool {
+        self.path(id).exists() || self.path(id).with_extension(PARTIAL).exists()
+    }
+
+    /// What a file says it holds, with no check of the rest.
+    pub fn read_header(&self, id: TableId) -> Result<Header, LoadError> {
+        Self::header_of(&mut File::open(self.path(id))?, id).map(|(header, _)| header)
+    }
+
+    fn header_of(file: &mut File, id: TableId) -> Result<(Header, [u8; HEADER_BYTES]), LoadError> {
+        let mut bytes = [0; HEADER_BYTES];
+        file.read_exact(&mut bytes)?;
+        let header = Header::read(&bytes)?;
+        if header.id == id { Ok((header, bytes)) } else { Err(LoadError::Misnamed(header.id)) }
+    }
+
+    pub fn read(&self, id: TableId) -> Result<TableSet, LoadError> {
+        let mut file = File::open(self.path(id))?;
+        let (_, header) = Self::header_of(&mut file, id)?;
+        let length = Some(file.metadata()?.len())
+            .filter(|length| (HEADER_BYTES as u64..=MAX_FILE_BYTES).contains(length));
+        let mut image =
+            Pages::zeroed(length.and_then(|length| length.try_into().ok()).ok_or(FormatError::Length)?)?;
+        image[..HEADER_BYTES].copy_from_slice(&header);
+        file.read_exact(&mut image[HEADER_BYTES..])?;
+        Ok(TableSet::from_image(image)?)
+    }
+
+    /// Waits for the sole right to write these tables. The system takes it back from a process that dies.
+    pub fn lock(&self, id: TableId) -> io::Result<WriteLock> {
+        fs::create_dir_all(&self.0)?;
+        let path = self.path(id);
+        let file = File::options().create(true).append(true).open(path.with_extension("lock"))?;
+        file.lock()?;
+        Ok(WriteLock { path, _file: file })
+    }
+
+    fn warn_unused(&self, id: TableId, error: &LoadError) {
+        let remedy = match id.tier() {
+            Tier::Small => "building it again",
+            Tier::Large => "`tilepath tables build` makes it again",
+        };
+        tracing::warn!("not using {}: {error}; {remedy}", self.path(id).display());
+    }
+}
+
+/// The sole right to write or remove one table file.
+pub(crate) struct WriteLock {
+    path: PathBuf,
+    _file: File,
+}
+
+impl WriteLock {
+    fn partial(&self) -> PathBuf {
+        self.path.with_extension(PARTIAL)
+    }
+
+    pub fn write(&self, tables: &TableSet) -> io::Result<()> {
+        let write = || {
+            let mut file = File::create(self.partial())?;
+            file.write_all(tables.image())?;
+            // A small file that a power cut damages fails its checksum and is built again, sooner than a sync ends.
+            if tables.header().id.tier() == Tier::Large {
+                file.sync_all()?;
+            }
+            fs::rename(self.partial(), &self.path)
+        };
+        write().inspect_err(|_| drop(fs::remove_file(self.partial())))
+    }
+
+    /// Returns whether there was a table to remove.
+    pub fn remove(&self) -> io::Result<bool> {
+        let remove = |path: &Path| match fs::remove_file(path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
+            result => result.map(|()| true),
+        };
+        remove(&self.partial())?;
+        remove(&self.path)
+    }
+}
+
+impl TableStore for Folder {
+    fn stored_bytes(&self, id: TableId) -> Option<u64> {
+        fs::metadata(self.path(id)).ok().map(|metadata| metadata.len())
+    }
+
+    fn load(&self, id: TableId) -> Option<TableSet> {
+        match self.read(id) {
+            Err(LoadError::Missing) => None,
+            result => result.inspect_err(|error| self.warn_unused(id, error)).ok(),
+        }
+    }
+
+    fn load_or_build(&self, id: TableId, build: &dyn Fn() -> io::Result<TableSet>) -> io::Result<TableSet> {
+        if let Some(tables) = self.load(id) {
+            return Ok(tables);
+        }
+        let lock = self.lock(id);
+        // Another process may have built them while this one waited.
+        if let Ok(tables) = self.read(id) {
+            return Ok(tables);
+        }
+        let tables = build()?;
+        if let Err(error) = lock.and_then(|lock| lock.write(&tables)) {
+            tracing::warn!("keeping the {id} in memory only: cannot write to {}: {error}", self.0.display());
+        }
+        Ok(tables)
+    }
+}

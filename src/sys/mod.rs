@@ -1,0 +1,19 @@
+//! What depends on the CPU or the operating system. The only `unsafe` in the crate is here.
+#![allow(unsafe_code)]
+
+mod dispatch;
+mod pages;
+mod prefetch;
+
+use std::sync::LazyLock;
+
+pub(crate) use dispatch::with_best_instructions;
+pub(crate) use pages::Pages;
+pub(crate) use prefetch::prefetch;
+
+/// Whether `TILEPATH_PORTABLE=1` asks for the code that runs on any CPU, so that it can be tested on every one.
+pub(crate) fn portable_only() -> bool {
+    static PORTABLE: LazyLock<bool> =
+        LazyLock::new(|| std::env::var_os("TILEPATH_PORTABLE").is_some_and(|value| value == "1"));
+    *PORTABLE
+}

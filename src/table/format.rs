@@ -1,0 +1,149 @@
+//! The bytes of a table file, as `docs/tables.md` describes them. Every release must read every version.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::rows::Rows;
+use super::{Contents, MAX_GROUPS, Partition, Pattern, Pruning, Sections, TableId, Tier, exact};
+use crate::puzzle::{Layout, Shape, Symmetry};
+
+pub(crate) const HEADER_BYTES: usize = 128;
+/// No valid file is longer, so a longer one need not be read.
+pub(crate) const MAX_FILE_BYTES: u64 = 4 << 30;
+
+const MAGIC: &[u8; 8] = b"TILEPATH";
+const VERSION: u32 = 1;
+/// It covers all that follows it.
+const CHECKSUM: Range<usize> = 8..16;
+const VERSION_AT: usize = 16;
+const IDENTITY_AT: usize = 20;
+const PRUNING_STATES_AT: usize = 28;
+const GROUPS_AT: usize = 32;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum FormatError {
+    #[error("it is not a table file")]
+    NotATable,
+    #[error("it has format version {0}, and this release reads up to version {VERSION}")]
+    Version(u32),
+    #[error("it has the wrong length")]
+    Length,
+    #[error("its checksum does not match, so it was cut short or altered")]
+    Checksum,
+    #[error("its {0} is not valid")]
+    Invalid(&'static str),
+}
+
+/// The full identity of a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Header {
+    pub id: TableId,
+    pub contents: Contents,
+    pub(super) pruning_states: usize,
+}
+
+impl Header {
+    /// Reads the start of a file. The checksum is not checked here.
+    pub fn read(bytes: &[u8]) -> Result<Self, FormatError> {
+        if !bytes.starts_with(MAGIC) {
+            return Err(FormatError::NotATable);
+        }
+        let bytes = bytes.first_chunk::<HEADER_BYTES>().ok_or(FormatError::Length)?;
+        let number = |at: usize| u32::from_le_bytes(std::array::from_fn(|byte| bytes[at + byte]));
+        if number(VERSION_AT) != VERSION {
+            return Err(FormatError::Version(number(VERSION_AT)));
+        }
+        let [width, height, blank_home, tier, kind] =
+            std::array::from_fn(|field| usize::from(bytes[IDENTITY_AT + field]));
+        let id = Shape::new(width, height).ok().zip([Tier::Small, Tier::Large].get(tier));
+        let id = id.and_then(|(shape, &tier)| TableId::new(Layout { shape, blank_home }, tier));
+        let id = id.ok_or(FormatError::Invalid("size, blank cell or tier"))?;
+
+        let partitions = [0, 1].map(|view| {
+            Partition(std::array::from_fn(|group| number(GROUPS_AT + 4 * (view * MAX_GROUPS + group))))
+        });
+        let is_partitioned =
+            partitions.iter().zip(view_layouts(id)).all(|(groups, layout)| groups.is_valid_for(layout));
+        let contents = match kind {
+            0 if width * height <= TableId::MAX_EXACT_CELLS => Contents::Exact,
+            1 if is_partitioned && !id.is_tiny() => Contents::Additive(partitions),
+            _ => return Err(FormatError::Invalid("kind or partition")),
+        };
+        let pruning_states = u16::try_from(number(PRUNING_STATES_AT))
+            .map_err(|_| FormatError::Invalid("pruning automaton"))?;
+        Ok(Self { id, contents, pruning_states: pruning_states.into() })
+    }
+
+    /// Writes the header and the checksum of a finished image.
+    pub(super) fn seal(&self, image: &mut [u8]) {
+        let mut put = |at: usize, bytes: &[u8]| image[at..at + bytes.len()].copy_from_slice(bytes);
+        let Layout { shape, blank_home } = self.id.layout();
+        let kind = usize::from(self.contents != Contents::Exact);
+        put(0, MAGIC);
+        put(VERSION_AT, &VERSION.to_le_bytes());
+        put(
+            IDENTITY_AT,
+            &[shape.width(), shape.height(), blank_home, self.id.tier() as usize, kind]
+                .map(|field| field as u8),
+        );
+        put(PRUNING_STATES_AT, &(self.pruning_states as u32).to_le_bytes());
+        if let Contents::Additive(partitions) = self.contents {
+            for (place, group) in partitions.iter().flat_map(|partition| partition.0).enumerate() {
+                put(GROUPS_AT + 4 * place, &group.to_le_bytes());
+            }
+        }
+        let checksum = checksum(image);
+        image[CHECKSUM].copy_from_slice(&checksum);
+    }
+
+    /// Where everything lies in the image that this header begins.
+    pub(super) fn sections(&self) -> ([Vec<Pattern>; 2], Sections) {
+        let mut views: [Vec<Pattern>; 2] = Default::default();
+        let mut end = HEADER_BYTES;
+        match self.contents {
+            Contents::Exact => end += exact::entries(self.id.layout().shape.cells()),
+            Contents::Additive(partitions) => {
+                let layouts = view_layouts(self.id);
+                let mut shared_rows = HashMap::new();
+                let mut place = |view: usize| -> Vec<Pattern> {
+                    let layout = layouts[view];
+                    let place_group = |tiles: u32| {
+                        let size = tiles.count_ones() as usize;
+                        let rows = shared_rows
+                            .entry((layout.shape, size))
+                            .or_insert_with(|| Arc::new(Rows::new(layout.shape, size)));
+                        let pattern = Pattern::new(layout, tiles, Arc::clone(rows), end);
+                        end = pattern.bytes().end;
+                        pattern
+                    };
+                    partitions[view].groups().map(place_group).collect()
+                };
+                views[0] = place(0);
+                let is_mirror = layouts[0] == layouts[1] && partitions[0] == partitions[1];
+                views[1] = if is_mirror { views[0].clone() } else { place(1) };
+            }
+        }
+        (
+            views,
+            Sections {
+                distances: HEADER_BYTES..end,
+                pruning: end..end + self.pruning_states * Pruning::STATE_BYTES,
+            },
+        )
+    }
+}
+
+fn view_layouts(id: TableId) -> [Layout; 2] {
+    [id.layout(), id.layout().turned(Symmetry::TRANSPOSE)]
+}
+
+fn checksum(image: &[u8]) -> [u8; 8] {
+    xxh3_64(&image[CHECKSUM.end..]).to_le_bytes()
+}
+
+pub(super) fn verify_checksum(image: &[u8]) -> Result<(), FormatError> {
+    if image[CHECKSUM] == checksum(image) { Ok(()) } else { Err(FormatError::Checksum) }
+}

@@ -1,0 +1,122 @@
+//! Distance tables: what they hold, how they are indexed and built, and their bytes. No files here.
+
+mod exact;
+mod format;
+pub(crate) mod order;
+mod partition;
+mod pattern;
+mod pattern_build;
+mod pruning;
+mod pruning_build;
+mod rows;
+mod spec;
+
+pub(crate) use exact::exact_index;
+pub(crate) use format::{FormatError, HEADER_BYTES, Header, MAX_FILE_BYTES};
+pub(crate) use partition::{MAX_GROUPS, Partition};
+pub(crate) use pattern::{Pattern, Placement};
+pub(crate) use pruning::Pruning;
+pub(crate) use spec::{Contents, TableId, Tier};
+
+use std::io;
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::budget::Cores;
+use crate::sys::Pages;
+
+/// All the tables of one layout and tier, as the image of their file.
+#[derive(Debug)]
+pub(crate) struct TableSet {
+    header: Header,
+    image: Pages,
+    /// The patterns of the board, and of the transposed board. Both are empty for an exact table.
+    views: [Vec<Pattern>; 2],
+    pruning: Pruning,
+}
+
+impl TableSet {
+    /// Builds the tables on the calling thread and idle cores. `progress` gets the share done, 0 to 1.
+    pub fn build(id: TableId, cores: &Cores, progress: &(dyn Fn(f64) + Sync)) -> io::Result<Self> {
+        Self::build_with(id, id.contents(), cores, progress)
+    }
+
+    pub fn build_with(
+        id: TableId,
+        contents: Contents,
+        cores: &Cores,
+        progress: &(dyn Fn(f64) + Sync),
+    ) -> io::Result<Self> {
+        let pruning = match contents {
+            Contents::Exact => Pruning::reversals_only(),
+            Contents::Additive(_) => pruning_build::build(id.layout().shape, id.pruning_depth()),
+        };
+        let header = Header { id, contents, pruning_states: pruning.states() };
+        let (views, sections) = header.sections();
+        let mut image = Pages::zeroed(sections.pruning.end)?;
+        match contents {
+            Contents::Exact => exact::build(id.layout(), &mut image[sections.distances], cores, progress),
+            Contents::Additive(_) => pattern_build::build_all(&views, &mut image, cores, progress)?,
+        }
+        pruning.write(&mut image[sections.pruning]);
+        header.seal(&mut image);
+        Ok(Self { header, image, views, pruning })
+    }
+
+    /// The tables in a file's bytes, once every byte has passed its checks.
+    pub fn from_image(image: Pages) -> Result<Self, FormatError> {
+        let header = Header::read(&image)?;
+        format::verify_checksum(&image)?;
+        let (views, sections) = header.sections();
+        if image.len() != sections.pruning.end {
+            return Err(FormatError::Length);
+        }
+        let pruning =
+            Pruning::read(&image[sections.pruning]).ok_or(FormatError::Invalid("pruning automaton"))?;
+        Ok(Self { header, image, views, pruning })
+    }
+
+    pub fn header(&self) -> &Header {
+        &self.header
+    }
+
+    /// The whole file.
+    #[inline]
+    pub fn image(&self) -> &[u8] {
+        &self.image
+    }
+
+    /// The image, and the indices that are worked out from it.
+    pub fn memory_bytes(&self) -> usize {
+        let mut rows: Vec<_> = self.views.iter().flatten().map(|pattern| &pattern.rows).collect();
+        rows.sort_by_key(|rows| Arc::as_ptr(rows));
+        rows.dedup_by_key(|rows| Arc::as_ptr(rows));
+        let pruning = self.pruning.states() * Pruning::STATE_BYTES;
+        self.image.len() + pruning + rows.iter().map(|rows| rows.bytes()).sum::<usize>()
+    }
+
+    pub fn views(&self) -> &[Vec<Pattern>; 2] {
+        &self.views
+    }
+
+    pub fn pruning(&self) -> &Pruning {
+        &self.pruning
+    }
+
+    /// For an exact table, how many boards lie at each distance from the goal.
+    pub fn histogram(&self) -> Option<Vec<u64>> {
+        (self.header.contents == Contents::Exact).then(|| {
+            let mut counts = vec![0; 256];
+            let distances = &self.image[self.header.sections().1.distances];
+            distances.iter().for_each(|&distance| counts[usize::from(distance)] += 1);
+            counts.truncate(counts.iter().rposition(|&count| count > 0).map_or(0, |last| last + 1));
+            counts
+        })
+    }
+}
+
+/// Where the parts of an image lie, after its header.
+struct Sections {
+    distances: Range<usize>,
+    pruning: Range<usize>,
+}

@@ -1,0 +1,55 @@
+//! A finite automaton over moves that cuts paths which an earlier one makes redundant (Taylor and Korf, 1993).
+
+use crate::puzzle::Direction;
+
+/// It accepts at least one shortest path between any two boards.
+#[derive(Clone, Debug)]
+pub(crate) struct Pruning {
+    /// For each state and direction, the next state.
+    pub(super) next: Vec<[u16; 4]>,
+}
+
+impl Pruning {
+    /// The state before any move.
+    pub const START: u16 = 0;
+    /// In place of a next state: this move is redundant.
+    pub const CUT: u16 = u16::MAX;
+    pub(super) const STATE_BYTES: usize = 8;
+
+    /// Cuts only a move that undoes the last, so it keeps every shortest path.
+    pub fn reversals_only() -> Self {
+        let after = |last: Option<Direction>| {
+            Direction::ALL
+                .map(|next| if last == Some(next.opposite()) { Self::CUT } else { next.index() as u16 + 1 })
+        };
+        Self { next: [None].into_iter().chain(Direction::ALL.map(Some)).map(after).collect() }
+    }
+
+    /// The next states, by direction.
+    #[inline(always)]
+    pub fn after(&self, state: u16) -> [u16; 4] {
+        self.next[usize::from(state)]
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, state: u16) {
+        crate::sys::prefetch(&self.next, state.into());
+    }
+
+    pub(super) fn states(&self) -> usize {
+        self.next.len()
+    }
+
+    pub(super) fn write(&self, bytes: &mut [u8]) {
+        for (bytes, state) in bytes.as_chunks_mut().0.iter_mut().zip(self.next.as_flattened()) {
+            *bytes = state.to_le_bytes();
+        }
+    }
+
+    pub(super) fn read(bytes: &[u8]) -> Option<Self> {
+        let states: Vec<u16> = bytes.as_chunks().0.iter().map(|&pair| u16::from_le_bytes(pair)).collect();
+        let next = states.as_chunks().0.to_vec();
+        let valid = |&state: &u16| state == Self::CUT || usize::from(state) < next.len();
+        (!next.is_empty() && states.iter().all(valid)).then_some(Self { next })
+    }
+}
