@@ -61,6 +61,15 @@ impl Grid<'_> {
         uneven + self.missing(count).filter(|&tile| tile != 0).count() + 2 * usize::from(count < 2)
     }
 
+    /// How many whole boards the cells would make, if they are several boards run together.
+    pub fn boards_run_together(&self) -> Option<usize> {
+        let mut values: Vec<_> = self.cells().map(|cell| cell.value).collect();
+        values.sort_unstable();
+        let copies = values.iter().filter(|&&value| value == 1).count();
+        let is_even = values.chunk_by(u32::eq).all(|equal| equal.len() == copies);
+        (copies > 1 && is_even && values.len() >= 4 * copies).then_some(copies)
+    }
+
     /// The values below `count` that no cell has.
     fn missing(&self, count: usize) -> impl Iterator<Item = u32> {
         let mut present = vec![false; count];

@@ -234,6 +234,15 @@ fn cells(tokens: &[Token], size: Option<Shape>, line: Option<&SizeLine>, subject
     let grids = grids(tokens).map_err(|fault| Failure::new(fault, subject, 4))?;
     let readings = grids.iter().map(|grid| {
         grid.board(size, line).map_err(|fault| {
+            match (grid.boards_run_together(), subject) {
+                (Some(3..), Subject::Start) => {
+                    return Failure::new(Fault::TooManyBoards { limit: 2 }, subject, 1);
+                }
+                (Some(_), Subject::Board) => {
+                    return Failure::new(Fault::TooManyBoards { limit: 1 }, subject, 1);
+                }
+                _ => {}
+            }
             let flaws = match fault {
                 Fault::Ambiguous(..) if grid.flaws() == 0 => 0,
                 Fault::CellCount { found, shape } => grid.flaws().max(found.abs_diff(shape.cells())),

@@ -69,7 +69,7 @@ impl<'a> Outline<'a> {
                 if word_role(token.text, true).is_some() {
                     self.add_piece(line, &tokens[title_start..body_start], body);
                     title_start = index;
-                } else if body_start == 0 && SizeLine::read(body).is_none() {
+                } else if body_start == 0 && !is_size(body) {
                     // Dropping this line as a title would lose cells.
                     return Err(Fault::NotACell(token.text.into()));
                 }
@@ -87,7 +87,9 @@ impl<'a> Outline<'a> {
             _ if content().next().is_none() => true,
             // Column headings: `A B C`.
             None => content().any(|token| token.kind != Kind::Slip || token.text.chars().nth(1).is_some()),
-            Some(last) if last.kind == Kind::Colon => role.is_some() || looks_like_board(body),
+            Some(last) if last.kind == Kind::Colon => {
+                role.is_some() || looks_like_board(body) || is_size(body)
+            }
             Some(_) if role.is_some() || body[0].kind == Kind::Open => looks_like_board(body),
             Some(_) => looks_like_board(body) && content().map(|token| token.text.len()).sum::<usize>() >= 9,
         };
@@ -136,6 +138,11 @@ impl<'a> Outline<'a> {
             _ => Ok(self.finished),
         }
     }
+}
+
+/// `3x2` or `3 x 2`. Beside words, plain numbers are not taken for a size.
+fn is_size(body: &[Token]) -> bool {
+    body.iter().any(|token| token.text.contains(['x', 'X'])) && SizeLine::read(body).is_some()
 }
 
 /// Whether tokens beside a title are cells, and not just a number in it, as in `Puzzle 15`.

@@ -1,0 +1,31 @@
+mod forms;
+mod moves;
+mod properties;
+mod refusals;
+
+use super::*;
+
+fn shape(text: &str) -> Shape {
+    text.parse().unwrap()
+}
+
+/// The puzzle in `text` as `START > GOAL`, or the message that refuses it.
+fn read(text: &str, size: Option<&str>) -> String {
+    match read_puzzle(text, size.map(shape), None) {
+        Ok(puzzle) if *puzzle.goal() == Goal::Standard.board(puzzle.shape()) => puzzle.start().to_string(),
+        Ok(puzzle) => format!("{} > {}", puzzle.start(), puzzle.goal()),
+        Err(error) => format!("refused: {error}"),
+    }
+}
+
+/// Fails once, with every case that `is_right` rejects.
+#[track_caller]
+fn check_all<'a>(
+    cases: impl IntoIterator<Item = (&'a str, String, &'a str)>,
+    is_right: fn(&str, &str) -> bool,
+) {
+    let wrong = cases.into_iter().filter(|(_, found, expected)| !is_right(found, expected));
+    let report: Vec<_> =
+        wrong.map(|(text, found, expected)| format!("{text:?}\n  gave {found}\n  not  {expected}")).collect();
+    assert!(report.is_empty(), "\n{}", report.join("\n"));
+}
