@@ -1,5 +1,9 @@
 //! Short solutions that are not proven shortest.
 
+mod beam;
 mod construct;
+mod schedule;
+mod score;
 
 pub(crate) use construct::construct;
+pub(crate) use schedule::Improver;

@@ -72,6 +72,17 @@ impl Problem {
         Self { layout: self.layout.turned(symmetry), blank: landing[self.blank].into(), homes: turned }
     }
 
+    /// The way from the goal to the start. A solution of it, played backwards, solves this problem.
+    pub fn reversed(&self) -> Self {
+        let mut homes = self.homes.clone();
+        self.homes.iter().zip(0..).for_each(|(&home, cell)| homes[usize::from(home)] = cell);
+        Self {
+            layout: Layout { blank_home: self.blank, ..self.layout },
+            blank: self.layout.blank_home,
+            homes,
+        }
+    }
+
     pub fn layout(&self) -> Layout {
         self.layout
     }

@@ -4,6 +4,7 @@
 mod dispatch;
 mod pages;
 mod prefetch;
+pub(crate) mod simd;
 
 use std::sync::LazyLock;
 

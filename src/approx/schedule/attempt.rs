@@ -1,0 +1,126 @@
+//! One beam search from start to goal, with a width that follows the clock.
+
+use std::time::{Duration, Instant};
+
+use crate::approx::beam::{Beam, Check, Expansion};
+use crate::approx::construct;
+use crate::approx::score::Score;
+use crate::budget::{Budget, Limit};
+use crate::puzzle::{Direction, Problem};
+
+/// Narrower beams lose their way too often to be worth their time.
+pub(super) const MIN_WIDTH: usize = 16;
+/// A beam that is to go its own way is thinned when it is this wide.
+const THINNING_WIDTH: usize = 64;
+
+/// What one search is to do.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Attempt {
+    /// Whether it goes from the goal to the start.
+    pub backward: bool,
+    /// The width that should take `time`.
+    pub width: usize,
+    pub max_width: usize,
+    pub time: Duration,
+    /// Makes it differ from an earlier search of about its width.
+    pub seed: Option<u32>,
+}
+
+/// How a search went.
+#[derive(Debug, Default)]
+pub(super) struct Report {
+    /// A solution of the problem that was searched, though perhaps no shorter than the last.
+    pub moves: Option<Vec<Direction>>,
+    pub expanded: u64,
+    pub elapsed: Duration,
+    /// Whether it looked at every board, so that no beam can do better.
+    pub was_exhaustive: bool,
+}
+
+/// A generous guess at the moves that a beam needs for a board of this Manhattan distance.
+pub(super) fn expected_moves(problem: &Problem, distance: usize) -> usize {
+    let shape = problem.shape();
+    let narrow_side = shape.width().min(shape.height());
+    // Tiles get in each other's way more on thin boards.
+    distance * 13 / 10 + distance * 8 / narrow_side.pow(2) + shape.cells() / 2
+}
+
+impl Attempt {
+    /// Searches for fewer moves than `shorter_than`. If `check` ends it, there may still be a solution.
+    pub fn run(
+        &self,
+        score: &Score,
+        problem: &Problem,
+        shorter_than: usize,
+        budget: Budget,
+        check: Check,
+    ) -> Report {
+        let mut report = Report::default();
+        let Ok(mut beam) = Beam::new(score, problem, shorter_than, self.max_width, budget) else {
+            return report;
+        };
+        let started = Instant::now();
+        let mut nearest = Nearest { distance: usize::MAX, depth: 0 };
+        let (mut seed, mut width) = (self.seed, self.width);
+        let mut search = || -> Result<Expansion, Limit> {
+            loop {
+                if let Some(seed) = seed.take_if(|_| beam.width() >= THINNING_WIDTH) {
+                    beam.thin(seed);
+                }
+                report.expanded += beam.width() as u64;
+                match beam.expand(check)? {
+                    Expansion::Open => {}
+                    end => return Ok(end),
+                }
+                if nearest.is_stalled(&beam, problem) {
+                    return Ok(Expansion::Open);
+                }
+                // The first levels are too small to show the pace.
+                if report.expanded >= 4 * self.width as u64 {
+                    let levels =
+                        expected_moves(problem, beam.distance_left()).min(shorter_than - beam.depth());
+                    width = self.paced_width(started.elapsed(), report.expanded, levels);
+                }
+                beam.keep(width, check)?;
+            }
+        };
+        let end = search();
+        report.was_exhaustive =
+            matches!(end, Ok(Expansion::Solved(_) | Expansion::Exhausted)) && !beam.has_dropped_boards();
+        report.moves = match end {
+            Ok(Expansion::Solved(moves)) => Some(moves),
+            // A constructed ending cannot beat what another beam found.
+            _ if shorter_than <= expected_moves(problem, problem.manhattan()) => None,
+            _ => {
+                let mut moves = beam.path_so_far();
+                moves.truncate(nearest.depth);
+                moves.extend(construct(&problem.after(&moves)));
+                Some(moves)
+            }
+        };
+        report.elapsed = started.elapsed();
+        report
+    }
+
+    /// The width at which `levels` more levels take the time that is left.
+    fn paced_width(&self, elapsed: Duration, expanded: u64, levels: usize) -> usize {
+        let boards_left = expanded as f64 * self.time.saturating_sub(elapsed).div_duration_f64(elapsed);
+        ((boards_left / levels as f64) as usize).max(MIN_WIDTH).max(self.width / 16)
+    }
+}
+
+/// Where a beam came nearest to the goal.
+struct Nearest {
+    distance: usize,
+    depth: usize,
+}
+
+impl Nearest {
+    /// Whether the beam has come no nearer for so long that it must be circling.
+    fn is_stalled(&mut self, beam: &Beam, problem: &Problem) -> bool {
+        if beam.distance_left() < self.distance {
+            *self = Self { distance: beam.distance_left(), depth: beam.depth() };
+        }
+        beam.depth() - self.depth > 100 + 2 * problem.shape().cells()
+    }
+}

@@ -1,0 +1,61 @@
+//! The shortest solution so far, shared by the threads that try to better it.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use crate::puzzle::Direction;
+
+#[derive(Debug)]
+pub(super) struct Best {
+    moves: Mutex<Vec<Direction>>,
+    /// The length of `moves`, for reading without the lock.
+    length: AtomicUsize,
+}
+
+impl Best {
+    pub fn new(moves: &[Direction]) -> Self {
+        Self { moves: Mutex::new(moves.to_vec()), length: AtomicUsize::new(moves.len()) }
+    }
+
+    pub fn length(&self) -> usize {
+        self.length.load(Relaxed)
+    }
+
+    pub fn moves(&self) -> Vec<Direction> {
+        self.lock().clone()
+    }
+
+    /// Keeps `moves` if they are fewer.
+    pub fn offer(&self, moves: Vec<Direction>) {
+        let mut best = self.lock();
+        if moves.len() < best.len() {
+            self.length.store(moves.len(), Relaxed);
+            *best = moves;
+        }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Vec<Direction>> {
+        self.moves.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Passes each new best solution to the caller, on the caller's thread.
+pub(super) struct Reporter<'a> {
+    pub best: &'a Best,
+    reported: usize,
+    on_shorter: &'a mut dyn FnMut(Vec<Direction>),
+}
+
+impl<'a> Reporter<'a> {
+    pub fn new(best: &'a Best, on_shorter: &'a mut dyn FnMut(Vec<Direction>)) -> Self {
+        Self { best, reported: best.length(), on_shorter }
+    }
+
+    pub fn poll(&mut self) {
+        if self.best.length() < self.reported {
+            let moves = self.best.moves();
+            self.reported = moves.len();
+            (self.on_shorter)(moves);
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! Chooses each beam search: a few quick ones of growing width, then the widest that the time allows.
+
+use std::time::Duration;
+
+use super::attempt::{Attempt, MIN_WIDTH, expected_moves};
+use crate::approx::beam::bytes_per_board;
+use crate::budget::Budget;
+use crate::puzzle::Problem;
+
+const FIRST_WIDTH: usize = 48;
+/// Each quick search is this many times wider than the last.
+const GROWTH: usize = 12;
+/// A quick search takes at most one part in this many of the time left.
+const QUICK_SHARE: usize = 12;
+/// Two searches, one from each end, beat one of twice the width, if together they are this wide.
+const WIDTH_WORTH_SPLITTING: usize = 1000;
+/// Freeing a larger beam would overrun a deadline. More time goes to more searches.
+const MAX_BEAM_BYTES: usize = 64 << 20;
+
+/// What the searches of one problem have been so far.
+#[derive(Debug)]
+pub(super) struct Ladder {
+    cells: usize,
+    expected_moves: usize,
+    /// Measured by the last search, once there is one.
+    seconds_per_board: f64,
+    /// The widest search forward, and backward.
+    widest: [usize; 2],
+    /// How many searches there have been beside the quick ones.
+    full_searches: u32,
+}
+
+impl Ladder {
+    pub fn new(problem: &Problem) -> Self {
+        let cells = problem.shape().cells();
+        Self {
+            cells,
+            expected_moves: expected_moves(problem, problem.manhattan()),
+            seconds_per_board: (30 + 3 * cells) as f64 * 1e-9,
+            widest: [0; 2],
+            full_searches: 0,
+        }
+    }
+
+    pub fn record(&mut self, expanded: u64, elapsed: Duration) {
+        // Small searches are mostly overhead.
+        if expanded >= 2000 {
+            self.seconds_per_board = elapsed.as_secs_f64() / expanded as f64;
+        }
+    }
+
+    /// The width of a search that would take all the time left.
+    pub fn affordable_width(&self, budget: Budget, best: usize) -> usize {
+        budget
+            .remaining()
+            .map_or(usize::MAX, |time| (time.as_secs_f64() / self.seconds_per_width(best)) as usize)
+    }
+
+    /// The next quick search, while those are worth their time.
+    pub fn quick(&mut self, budget: Budget, best: usize) -> Option<Attempt> {
+        let width = FIRST_WIDTH.max(GROWTH * self.widest[0]);
+        let is_quick = width <= self.affordable_width(budget, best) / QUICK_SHARE;
+        (is_quick && width <= self.max_width(budget, 1) / 4)
+            .then(|| self.attempt(false, width, 2 * width, best))
+    }
+
+    /// A search that takes the time left, or half of it. `threads` of them are about to start.
+    /// `None` if memory is too short.
+    pub fn full(&mut self, budget: Budget, best: usize, threads: usize) -> Option<Attempt> {
+        let max_width = Some(self.max_width(budget, threads)).filter(|&width| width >= MIN_WIDTH)?;
+        let affordable = self.affordable_width(budget, best);
+        let backward = self.full_searches % 2 == 1;
+        let splits = threads == 1 && self.full_searches == 0 && affordable >= WIDTH_WORTH_SPLITTING;
+        let width = (affordable >> u32::from(splits)).clamp(MIN_WIDTH, max_width);
+        self.full_searches = self.full_searches.wrapping_add(1);
+        Some(self.attempt(backward, width, max_width.min(4 * width), best))
+    }
+
+    fn attempt(&mut self, backward: bool, width: usize, max_width: usize, best: usize) -> Attempt {
+        let widest = &mut self.widest[usize::from(backward)];
+        let seed = (width < 2 * *widest).then(|| self.full_searches.wrapping_mul(0x9e37_79b9));
+        *widest = width.max(*widest);
+        let time = Duration::from_secs_f64(width as f64 * self.seconds_per_width(best));
+        Attempt { backward, width, max_width, time, seed }
+    }
+
+    fn seconds_per_width(&self, best: usize) -> f64 {
+        self.seconds_per_board * best.min(self.expected_moves) as f64
+    }
+
+    /// Leaves half of the free memory for trails, and for other searches.
+    fn max_width(&self, budget: Budget, threads: usize) -> usize {
+        (budget.memory().available() / 2 / threads).min(MAX_BEAM_BYTES) / bytes_per_board(self.cells)
+    }
+}

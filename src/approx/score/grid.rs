@@ -1,0 +1,119 @@
+//! Boards as a score reads them, and every move on them worked out in advance.
+
+use crate::puzzle::{Direction, Layout, Problem, Random};
+
+/// What stands in a cell: a byte for the columns, then one for the rows. Each is the tile's home on
+/// that axis, plus the cell's own place on it times the length of the axis.
+pub(in crate::approx) type Code = u16;
+
+/// One move of the blank from one cell.
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::approx) struct Step {
+    /// Times a tile's home, this is the change in the board's hash.
+    pub key: u32,
+    /// The cell of the tile that slides, and so of the blank afterwards.
+    pub tile_cell: u16,
+    pub blank_cell: u16,
+    /// The code in the tile's cell, less the home of what stands there.
+    pub tile_origin: Code,
+    /// The same for the blank's cell.
+    pub blank_origin: Code,
+    /// The tile's place on the axis of the move.
+    pub place: u8,
+    /// The [`Direction::index`] of the blank's move.
+    pub direction: u8,
+    /// A bit for each direction in which the blank can go on without turning back.
+    pub onward: u8,
+    /// 0 for a move along a row, 1 along a column.
+    pub axis: u8,
+    /// Whether the tile goes to a higher place.
+    pub rising: bool,
+}
+
+impl Step {
+    /// The home of the tile that slides: its column in the low byte and its row in the high one.
+    #[inline]
+    pub fn home(&self, board: &[Code]) -> u16 {
+        board[usize::from(self.tile_cell)] - self.tile_origin
+    }
+
+    /// Whether a tile with this home gets nearer to it.
+    #[inline]
+    pub fn approaches(&self, home: u16) -> bool {
+        let target = (home >> (8 * self.axis)) as u8;
+        (target != self.place) & ((target > self.place) == self.rising)
+    }
+
+    /// Turns `child`, a copy of `parent`, into the board after this move.
+    #[inline]
+    pub fn make(&self, parent: &[Code], child: &mut [Code]) {
+        let (tile, blank) = (usize::from(self.tile_cell), usize::from(self.blank_cell));
+        child[blank] = parent[tile] - self.tile_origin + self.blank_origin;
+        child[tile] = parent[blank] - self.blank_origin + self.tile_origin;
+    }
+}
+
+/// The moves and codes of one layout.
+#[derive(Debug)]
+pub(in crate::approx) struct Grid {
+    pub layout: Layout,
+    /// By the blank's cell times four, plus the direction. Moves off the board are left empty.
+    steps: Vec<Step>,
+}
+
+impl Grid {
+    pub fn new(layout: Layout) -> Self {
+        let shape = layout.shape;
+        let mut grid = Self { layout, steps: vec![Step::default(); 4 * shape.cells()] };
+        let mut random = Random::new(0);
+        let keys: Vec<u32> = (0..shape.cells()).map(|_| random.below(u32::MAX as usize) as u32).collect();
+        for blank in 0..shape.cells() {
+            for (direction, tile) in shape.neighbours(blank) {
+                let axis = usize::from(direction.is_vertical());
+                grid.steps[4 * blank + direction.index()] = Step {
+                    key: keys[blank].wrapping_sub(keys[tile]),
+                    tile_cell: tile as u16,
+                    blank_cell: blank as u16,
+                    tile_origin: grid.origin(tile),
+                    blank_origin: grid.origin(blank),
+                    place: grid.places(tile)[axis] as u8,
+                    direction: direction.index() as u8,
+                    onward: grid.directions(tile) & !(1 << direction.opposite().index()),
+                    axis: axis as u8,
+                    rising: matches!(direction, Direction::Left | Direction::Up),
+                };
+            }
+        }
+        grid
+    }
+
+    #[inline]
+    pub fn step(&self, blank: usize, direction: usize) -> &Step {
+        &self.steps[4 * blank + direction]
+    }
+
+    /// A bit for each direction in which a blank at `cell` can go.
+    pub fn directions(&self, cell: usize) -> u8 {
+        self.layout.shape.neighbours(cell).map(|(direction, _)| 1 << direction.index()).sum()
+    }
+
+    /// The column and row of `cell`.
+    pub fn places(&self, cell: usize) -> [usize; 2] {
+        let (row, column) = self.layout.shape.row_and_column(cell);
+        [column, row]
+    }
+
+    pub fn encode(&self, problem: &Problem) -> Vec<Code> {
+        let code = |(cell, &home): (usize, &u16)| self.origin(cell) + pack(self.places(home.into()));
+        problem.homes().iter().enumerate().map(code).collect()
+    }
+
+    fn origin(&self, cell: usize) -> Code {
+        let [column, row] = self.places(cell);
+        pack([column * self.layout.shape.width(), row * self.layout.shape.height()])
+    }
+}
+
+fn pack(bytes: [usize; 2]) -> Code {
+    Code::from_le_bytes(bytes.map(|byte| byte as u8))
+}

@@ -1,0 +1,11 @@
+//! The learned score that ranks the boards of a beam. It may overestimate, and so never gives a bound.
+
+mod built_in;
+mod grid;
+pub(super) mod model;
+pub(super) mod pattern;
+mod tables;
+
+pub(super) use built_in::model_for;
+pub(super) use grid::{Code, Grid, Step};
+pub(super) use tables::Score;
