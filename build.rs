@@ -20,24 +20,31 @@ mod stubs {
         // Source info holds the comments, which reflection then shows.
         compiler.include_source_info(true).include_imports(true).open_file("tilepath/v1/solver.proto")?;
         let descriptors = compiler.encode_file_descriptor_set();
-        std::fs::write(PathBuf::from(std::env::var("OUT_DIR")?).join("descriptors.bin"), &descriptors)?;
+        // The client that any user would generate, for the tests and examples to `include_proto!`.
+        tonic_prost_build::configure().build_server(false).compile_fds(compiler.file_descriptor_set())?;
 
+        // The crate's own messages also have proto JSON.
+        let own = PathBuf::from(std::env::var("OUT_DIR")?).join("own");
+        std::fs::create_dir_all(&own)?;
+        std::fs::write(own.join("descriptors.bin"), &descriptors)?;
         tonic_prost_build::configure()
+            .out_dir(&own)
             .build_server(false)
             .compile_well_known_types(true)
             .extern_path(".google.protobuf", "crate::grpc::proto")
             .compile_fds(compiler.file_descriptor_set())?;
         pbjson_build::Builder::new()
+            .out_dir(&own)
             .register_descriptors(&descriptors)?
             .extern_path(".google.protobuf", "crate::grpc::proto")
             .build(&[".tilepath"])?;
 
         let servers: Vec<_> = compiler.descriptor_pool().services().map(|service| server(&service)).collect();
-        manual::Builder::new().build_client(false).compile(&servers);
+        manual::Builder::new().out_dir(&own).build_client(false).compile(&servers);
         Ok(())
     }
 
-    /// The server's stub. It is described by method, so that the server can have its own codec and types.
+    /// The server's stub. It is made apart from the client's, because it has a codec of its own.
     fn server(service: &ServiceDescriptor) -> manual::Service {
         let mut stub = manual::Service::builder().package(service.package_name()).name(service.name());
         for rpc in service.methods() {
@@ -46,7 +53,7 @@ mod stubs {
                 .route_name(rpc.name())
                 .input_type(format!("super::{}", rpc.input().name()))
                 .output_type(format!("super::{}", rpc.output().name()))
-                .codec_path("tonic_prost::ProstCodec");
+                .codec_path("crate::grpc::codec::ServerCodec");
             if rpc.is_client_streaming() {
                 method = method.client_streaming();
             }

@@ -25,6 +25,9 @@ mod solver;
 mod store;
 
 #[cfg(feature = "service")]
+mod service;
+
+#[cfg(feature = "service")]
 mod grpc;
 
 #[cfg(feature = "service")]

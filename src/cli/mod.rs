@@ -9,6 +9,7 @@ mod warnings;
 
 // The commands.
 mod completions;
+mod serve;
 
 use std::process::ExitCode;
 
@@ -40,6 +41,8 @@ struct CommandLine {
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    /// Run the gRPC service
+    Serve(Box<serve::Args>),
     /// Print a shell's completion script
     Completions(completions::Args),
 }
@@ -47,13 +50,14 @@ enum Command {
 impl Command {
     fn run(self) -> anyhow::Result<Exit> {
         match self {
+            Self::Serve(args) => serve::run(*args),
             Self::Completions(args) => completions::run(&args),
         }
     }
 
     /// Whether the command sets up its own logging.
     fn keeps_a_log(&self) -> bool {
-        false
+        matches!(self, Self::Serve(_))
     }
 }
 

@@ -1,3 +1,13 @@
-//! The gRPC service: generated code, conversion to and from it, the handlers and the server.
+//! The gRPC service. A call passes through these modules in order:
+//!
+//! `server` (sockets, TLS, shutdown), `api` (tokens, limits, deadline), `handlers` (one for each RPC), and
+//! `convert` (messages to puzzles, and back).
 
+mod api;
+mod call;
+mod codec;
+pub(crate) mod convert;
+mod handlers;
 pub(crate) mod proto;
+pub(crate) mod server;
+mod status;

@@ -6,11 +6,11 @@ pub(crate) use duration::Duration;
 pub(crate) use generated::*;
 
 /// The encoded `FileDescriptorSet` of the service, comments included.
-pub(crate) const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
+pub(crate) const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/own/descriptors.bin"));
 
 #[allow(clippy::all, reason = "generated code")]
 mod generated {
-    include!(concat!(env!("OUT_DIR"), "/tilepath.v1.rs"));
-    include!(concat!(env!("OUT_DIR"), "/tilepath.v1.serde.rs"));
-    include!(concat!(env!("OUT_DIR"), "/tilepath.v1.SolverService.rs"));
+    include!(concat!(env!("OUT_DIR"), "/own/tilepath.v1.rs"));
+    include!(concat!(env!("OUT_DIR"), "/own/tilepath.v1.serde.rs"));
+    include!(concat!(env!("OUT_DIR"), "/own/tilepath.v1.SolverService.rs"));
 }

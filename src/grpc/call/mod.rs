@@ -1,0 +1,140 @@
+//! One call, from its headers to its trailers.
+
+mod headers;
+mod peer;
+mod request_body;
+mod response_body;
+mod rpc;
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::{Duration, Instant};
+
+use http::HeaderMap;
+use tonic::{Code, Status};
+use tracing::Span;
+
+pub(super) use peer::Peer;
+pub(super) use request_body::{RECEIVE_WINDOW_BYTES, RequestBody};
+pub(super) use response_body::{SEND_BUFFER_BYTES, supervise};
+pub(super) use rpc::Rpc;
+
+use super::status::code_name;
+use crate::service::{CallLabels, Held, Service};
+
+/// Some clients say `CANCELLED` when their own timer fires, so ours fires this much sooner.
+const DEADLINE_MARGIN: Duration = Duration::from_millis(5);
+
+/// What is known of a call. Handlers find it in the request's extensions.
+#[derive(Debug)]
+pub(super) struct Call {
+    pub service: Arc<Service>,
+    pub rpc: Rpc,
+    pub arrival: Instant,
+    /// The caller's `grpc-timeout`.
+    pub timeout: Option<Duration>,
+    /// Carries `traceparent` to whatever the solver logs.
+    pub span: Span,
+    traceparent: Option<String>,
+    outcome: OnceLock<&'static str>,
+    used_a_worker: AtomicBool,
+    /// The memory of its latest large request.
+    request_memory: Mutex<Option<Held>>,
+}
+
+impl Call {
+    pub fn new(service: Arc<Service>, path: &str, headers: &HeaderMap) -> Arc<Self> {
+        let traceparent = headers::traceparent(headers);
+        Arc::new(Self {
+            service,
+            rpc: Rpc::of_path(path),
+            arrival: Instant::now(),
+            timeout: headers::timeout(headers),
+            span: traceparent
+                .map_or_else(Span::none, |traceparent| tracing::error_span!("call", traceparent)),
+            traceparent: traceparent.map(str::to_owned),
+            outcome: OnceLock::new(),
+            used_a_worker: AtomicBool::new(false),
+            request_memory: Mutex::new(None),
+        })
+    }
+
+    /// Waits until the call must end with `DEADLINE_EXCEEDED`.
+    pub async fn past_deadline(&self) {
+        let Some(timeout) = self.timeout else { return std::future::pending().await };
+        tokio::time::sleep_until((self.arrival + timeout - DEADLINE_MARGIN.min(timeout / 2)).into()).await;
+    }
+
+    /// Sets the `outcome` of its metrics and its log line.
+    pub fn set_outcome(&self, outcome: &'static str) {
+        self.outcome.get_or_init(|| outcome);
+    }
+
+    pub fn note_worker(&self) {
+        self.used_a_worker.store(true, Relaxed);
+    }
+}
+
+/// Counts a call as open on its connection. Dropping it puts the call in the metrics and the log.
+#[derive(Debug)]
+pub(super) struct OpenCall {
+    pub call: Arc<Call>,
+    peer: Arc<Peer>,
+    code: Option<Code>,
+    error: Option<Status>,
+}
+
+impl OpenCall {
+    pub fn new(call: Arc<Call>, peer: Arc<Peer>) -> Self {
+        peer.open_call();
+        Self { call, peer, code: None, error: None }
+    }
+
+    /// Ends the call with the status in `trailers`.
+    pub fn finish(mut self, trailers: &HeaderMap) {
+        self.code = Some(
+            trailers.get(Status::GRPC_STATUS).map_or(Code::Unknown, |code| Code::from_bytes(code.as_bytes())),
+        );
+        if self.code != Some(Code::Ok) {
+            self.error = Status::from_header_map(trailers);
+        }
+    }
+}
+
+impl Drop for OpenCall {
+    fn drop(&mut self) {
+        let Self { call, peer, .. } = self;
+        let unfinished = || if std::thread::panicking() { Code::Internal } else { Code::Cancelled };
+        let code = self.code.unwrap_or_else(unfinished);
+        let now = Instant::now();
+        peer.close_call(now);
+
+        let outcome = call.outcome.get().copied();
+        let labels =
+            CallLabels { rpc: call.rpc.name(), code: code_name(code), outcome: outcome.unwrap_or("none") };
+        let elapsed = now - call.arrival;
+        call.service.metrics.count_call(labels, elapsed);
+
+        macro_rules! log {
+            ($level:ident) => {
+                // Text goes in fields, which are quoted and escaped, so a caller cannot forge a line.
+                tracing::$level!(
+                    rpc = labels.rpc,
+                    code = labels.code,
+                    outcome,
+                    seconds = elapsed.as_secs_f64(),
+                    peer = %peer.address,
+                    traceparent = call.traceparent.as_deref(),
+                    error = self.error.as_ref().map(Status::message),
+                    "call finished"
+                )
+            };
+        }
+        // A line costs as much as a call that is answered in place, so those are left to the metrics.
+        if code != Code::Ok || call.traceparent.is_some() || call.used_a_worker.load(Relaxed) {
+            log!(info);
+        } else {
+            log!(debug);
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! Sees a reply to its end.
+//!
+//! hyper stops polling a body whose reader has stalled, so a body cannot keep its own timers. A short reply
+//! needs none, and is handed over whole. Any other is fed to hyper by a task, which keeps the deadline and
+//! the stall timer, accounts for the memory, and whose panic ends the stream with `INTERNAL`.
+
+use std::pin::Pin;
+use std::task::{Context, Poll, Waker, ready};
+
+use bytes::Bytes;
+use http::HeaderMap;
+use http_body::{Body as _, Frame};
+use http_body_util::BodyExt;
+use tokio::sync::mpsc;
+use tokio::task::JoinHandle;
+use tonic::Status;
+use tonic::body::Body;
+
+use super::{Call, OpenCall, RECEIVE_WINDOW_BYTES};
+use crate::grpc::codec::FRAME_BYTES;
+use crate::service::{Held, Refusal};
+
+/// How much of a reply HTTP/2 holds for a reader that is not ready.
+pub(in crate::grpc) const SEND_BUFFER_BYTES: usize = 64 << 10;
+
+/// Longer frames are sent in pieces. A step of the largest board is shorter, so a path is cut only between
+/// messages, where every client can read the status.
+const PIECE_BYTES: usize = 128 << 10;
+
+/// One each in the task, the channel, hyper and HTTP/2.
+const FRAMES_IN_FLIGHT: usize = 4;
+
+type NextFrame = Option<Result<Frame<Bytes>, Status>>;
+
+/// The body to give hyper in place of `body`.
+pub(in crate::grpc) fn supervise(mut body: Body, open: OpenCall) -> Body {
+    let mut ready_frame = || match Pin::new(&mut body).poll_frame(&mut Context::from_waker(Waker::noop())) {
+        Poll::Ready(frame) => Some(Part::of(frame)),
+        Poll::Pending => None,
+    };
+    let first = ready_frame();
+    let is_short = matches!(&first, Some(Part::Data(data)) if data.len() < FRAME_BYTES);
+    let second = if is_short { ready_frame() } else { None };
+    match (first, second) {
+        (Some(Part::Data(data)), Some(Part::End(trailers))) => {
+            open.finish(&trailers);
+            Body::new(Whole { data: Some(data), trailers: Some(trailers) })
+        }
+        (first, second) => {
+            let (sender, pieces) = mpsc::channel(1);
+            let feeder = Feeder { body, early: [first, second], sender, held: None, held_bytes: 0 };
+            Body::new(Fed { pieces, feeder: Some(tokio::spawn(feeder.run(open))) })
+        }
+    }
+}
+
+enum Part {
+    Data(Bytes),
+    End(HeaderMap),
+}
+
+impl Part {
+    fn of(frame: NextFrame) -> Self {
+        match frame.map(|frame| frame.map(Frame::into_data)) {
+            Some(Ok(Ok(data))) => Self::Data(data),
+            Some(Ok(Err(frame))) => Self::End(frame.into_trailers().unwrap_or_default()),
+            Some(Err(status)) => Self::End(trailers(status)),
+            None => Self::End(trailers(Refusal::Panicked)),
+        }
+    }
+}
+
+fn trailers(status: impl Into<Status>) -> HeaderMap {
+    let mut trailers = HeaderMap::new();
+    // This fails only for a message that cannot be a header, and messages are percent-encoded.
+    let _ = status.into().add_header(&mut trailers);
+    trailers
+}
+
+struct Whole {
+    data: Option<Bytes>,
+    trailers: Option<HeaderMap>,
+}
+
+impl http_body::Body for Whole {
+    type Data = Bytes;
+    type Error = Status;
+
+    fn poll_frame(mut self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<NextFrame> {
+        let frame = self.data.take().map(Frame::data).or_else(|| self.trailers.take().map(Frame::trailers));
+        Poll::Ready(frame.map(Ok))
+    }
+}
+
+struct Feeder {
+    body: Body,
+    /// What was read from `body` before the task began.
+    early: [Option<Part>; 2],
+    sender: mpsc::Sender<Bytes>,
+    held: Option<Held>,
+    held_bytes: usize,
+}
+
+impl Feeder {
+    /// Returns the trailers, and the memory of the buffers, which stay full until the reader reads or leaves.
+    async fn run(mut self, open: OpenCall) -> (HeaderMap, Option<Held>) {
+        let (call, reader) = (&open.call, self.sender.clone());
+        let trailers = tokio::select! {
+            biased;
+            () = reader.closed() => trailers(Status::cancelled("the caller left")),
+            () = call.past_deadline() => trailers(Refusal::PastDeadline),
+            fed = self.feed(call) => fed.unwrap_or_else(trailers),
+            () = call.service.lifecycle.stopping(), if call.rpc.is_standard() => trailers(Refusal::Stopping),
+        };
+        open.finish(&trailers);
+        (trailers, self.held)
+    }
+
+    async fn feed(&mut self, call: &Call) -> Result<HeaderMap, Refusal> {
+        self.hold_memory(call, 0)?;
+        loop {
+            let part = match self.early.iter_mut().find_map(Option::take) {
+                Some(part) => part,
+                None => Part::of(self.body.frame().await),
+            };
+            let data = match part {
+                Part::Data(data) => data,
+                Part::End(trailers) => return Ok(trailers),
+            };
+            self.hold_memory(call, data.len())?;
+            if data.len() <= PIECE_BYTES {
+                self.send(call, data).await?;
+                continue;
+            }
+            for piece in data.chunks(PIECE_BYTES) {
+                // A copy, since a slice in a stalled buffer would keep the whole frame alive.
+                self.send(call, Bytes::copy_from_slice(piece)).await?;
+            }
+        }
+    }
+
+    async fn send(&mut self, call: &Call, piece: Bytes) -> Result<(), Refusal> {
+        let patience = call.service.limits.stall_timeout;
+        match tokio::time::timeout(patience, self.sender.send(piece)).await {
+            Ok(Ok(())) => Ok(()),
+            // The reader has left, which `run` sees next.
+            Ok(Err(_)) => std::future::pending().await,
+            Err(_) => Err(Refusal::ReaderStalled(patience)),
+        }
+    }
+
+    /// Holds enough for buffers that are full of frames of `frame_bytes`.
+    fn hold_memory(&mut self, call: &Call, frame_bytes: usize) -> Result<(), Refusal> {
+        let requests = if call.rpc.streams_requests() { RECEIVE_WINDOW_BYTES } else { 0 };
+        let pieces = FRAMES_IN_FLIGHT * frame_bytes.clamp(2 * FRAME_BYTES, PIECE_BYTES);
+        let source = if frame_bytes > PIECE_BYTES { frame_bytes } else { 0 };
+        let bytes = (requests + SEND_BUFFER_BYTES + pieces + source).next_multiple_of(SEND_BUFFER_BYTES);
+        if bytes > self.held_bytes && !call.rpc.is_standard() {
+            self.held = None;
+            self.held = Some(call.service.memory.hold(bytes)?);
+            self.held_bytes = bytes;
+        }
+        Ok(())
+    }
+}
+
+struct Fed {
+    pieces: mpsc::Receiver<Bytes>,
+    /// `None` once the trailers are sent.
+    feeder: Option<JoinHandle<(HeaderMap, Option<Held>)>>,
+}
+
+impl http_body::Body for Fed {
+    type Data = Bytes;
+    type Error = Status;
+
+    fn poll_frame(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<NextFrame> {
+        if let Some(piece) = ready!(self.pieces.poll_recv(context)) {
+            return Poll::Ready(Some(Ok(Frame::data(piece))));
+        }
+        let Some(feeder) = &mut self.feeder else { return Poll::Ready(None) };
+        let ended = ready!(Pin::new(feeder).poll(context));
+        self.feeder = None;
+        let trailers = ended.map_or_else(|_| trailers(Refusal::Panicked), |(trailers, _)| trailers);
+        Poll::Ready(Some(Ok(Frame::trailers(trailers))))
+    }
+}

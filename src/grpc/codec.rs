@@ -1,0 +1,70 @@
+//! The server's protobuf codec. It differs from tonic's in its buffers, and in blaming the caller for a request
+//! that does not decode.
+
+use std::marker::PhantomData;
+
+use prost::Message;
+use tonic::Status;
+use tonic::codec::{BufferSettings, Codec, DecodeBuf, Decoder, EncodeBuf, Encoder};
+
+use super::convert::FieldError;
+
+/// A stream's messages are gathered into frames of about this size.
+pub(super) const FRAME_BYTES: usize = 16 << 10;
+
+/// Enough for a small board's whole call.
+const FIRST_BUFFER_BYTES: usize = 1000;
+
+#[derive(Debug)]
+pub struct ServerCodec<Response, Request>(PhantomData<fn(Response) -> Request>);
+
+impl<Response, Request> Default for ServerCodec<Response, Request> {
+    fn default() -> Self {
+        Self(PhantomData)
+    }
+}
+
+impl<Response: Message + 'static, Request: Message + Default + 'static> Codec
+    for ServerCodec<Response, Request>
+{
+    type Encode = Response;
+    type Decode = Request;
+    type Encoder = Self;
+    type Decoder = Self;
+
+    fn encoder(&mut self) -> Self {
+        Self::default()
+    }
+
+    fn decoder(&mut self) -> Self {
+        Self::default()
+    }
+}
+
+impl<Response: Message, Request> Encoder for ServerCodec<Response, Request> {
+    type Item = Response;
+    type Error = Status;
+
+    fn encode(&mut self, response: Response, buffer: &mut EncodeBuf<'_>) -> Result<(), Status> {
+        response.encode(buffer).map_err(|error| Status::internal(error.to_string()))
+    }
+
+    fn buffer_settings(&self) -> BufferSettings {
+        BufferSettings::new(FIRST_BUFFER_BYTES, FRAME_BYTES)
+    }
+}
+
+impl<Response, Request: Message + Default> Decoder for ServerCodec<Response, Request> {
+    type Item = Request;
+    type Error = Status;
+
+    fn decode(&mut self, buffer: &mut DecodeBuf<'_>) -> Result<Option<Request>, Status> {
+        let refuse =
+            |error| FieldError::new("request", format!("{error}; check the client's copy of solver.proto"));
+        Ok(Some(Request::decode(buffer).map_err(refuse)?))
+    }
+
+    fn buffer_settings(&self) -> BufferSettings {
+        BufferSettings::new(FIRST_BUFFER_BYTES, FRAME_BYTES)
+    }
+}

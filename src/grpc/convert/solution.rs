@@ -1,0 +1,75 @@
+//! Solutions and moves as messages.
+
+use super::{Query, write_board};
+use crate::grpc::proto;
+use crate::puzzle::{Board, Convention, Direction, Slide};
+use crate::solver::{Outcome, Solution, Stats};
+
+impl Query {
+    /// The whole answer.
+    pub fn response(&self, solution: &Solution) -> proto::SolveResponse {
+        let moves = solution.moves().map(|moves| moves.letters(self.convention)).unwrap_or_default();
+        proto::SolveResponse { moves, ..self.summary(solution) }
+    }
+
+    /// The answer without its moves.
+    pub fn summary(&self, solution: &Solution) -> proto::SolveResponse {
+        proto::SolveResponse {
+            outcome: write_outcome(solution.outcome()).into(),
+            move_count: write_move_count(solution.outcome(), solution.move_count()),
+            moves: String::new(),
+            lower_bound: solution.lower_bound().map(write_count),
+            explanation: solution.explanation().unwrap_or_default(),
+            start: Some(write_board(self.puzzle.start())),
+            goal: Some(write_board(self.puzzle.goal())),
+            stats: Some(write_stats(solution.stats())),
+        }
+    }
+}
+
+pub(super) fn write_outcome(outcome: Outcome) -> proto::Outcome {
+    match outcome {
+        Outcome::Optimal => proto::Outcome::Optimal,
+        Outcome::Feasible => proto::Outcome::Feasible,
+        Outcome::Unsolvable => proto::Outcome::Unsolvable,
+        Outcome::LimitReached => proto::Outcome::LimitReached,
+    }
+}
+
+pub(super) fn write_move_count(outcome: Outcome, count: Option<usize>) -> Option<i32> {
+    if outcome == Outcome::Unsolvable { Some(-1) } else { count.map(write_count) }
+}
+
+pub(crate) fn write_count(count: usize) -> i32 {
+    count.try_into().unwrap_or(i32::MAX)
+}
+
+fn write_stats(stats: &Stats) -> proto::SearchStats {
+    proto::SearchStats {
+        algorithm: stats.algorithm().into(),
+        heuristic: stats.heuristic().into(),
+        nodes_expanded: stats.nodes_expanded().try_into().unwrap_or(i64::MAX),
+        elapsed: Some(stats.elapsed().into()),
+    }
+}
+
+/// Moves the blank of `board`, and describes that. `None` for a move off the board.
+pub(super) fn make_move(
+    board: &mut Board,
+    direction: Direction,
+    convention: Convention,
+) -> Option<proto::Move> {
+    let Slide { tile, from, to } = board.make_move(direction)?;
+    let direction = match convention.convert(direction) {
+        Direction::Up => proto::Direction::Up,
+        Direction::Down => proto::Direction::Down,
+        Direction::Left => proto::Direction::Left,
+        Direction::Right => proto::Direction::Right,
+    };
+    Some(proto::Move {
+        direction: direction.into(),
+        tile: tile.into(),
+        from_cell: Some(from as i32),
+        to_cell: Some(to as i32),
+    })
+}

@@ -1,0 +1,146 @@
+//! `SolveBatch`. Requests are read only as answers are taken, so memory is flat in their number.
+
+use std::pin::Pin;
+use std::sync::Arc;
+use std::task::{Context, Poll, ready};
+
+use tokio::task::JoinSet;
+use tokio_stream::Stream;
+use tonic::{Status, Streaming};
+use tracing::Instrument;
+
+use super::Messages;
+use super::search::outcome_name;
+use crate::grpc::call::Call;
+use crate::grpc::convert::Query;
+use crate::grpc::proto::{self, solve_batch_response::Answer};
+use crate::service::{Held, Refusal};
+use crate::solver::Solution;
+
+/// Enough that a thread which finishes an item finds the next one waiting.
+const ITEMS_PER_THREAD: usize = 2;
+
+pub(super) async fn solve_batch(
+    call: Arc<Call>,
+    requests: Streaming<proto::SolveBatchRequest>,
+) -> Result<Messages<proto::SolveBatchResponse>, Status> {
+    let lifecycle = Arc::clone(&call.service.lifecycle);
+    let stopping = Box::pin(async move { lifecycle.stopping().await });
+    let input = Some(Input { requests, stopping });
+    Ok(Box::pin(Batch { call, input, next_index: 0, searches: JoinSet::new(), failure: None }))
+}
+
+struct Batch {
+    call: Arc<Call>,
+    /// `None` once no more will be read.
+    input: Option<Input>,
+    next_index: i64,
+    /// Dropping it stops them.
+    searches: JoinSet<Result<(proto::SolveBatchResponse, Option<Held>), Refusal>>,
+    /// How the stream ends, once the items that were taken have their answers.
+    failure: Option<Status>,
+}
+
+struct Input {
+    requests: Streaming<proto::SolveBatchRequest>,
+    stopping: Pin<Box<dyn Future<Output = ()> + Send>>,
+}
+
+impl Batch {
+    fn poll_request(&mut self, context: &mut Context<'_>) -> Poll<Option<proto::SolveBatchRequest>> {
+        let Some(input) = &mut self.input else { return Poll::Ready(None) };
+        let next = match input.stopping.as_mut().poll(context) {
+            Poll::Ready(()) => Some(Err(Refusal::Stopping.into())),
+            Poll::Pending => ready!(Pin::new(&mut input.requests).poll_next(context)),
+        };
+        match next {
+            Some(Ok(request)) => return Poll::Ready(Some(request)),
+            Some(Err(status)) => self.failure = Some(status),
+            None => {}
+        }
+        self.input = None;
+        Poll::Ready(None)
+    }
+
+    /// Answers an item in place, or starts its search.
+    fn take(&mut self, request: proto::SolveBatchRequest) -> Option<proto::SolveBatchResponse> {
+        let query = self.call.read(&request);
+        let item = Item { index: self.next_index, id: request.id };
+        self.next_index += 1;
+        let query = match query {
+            Ok(query) => query,
+            Err(error) => return Some(item.failed(&self.call, &error.into())),
+        };
+        if let Some(solution) = self.call.solve_in_place(&query) {
+            return Some(item.solved(&self.call, &query, &solution));
+        }
+        self.searches.spawn(item.search(Arc::clone(&self.call), query).instrument(self.call.span.clone()));
+        None
+    }
+}
+
+impl Stream for Batch {
+    type Item = Result<proto::SolveBatchResponse, Status>;
+
+    fn poll_next(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Option<Self::Item>> {
+        loop {
+            if let Poll::Ready(Some(searched)) = self.searches.poll_join_next(context) {
+                match searched.unwrap_or(Err(Refusal::Panicked)) {
+                    Ok((response, _)) => return Poll::Ready(Some(Ok(response))),
+                    Err(refusal) => self.failure = Some(refusal.into()),
+                }
+                continue;
+            }
+            if self.searches.len() >= ITEMS_PER_THREAD * self.call.service.threads() {
+                return Poll::Pending;
+            }
+            match ready!(self.poll_request(context)).map(|request| self.take(request)) {
+                Some(Some(response)) => return Poll::Ready(Some(Ok(response))),
+                Some(None) => {}
+                None if self.searches.is_empty() => return Poll::Ready(self.failure.take().map(Err)),
+                None => return Poll::Pending,
+            }
+        }
+    }
+}
+
+struct Item {
+    index: i64,
+    id: String,
+}
+
+impl Item {
+    /// An item that a stopping server never started gets no answer, so that the caller sends it elsewhere.
+    async fn search(
+        self,
+        call: Arc<Call>,
+        query: Query,
+    ) -> Result<(proto::SolveBatchResponse, Option<Held>), Refusal> {
+        let searched = call.solve_on_worker(&query).await.and_then(|solution| {
+            let bytes = self.id.len() + solution.move_count().unwrap_or(0);
+            Ok((solution, call.service.memory.hold_if_large(bytes)?))
+        });
+        match searched {
+            Ok((solution, held)) => Ok((self.solved(&call, &query, &solution), held)),
+            Err(Refusal::Stopping) => Err(Refusal::Stopping),
+            Err(refusal) => Ok((self.failed(&call, &refusal.into()), None)),
+        }
+    }
+
+    fn solved(self, call: &Call, query: &Query, solution: &Solution) -> proto::SolveBatchResponse {
+        call.service.metrics.count_batch_item(outcome_name(solution.outcome()));
+        self.answer(Answer::Result(query.response(solution)))
+    }
+
+    fn failed(self, call: &Call, status: &Status) -> proto::SolveBatchResponse {
+        call.service.metrics.count_batch_item("error");
+        self.answer(Answer::Error(proto::BatchError {
+            code: status.code().into(),
+            message: status.message().into(),
+        }))
+    }
+
+    fn answer(self, answer: Answer) -> proto::SolveBatchResponse {
+        proto::SolveBatchResponse { index: Some(self.index), id: self.id, answer: Some(answer) }
+    }
+}

@@ -1,0 +1,89 @@
+//! The RPCs of `SolverService`.
+
+mod batch;
+mod info;
+mod progress;
+mod search;
+mod solve;
+
+use std::pin::Pin;
+use std::sync::Arc;
+
+use tokio_stream::Stream;
+use tonic::{Request, Response, Status, Streaming};
+
+use super::call::Call;
+use super::proto::{self, solver_service_server::SolverService};
+use crate::service::Refusal;
+
+type Reply<T> = Result<Response<T>, Status>;
+type Messages<T> = Pin<Box<dyn Stream<Item = Result<T, Status>> + Send>>;
+
+/// It has no state: each request carries its [`Call`].
+#[derive(Debug)]
+pub(super) struct Handlers;
+
+/// Gives a handler its call and its message.
+async fn handle<In, Out>(
+    request: Request<In>,
+    handler: impl AsyncFnOnce(Arc<Call>, In) -> Result<Out, Status>,
+) -> Reply<Out> {
+    let (_, mut extensions, message) = request.into_parts();
+    let call = extensions.remove::<Arc<Call>>().ok_or(Refusal::Panicked)?;
+    handler(call, message).await.map(Response::new)
+}
+
+#[tonic::async_trait]
+impl SolverService for Handlers {
+    type SolvePathStream = Messages<proto::SolvePathResponse>;
+    type SolveProgressStream = Messages<proto::SolveProgressResponse>;
+    type SolveBatchStream = Messages<proto::SolveBatchResponse>;
+
+    async fn solve(&self, request: Request<proto::SolveRequest>) -> Reply<proto::SolveResponse> {
+        handle(request, solve::solve).await
+    }
+
+    async fn solve_path(&self, request: Request<proto::SolvePathRequest>) -> Reply<Self::SolvePathStream> {
+        handle(request, solve::solve_path).await
+    }
+
+    async fn solve_progress(
+        &self,
+        request: Request<proto::SolveProgressRequest>,
+    ) -> Reply<Self::SolveProgressStream> {
+        handle(request, progress::solve_progress).await
+    }
+
+    async fn solve_batch(
+        &self,
+        request: Request<Streaming<proto::SolveBatchRequest>>,
+    ) -> Reply<Self::SolveBatchStream> {
+        handle(request, batch::solve_batch).await
+    }
+
+    async fn hint(&self, _: Request<proto::HintRequest>) -> Reply<proto::HintResponse> {
+        Err(Status::unimplemented("Hint"))
+    }
+
+    async fn verify(&self, _: Request<proto::VerifyRequest>) -> Reply<proto::VerifyResponse> {
+        Err(Status::unimplemented("Verify"))
+    }
+
+    async fn list_solutions(
+        &self,
+        _: Request<proto::ListSolutionsRequest>,
+    ) -> Reply<proto::ListSolutionsResponse> {
+        Err(Status::unimplemented("ListSolutions"))
+    }
+
+    async fn scramble(&self, _: Request<proto::ScrambleRequest>) -> Reply<proto::ScrambleResponse> {
+        Err(Status::unimplemented("Scramble"))
+    }
+
+    async fn get_server_info(
+        &self,
+        request: Request<proto::GetServerInfoRequest>,
+    ) -> Reply<proto::GetServerInfoResponse> {
+        handle(request, info::get_server_info).await
+    }
+}

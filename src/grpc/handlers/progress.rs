@@ -1,0 +1,106 @@
+//! `SolveProgress`.
+
+use std::pin::Pin;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::task::{Context, Poll, ready};
+use std::time::Duration;
+
+use tokio::task::JoinSet;
+use tokio::time::{Instant, Sleep, sleep};
+use tokio_stream::Stream;
+use tonic::Status;
+use tracing::Instrument;
+
+use super::Messages;
+use super::search::{attempt, outcome_name};
+use crate::grpc::call::Call;
+use crate::grpc::convert::Query;
+use crate::grpc::proto;
+use crate::service::{Held, Refusal, Turn};
+use crate::solver::Solution;
+
+/// With the last message, which never waits, this makes at most 20 in any second.
+const MESSAGE_INTERVAL: Duration = Duration::from_millis(55);
+
+/// How soon a message follows a report, when none was sent lately.
+const POLL_INTERVAL: Duration = Duration::from_millis(5);
+
+/// The newest report that has not been sent.
+type Latest = Mutex<Option<Solution>>;
+
+pub(super) async fn solve_progress(
+    call: Arc<Call>,
+    request: proto::SolveProgressRequest,
+) -> Result<Messages<proto::SolveProgressResponse>, Status> {
+    let query = call.read(&request)?;
+    if let Some(solution) = call.solve_in_place(&query) {
+        return Ok(Box::pin(tokio_stream::once(Ok(last_message(&call, &query, &solution)))));
+    }
+    // A task of its own, so that the search goes on whether or not the caller reads.
+    let (mut task, latest) = (JoinSet::new(), Arc::default());
+    task.spawn(search(Arc::clone(&call), query.clone(), Arc::clone(&latest)).instrument(call.span.clone()));
+    let next_look = Box::pin(sleep(POLL_INTERVAL));
+    Ok(Box::pin(Progress { call, query, omit_moves: request.omit_moves, task, latest, next_look }))
+}
+
+async fn search(
+    call: Arc<Call>,
+    query: Query,
+    latest: Arc<Latest>,
+) -> Result<(Solution, Option<Held>), Refusal> {
+    let job = call.job_for(&query);
+    let searched = call.run(job, move |service, options, turn| {
+        // The full turn starts afresh, so after a try's reports its own would be steps backward.
+        let mut report = |solution: &Solution| {
+            if turn == Turn::Full {
+                *latest.lock().unwrap_or_else(PoisonError::into_inner) = Some(solution.clone());
+            }
+        };
+        attempt(service, service.solver.solve_with_progress(&query.puzzle, options, &mut report))
+    });
+    let solution = searched.await?;
+    let held = call.service.memory.hold_if_large(2 * solution.move_count().unwrap_or(0))?;
+    Ok((solution, held))
+}
+
+fn last_message(call: &Call, query: &Query, solution: &Solution) -> proto::SolveProgressResponse {
+    call.set_outcome(outcome_name(solution.outcome()));
+    proto::SolveProgressResponse { best: Some(query.response(solution)), done: true }
+}
+
+struct Progress {
+    call: Arc<Call>,
+    query: Query,
+    omit_moves: bool,
+    /// Empty once the last message is sent. Dropping it stops the search.
+    task: JoinSet<Result<(Solution, Option<Held>), Refusal>>,
+    latest: Arc<Latest>,
+    next_look: Pin<Box<Sleep>>,
+}
+
+impl Stream for Progress {
+    type Item = Result<proto::SolveProgressResponse, Status>;
+
+    fn poll_next(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Option<Self::Item>> {
+        if let Poll::Ready(ended) = self.task.poll_join_next(context) {
+            return Poll::Ready(ended.map(|ended| {
+                let (solution, _) = ended.map_err(|_| Refusal::Panicked)??;
+                Ok(last_message(&self.call, &self.query, &solution))
+            }));
+        }
+        loop {
+            ready!(self.next_look.as_mut().poll(context));
+            let latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner).take();
+            let pause = if latest.is_some() { MESSAGE_INTERVAL } else { POLL_INTERVAL };
+            self.next_look.as_mut().reset(Instant::now() + pause);
+            if let Some(solution) = latest {
+                let best = if self.omit_moves {
+                    self.query.summary(&solution)
+                } else {
+                    self.query.response(&solution)
+                };
+                return Poll::Ready(Some(Ok(proto::SolveProgressResponse { best: Some(best), done: false })));
+            }
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! The limits that an operator sets.
+
+use std::fmt;
+use std::str::FromStr;
+use std::time::Duration;
+
+use clap::value_parser;
+
+#[derive(Clone, Debug, clap::Args)]
+#[command(next_help_heading = "Limits")]
+pub(crate) struct Limits {
+    /// The highest time limit that a request may ask for
+    #[arg(long, env = "TILEPATH_MAX_TIME_LIMIT", value_name = "TIME", default_value = "60s")]
+    #[arg(value_parser = positive_time)]
+    pub max_time_limit: Duration,
+
+    /// How many calls may wait for a thread
+    #[arg(long, env = "TILEPATH_MAX_QUEUE", value_name = "N", default_value_t = 256)]
+    #[arg(value_parser = value_parser!(u32).range(..=1_000_000))]
+    pub max_queue: u32,
+
+    /// The largest request message
+    #[arg(long, env = "TILEPATH_MAX_MESSAGE_SIZE", value_name = "BYTES", default_value = "16MiB")]
+    #[arg(value_parser = message_size)]
+    pub max_message_size: ByteSize,
+
+    /// How many calls one connection may have open
+    #[arg(long, env = "TILEPATH_MAX_STREAMS", value_name = "N", default_value_t = 1024)]
+    #[arg(value_parser = value_parser!(u32).range(1..=1_000_000))]
+    pub max_streams: u32,
+
+    /// How many connections may be open
+    #[arg(long, env = "TILEPATH_MAX_CONNECTIONS", value_name = "N", default_value_t = 4096)]
+    #[arg(value_parser = value_parser!(u32).range(1..=1_000_000))]
+    pub max_connections: u32,
+
+    /// How long a connection with no call is kept
+    #[arg(long, env = "TILEPATH_IDLE_TIMEOUT", value_name = "TIME", default_value = "60s")]
+    #[arg(value_parser = positive_time)]
+    pub idle_timeout: Duration,
+
+    /// How long a call is kept when its caller stops reading, or stops halfway through a request
+    #[arg(long, env = "TILEPATH_STALL_TIMEOUT", value_name = "TIME", default_value = "60s")]
+    #[arg(value_parser = positive_time)]
+    pub stall_timeout: Duration,
+
+    /// How long open calls may take to finish after SIGTERM or Ctrl-C
+    #[arg(long, env = "TILEPATH_DRAIN", value_name = "TIME", default_value = "10s", value_parser = time)]
+    pub drain: Duration,
+}
+
+/// At most a year, so that adding it to the clock cannot overflow.
+fn time(text: &str) -> Result<Duration, String> {
+    match humantime::parse_duration(text.trim()) {
+        Ok(time) if time.as_secs() <= 365 * 24 * 3600 => Ok(time),
+        Ok(_) => Err("the most is 365 days".into()),
+        Err(_) => Err("give a number and a unit, such as 250ms, 30s or 5m".into()),
+    }
+}
+
+fn positive_time(text: &str) -> Result<Duration, String> {
+    Some(time(text)?).filter(|time| !time.is_zero()).ok_or_else(|| "it must be above zero".into())
+}
+
+fn message_size(text: &str) -> Result<ByteSize, String> {
+    let size: ByteSize = text.parse()?;
+    if (1 << 10..=1 << 30).contains(&size.0) { Ok(size) } else { Err("use 1KiB to 1GiB".into()) }
+}
+
+/// A number of bytes, written as `4096`, `500MB`, `512Mi` or `1.5GiB`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct ByteSize(pub usize);
+
+impl FromStr for ByteSize {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let advice = || "give a size such as 4096, 500MB or 2GiB".to_owned();
+        let text = text.trim().to_ascii_lowercase();
+        let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+        let unit = unit.strip_suffix('b').unwrap_or(unit);
+        let (prefix, base) = unit.strip_suffix('i').map_or((unit, 1000.0), |prefix| (prefix, 1024.0));
+        let power = ["", "k", "m", "g", "t"].iter().position(|&known| known == prefix).ok_or_else(advice)?;
+        let bytes = number.trim().parse::<f64>().map_err(|_| advice())? * f64::powi(base, power as i32);
+        if (0.0..usize::MAX as f64).contains(&bytes) { Ok(Self(bytes as usize)) } else { Err(advice()) }
+    }
+}
+
+impl fmt::Display for ByteSize {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let units = [(30, "GiB"), (20, "MiB"), (10, "KiB")];
+        match units.into_iter().find(|(shift, _)| self.0 > 0 && self.0.trailing_zeros() >= *shift) {
+            Some((shift, unit)) => write!(f, "{} {unit}", self.0 >> shift),
+            None => write!(f, "{} bytes", self.0),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sizes_are_read_as_operators_write_them() {
+        for (text, bytes) in
+            [("4096", 4096), ("500MB", 500_000_000), ("512Mi", 512 << 20), ("1.5 GiB", 3 << 29), ("2k", 2000)]
+        {
+            assert_eq!(text.parse(), Ok(ByteSize(bytes)), "{text}");
+        }
+        for text in ["", "MB", "-1", "1XB", "inf", "NaN", "1e3", "99999999999TB"] {
+            assert!(text.parse::<ByteSize>().is_err(), "{text}");
+        }
+    }
+}

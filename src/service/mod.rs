@@ -1,0 +1,55 @@
+//! What a server needs whatever its protocol: limits, admission, workers, tokens, metrics and logs.
+
+mod lane;
+mod limits;
+pub(crate) mod logging;
+mod metrics;
+mod phase;
+mod refusal;
+mod scheduler;
+mod stream_memory;
+mod tokens;
+
+use std::sync::Arc;
+
+pub(crate) use lane::Class;
+pub(crate) use limits::{ByteSize, Limits};
+pub(crate) use metrics::{CallLabels, Metrics};
+pub(crate) use phase::{Lifecycle, Phase};
+pub(crate) use refusal::Refusal;
+pub(crate) use scheduler::{Attempt, Job, Scheduler, Turn};
+pub(crate) use stream_memory::{Held, StreamMemory};
+pub(crate) use tokens::Tokens;
+
+use crate::solver::Solver;
+
+/// What all the calls of one server share.
+#[derive(Debug)]
+pub(crate) struct Service {
+    pub solver: Solver,
+    pub limits: Limits,
+    pub lifecycle: Arc<Lifecycle>,
+    pub memory: Arc<StreamMemory>,
+    pub scheduler: Scheduler,
+    pub metrics: Metrics,
+}
+
+impl Service {
+    pub fn new(solver: Solver, limits: Limits) -> Arc<Self> {
+        let resources = solver.resources();
+        let lifecycle = Arc::new(Lifecycle::default());
+        let memory = Arc::new(StreamMemory::new(&resources.memory));
+        let (threads, max_queue) = (resources.cores.total(), limits.max_queue as usize);
+        let scheduler = Scheduler::new(threads, max_queue, Arc::clone(&lifecycle), Arc::clone(&memory));
+        Arc::new(Self { solver, limits, lifecycle, memory, scheduler, metrics: Metrics::new() })
+    }
+
+    pub fn threads(&self) -> usize {
+        self.solver.resources().cores.total()
+    }
+
+    /// The metrics as they are now, in the OpenMetrics text format.
+    pub fn report_metrics(&self) -> String {
+        self.metrics.report(&self.solver, &self.scheduler, &self.memory)
+    }
+}
