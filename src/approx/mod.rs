@@ -4,6 +4,8 @@ mod beam;
 mod construct;
 mod schedule;
 mod score;
+mod shorten;
 
 pub(crate) use construct::construct;
 pub(crate) use schedule::Improver;
+pub(crate) use shorten::shorten;

@@ -32,8 +32,14 @@ impl Spot {
 
     #[inline]
     pub fn step(self, direction: Direction) -> Self {
-        const ROW: i16 = Spot::STRIDE as i16;
-        Self(self.0.wrapping_add_signed([ROW, -1, 1, -ROW][direction.index()]))
+        self.step_by_index(direction.index())
+    }
+
+    /// A step in the direction of the two lowest bits of `index`.
+    #[inline]
+    pub fn step_by_index(self, index: usize) -> Self {
+        static OFFSETS: [i16; 4] = [Spot::STRIDE as i16, -1, 1, -(Spot::STRIDE as i16)];
+        Self(self.0.wrapping_add_signed(OFFSETS[index & 3]))
     }
 
     #[inline]
@@ -138,6 +144,10 @@ impl Grid {
         } else {
             self.moves.push(direction);
         }
+    }
+
+    pub fn moves(&self) -> &[Direction] {
+        &self.moves
     }
 
     pub fn into_moves(self) -> Vec<Direction> {

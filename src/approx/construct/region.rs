@@ -62,8 +62,8 @@ impl Region {
         self.nearest_to(spot) == spot
     }
 
-    /// Takes off the shorter side that is farthest from `keep`, until 2x2 is left. The line starts at
-    /// its end nearer to `blank`.
+    /// Takes off one of the shorter sides, never one that holds `keep`, until 2x2 is left. The line starts
+    /// as near to `blank` as it can.
     pub fn peel(&mut self, keep: Spot, blank: Spot) -> Option<Line> {
         use Direction::{Down, Left, Right, Up};
         if self.width().max(self.height()) <= 2 {
@@ -73,9 +73,12 @@ impl Region {
         let nearer_left = |spot: Spot| 2 * spot.column() < self.left + self.right;
         let takes_row = self.height() >= self.width();
         let (at_top, at_left) = if takes_row {
-            (!nearer_top(keep), nearer_left(blank))
+            (keep.row() != self.top && (keep.row() == self.bottom || nearer_top(blank)), nearer_left(blank))
         } else {
-            (nearer_top(blank), !nearer_left(keep))
+            (
+                nearer_top(blank),
+                keep.column() != self.left && (keep.column() == self.right || nearer_left(blank)),
+            )
         };
         let (row, vertical) = if at_top { (self.top, Down) } else { (self.bottom, Up) };
         let (column, horizontal) = if at_left { (self.left, Right) } else { (self.right, Left) };
