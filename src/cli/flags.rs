@@ -2,8 +2,13 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::time::Duration;
 
-use crate::solver::{Solver, SolverBuilder};
+use clap::ValueEnum;
+
+use crate::grpc::convert::Query;
+use crate::puzzle::{Convention, Puzzle};
+use crate::solver::{Algorithm, Options, Solver, SolverBuilder};
 
 /// How the solver in this process is set up.
 #[derive(Clone, Debug, clap::Args)]
@@ -25,4 +30,81 @@ impl SolverFlags {
             None => builder,
         }
     }
+}
+
+/// How to search.
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Searching")]
+pub(super) struct SearchFlags {
+    /// The longest that a search may take, such as 250ms or 2m; 0 takes the first answer found [default: 10s
+    /// up to 16 cells, 1s above]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration, allow_hyphen_values = true)]
+    time_limit: Option<Duration>,
+
+    /// Run this search and no other [default: the best for the board]
+    #[arg(long, value_name = "NAME", ignore_case = true)]
+    algorithm: Option<AlgorithmName>,
+
+    /// Accept only a solution that is proven shortest. Without --time-limit there is then no limit, or a
+    /// server's maximum
+    #[arg(long)]
+    optimal: bool,
+
+    /// Whether U, D, L and R say where the blank goes, or the tile
+    #[arg(long, value_name = "WHOSE", ignore_case = true, default_value = "blank")]
+    convention: ConventionName,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum AlgorithmName {
+    #[value(aliases = ["astar", "a_star", "a*"])]
+    AStar,
+    #[value(aliases = ["idastar", "ida_star", "ida*"])]
+    IdaStar,
+    Bfs,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum ConventionName {
+    Blank,
+    Tile,
+}
+
+/// All of a [`Query`] but its puzzle.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Settings {
+    pub options: Options,
+    pub convention: Convention,
+}
+
+impl Settings {
+    pub fn query(&self, puzzle: Puzzle) -> Query {
+        Query { puzzle, options: self.options.clone(), convention: self.convention }
+    }
+}
+
+impl SearchFlags {
+    pub fn settings(&self) -> Settings {
+        let algorithm = match self.algorithm {
+            None => Algorithm::Auto,
+            Some(AlgorithmName::AStar) => Algorithm::AStar,
+            Some(AlgorithmName::IdaStar) => Algorithm::IdaStar,
+            Some(AlgorithmName::Bfs) => Algorithm::Bfs,
+        };
+        let mut options = Options::new().algorithm(algorithm).require_optimal(self.optimal);
+        if let Some(limit) = self.time_limit.or(self.optimal.then_some(Duration::MAX)) {
+            options = options.time_limit(limit);
+        }
+        let convention = match self.convention {
+            ConventionName::Blank => Convention::Blank,
+            ConventionName::Tile => Convention::Tile,
+        };
+        Settings { options, convention }
+    }
+}
+
+/// Reads `250ms`, `1.5s`, `2m` and the like, or a bare `0`.
+pub(super) fn parse_duration(text: &str) -> Result<Duration, String> {
+    humantime::parse_duration(text.trim())
+        .map_err(|_| "give zero or more with a unit, such as 250ms, 1.5s or 2m".into())
 }

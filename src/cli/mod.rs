@@ -1,14 +1,22 @@
 //! The command line: one file a command, and beside them what the commands share.
 
 // Shared by the commands.
+mod answer;
+mod backend;
+mod client;
 mod exit;
 mod flags;
+mod input;
 mod output;
 mod progress;
 mod warnings;
+mod watch;
 
 // The commands.
+mod batch;
 mod completions;
+mod health;
+mod solve;
 mod serve;
 
 use std::process::ExitCode;
@@ -41,6 +49,12 @@ struct CommandLine {
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    /// Find the fewest moves from a start to a goal
+    Solve(solve::Args),
+    /// Solve a file of boards on all threads
+    Batch(batch::Args),
+    /// Check that a server is ready
+    Health(health::Args),
     /// Run the gRPC service
     Serve(Box<serve::Args>),
     /// Print a shell's completion script
@@ -50,6 +64,9 @@ enum Command {
 impl Command {
     fn run(self) -> anyhow::Result<Exit> {
         match self {
+            Self::Solve(args) => solve::run(&args),
+            Self::Batch(args) => batch::run(&args),
+            Self::Health(args) => health::run(&args),
             Self::Serve(args) => serve::run(*args),
             Self::Completions(args) => completions::run(&args),
         }
@@ -63,7 +80,7 @@ impl Command {
 
 /// Runs the `tilepath` command with this process's arguments.
 pub fn run() -> ExitCode {
-    let command = CommandLine::parse().command;
+    let command = CommandLine::parse_from(std::env::args_os().map(input::shield_board)).command;
     if !command.keeps_a_log() {
         warnings::show_on_standard_error();
     }

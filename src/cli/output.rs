@@ -1,7 +1,7 @@
 //! Standard output for answers, and standard error for everything else. Neither panics on a closed pipe.
 
 use std::fmt::{self, Display};
-use std::io::{self, BufWriter, StdoutLock, Write};
+use std::io::{self, BufWriter, Stdout, Write};
 
 use super::progress;
 
@@ -12,11 +12,11 @@ pub(super) struct ClosedPipe;
 
 /// Buffered standard output, for `write!` and `writeln!`. End with [`flush`](Self::flush), which reports a
 /// full disk.
-pub(super) struct Output(BufWriter<StdoutLock<'static>>);
+pub(super) struct Output(BufWriter<Stdout>);
 
 impl Output {
     pub fn new() -> Self {
-        Self(BufWriter::with_capacity(64 << 10, io::stdout().lock()))
+        Self(BufWriter::with_capacity(64 << 10, io::stdout()))
     }
 
     pub fn write_fmt(&mut self, text: fmt::Arguments<'_>) -> anyhow::Result<()> {

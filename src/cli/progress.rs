@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal};
 use std::sync::OnceLock;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 
@@ -41,6 +41,12 @@ impl Progress {
         Self(Some(bar))
     }
 
+    /// Counts the time from `started`, for work that began before it was shown.
+    pub fn since(mut self, started: Instant) -> Self {
+        self.0 = self.0.take().map(|bar| bar.with_elapsed(started.elapsed()));
+        self
+    }
+
     /// Sets the share done, from 0 to 1. Any thread may call this, as often as it likes.
     pub fn set_share(&self, share: f64) {
         if let Some(bar) = &self.0 {
@@ -64,7 +70,7 @@ impl Drop for Progress {
 }
 
 /// Whether someone can see progress.
-pub(super) fn is_watched() -> bool {
+fn is_watched() -> bool {
     io::stderr().is_terminal()
 }
 

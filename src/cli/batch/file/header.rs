@@ -1,0 +1,85 @@
+//! Finds a table's header, and what its columns are.
+
+use super::fields::{self, SEPARATORS};
+
+/// The columns that are read. Any other is ignored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Column {
+    Id,
+    Start,
+    Goal,
+    Width,
+    Height,
+}
+
+impl Column {
+    pub const ALL: [Self; 5] = [Self::Id, Self::Start, Self::Goal, Self::Width, Self::Height];
+
+    pub fn name(self) -> &'static str {
+        ["id", "start", "goal", "width", "height"][self as usize]
+    }
+
+    pub fn named(cell: &str) -> Option<Self> {
+        let name = plain_name(cell);
+        Self::ALL.into_iter().find(|column| column.name() == name)
+    }
+}
+
+/// A header's cell without its letter case, spaces, quotes or marks.
+pub(super) fn plain_name(cell: &str) -> String {
+    let name: String = cell.chars().map(fields::narrow).flat_map(char::to_lowercase).collect();
+    name.trim_matches(|c: char| !c.is_alphanumeric() && c != '_').to_owned()
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Header {
+    pub separator: u8,
+    /// What each field of a row is.
+    pub columns: Vec<Option<Column>>,
+    /// An ignored column that may have been meant as the goal.
+    pub goal_lookalike: Option<String>,
+}
+
+impl Header {
+    /// The header that `line` is, if it has a `start` column.
+    pub fn read(line: &[u8]) -> Option<Self> {
+        // Of equals the last wins, so a lone `start` is a table of tabs, and its boards may hold commas.
+        let candidates = SEPARATORS.into_iter().rev().filter_map(|separator| Self::split(line, separator));
+        candidates.max_by_key(|header| header.columns.len())
+    }
+
+    fn split(line: &[u8], separator: u8) -> Option<Self> {
+        let line = if separator == b' ' { line.trim_ascii() } else { line };
+        let cells: Vec<_> = fields::split(line, separator).collect();
+        let columns: Vec<_> = cells.iter().map(|cell| Column::named(cell)).collect();
+        // A title may well have the word "start" among others.
+        let is_prose = separator == b' ' && columns.contains(&None);
+        if is_prose || !columns.contains(&Some(Column::Start)) {
+            return None;
+        }
+        let looks_like_goal =
+            |name: &String| name.contains("goal") || name.contains("target") || name == "end";
+        let goal_lookalike = (cells.iter().map(|cell| plain_name(cell)).find(looks_like_goal))
+            .filter(|_| !columns.contains(&Some(Column::Goal)));
+        Some(Self { separator, columns, goal_lookalike })
+    }
+
+    pub fn repeated_column(&self) -> Option<Column> {
+        let count = |column| self.columns.iter().filter(|&&other| other == Some(column)).count();
+        Column::ALL.into_iter().find(|&column| count(column) > 1)
+    }
+
+    pub fn start_index(&self) -> usize {
+        self.columns.iter().take_while(|&&column| column != Some(Column::Start)).count()
+    }
+}
+
+/// Whether `line` is a header in all but that it has no `start` column: several fields, each a name.
+pub(super) fn lacks_only_start(line: &[u8]) -> bool {
+    SEPARATORS.into_iter().filter(|&separator| separator != b' ').any(|separator| {
+        let names: Vec<_> = fields::split(line, separator).map(|cell| plain_name(&cell)).collect();
+        let is_name = |name: &String| name.chars().take(2).filter(|c| c.is_alphabetic()).count() == 2;
+        names.iter().filter(|name| is_name(name)).count() > 1
+            && names.iter().all(|name| name.is_empty() || is_name(name))
+    })
+}

@@ -1,0 +1,121 @@
+//! A line of JSON Lines: a `SolveBatchRequest` in proto JSON, where a board may also be given bare.
+
+use std::time::Duration;
+
+use serde_json::{Map, Value, json};
+
+use super::header::plain_name;
+use super::row::read_size;
+use super::{Defaults, spreadsheet};
+use crate::grpc::convert::Query;
+use crate::grpc::proto;
+use crate::puzzle::Shape;
+
+/// Whether `line` is a JSON object, and not a board in braces.
+pub(super) fn is_object(line: &[u8]) -> bool {
+    let inside = line.trim_ascii_start().strip_prefix(b"{").map(<[u8]>::trim_ascii_start);
+    matches!(
+        inside,
+        Some([b'}', ..] | [b'"' | b'\'', b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'@' | b'$' | 0x80.., ..])
+    )
+}
+
+/// The request's `id`, and the rest of it. Other keys are ignored, as a table's other columns are.
+pub(super) fn read(line: &str, defaults: &Defaults) -> (String, Result<Query, String>) {
+    let object = match serde_json::from_str::<Map<String, Value>>(line.trim_end_matches(',')) {
+        Ok(object) => object,
+        Err(error) => {
+            let fault = error.to_string().replace("line 1 column", "column");
+            return (String::new(), Err(format!("this is not JSON: {fault}; give one whole request a line")));
+        }
+    };
+    let mut fields = plain_keys(object);
+    let id = take_text(&mut fields, "id");
+    (id, read_query(fields, defaults))
+}
+
+fn read_query(mut fields: Map<String, Value>, defaults: &Defaults) -> Result<Query, String> {
+    let size =
+        read_size(&take_text(&mut fields, "width"), &take_text(&mut fields, "height"))?.or(defaults.size);
+    let flag_goal = || defaults.goal.clone().map(|text| proto::Board { text, ..proto::Board::default() });
+    let request = proto::SolveRequest {
+        start: read_board("start", fields.remove("start"))?.map(|start| with_size(start, size)),
+        goal: read_board("goal", fields.remove("goal"))?.or_else(flag_goal),
+        options: fields.remove("options").map(|options| message("options", options)).transpose()?,
+    };
+    let mut query = Query::read(&request, Duration::MAX).map_err(|error| error.to_string())?;
+
+    let (given, flags) = (request.options.unwrap_or_default(), &defaults.settings);
+    query.options.require_optimal |= flags.options.require_optimal;
+    if given.time_limit.is_none() {
+        query.options.time_limit = flags.options.time_limit;
+    }
+    if given.algorithm() == proto::Algorithm::Unspecified {
+        query.options.algorithm = flags.options.algorithm;
+    }
+    if given.move_convention() == proto::MoveConvention::Unspecified {
+        query.convention = flags.convention;
+    }
+    Ok(query)
+}
+
+fn read_board(field: &str, value: Option<Value>) -> Result<Option<proto::Board>, String> {
+    let board = match value {
+        None => return Ok(None),
+        Some(Value::Object(fields)) => with_whole_numbers(field, plain_keys(fields))?.into(),
+        Some(Value::String(text)) if text.trim().is_empty() => return Ok(None),
+        Some(Value::String(text)) => json!({ "text": text }),
+        // Rows in brackets and a run of digits are board notation as they stand.
+        Some(other) => json!({ "text": other.to_string() }),
+    };
+    message(field, board).map(Some)
+}
+
+/// Reads `4.0` as 4, and names a value that is no number, which proto JSON's own error does not.
+fn with_whole_numbers(board: &str, mut fields: Map<String, Value>) -> Result<Map<String, Value>, String> {
+    for (key, value) in
+        fields.iter_mut().filter(|(key, _)| ["width", "height", "tiles"].contains(&key.as_str()))
+    {
+        let numbers = match value {
+            Value::Array(numbers) => numbers.as_mut_slice(),
+            number => std::slice::from_mut(number),
+        };
+        for number in numbers.iter_mut().filter(|number| !number.is_i64()) {
+            let text = number.to_string();
+            let fault = || format!("{board}.{key}: {text:.20} is not a whole number");
+            *number = spreadsheet::whole_number(text.trim_matches('"')).ok_or_else(fault)?.into();
+        }
+    }
+    Ok(fields)
+}
+
+fn with_size(board: proto::Board, size: Option<Shape>) -> proto::Board {
+    match size.filter(|_| board.width == 0 && board.height == 0) {
+        Some(size) => proto::Board { width: size.width() as i32, height: size.height() as i32, ..board },
+        None => board,
+    }
+}
+
+fn message<T: serde::de::DeserializeOwned>(field: &str, mut value: Value) -> Result<T, String> {
+    if let Value::Object(fields) = &mut value {
+        fields.retain(|_, value| !value.is_null());
+    }
+    serde_json::from_value(value).map_err(|error| format!("{field}: {:.200}", error.to_string()))
+}
+
+/// Keys as a header's names are read. In proto JSON, `null` leaves a field out.
+fn plain_keys(object: Map<String, Value>) -> Map<String, Value> {
+    object
+        .into_iter()
+        .filter(|(_, value)| !value.is_null())
+        .map(|(key, value)| (plain_name(&key), value))
+        .collect()
+}
+
+fn take_text(fields: &mut Map<String, Value>, key: &str) -> String {
+    match fields.remove(key) {
+        None => String::new(),
+        Some(Value::String(text)) => text,
+        Some(other) => other.to_string(),
+    }
+}

@@ -1,0 +1,199 @@
+//! Reads one row into a puzzle.
+
+use std::borrow::Cow;
+
+use super::header::{Column, Header};
+use super::records::{MAX_RECORD_BYTES, Record};
+use super::{Block, fields, json, spreadsheet};
+use crate::cli::flags::Settings;
+use crate::grpc::convert::Query;
+use crate::notation;
+use crate::puzzle::{Goal, Puzzle, Shape};
+
+/// What the flags say, for rows that do not say otherwise.
+#[derive(Clone, Debug, Default)]
+pub(in crate::cli) struct Defaults {
+    pub size: Option<Shape>,
+    pub goal: Option<String>,
+    pub settings: Settings,
+}
+
+#[derive(Debug)]
+pub(in crate::cli) struct Row<'a> {
+    pub line: u64,
+    /// Empty if the row has none.
+    pub id: Cow<'a, str>,
+    /// What to solve, or what is wrong with the row.
+    pub query: Result<Query, String>,
+}
+
+/// How to read the rows of one file.
+#[derive(Clone, Debug)]
+pub(in crate::cli) struct Layout {
+    /// Without one, each line is a board or a JSON request.
+    header: Option<Header>,
+    start_index: usize,
+    defaults: Defaults,
+}
+
+impl Layout {
+    pub(super) fn new(defaults: Defaults) -> Self {
+        Self { header: None, start_index: 0, defaults }
+    }
+
+    pub(super) fn set_header(&mut self, header: Header) {
+        self.start_index = header.start_index();
+        self.header = Some(header);
+    }
+
+    pub(super) fn separator(&self) -> Option<u8> {
+        self.header.as_ref().map(|header| header.separator)
+    }
+
+    /// An ignored column that may have been meant as the goal.
+    pub fn goal_lookalike(&self) -> Option<&str> {
+        self.header.as_ref()?.goal_lookalike.as_deref()
+    }
+
+    /// The row of `block` that has this `index` in the file.
+    pub fn row<'a>(&self, block: &'a Block, index: u64) -> Row<'a> {
+        let Record { line, text } = block.record(index);
+        let (id, query) = match text {
+            Some(text) => self.read(text),
+            None => (
+                "".into(),
+                Err(format!("the row is longer than {MAX_RECORD_BYTES} bytes; give one board a row")),
+            ),
+        };
+        Row { line, id, query }
+    }
+
+    fn read<'a>(&self, text: &'a [u8]) -> (Cow<'a, str>, Result<Query, String>) {
+        match &self.header {
+            Some(header) => self.read_table_row(header, text),
+            None if json::is_object(text) => {
+                let (id, query) = json::read(fields::trim(&fields::decode(text)), &self.defaults);
+                (id.into(), query)
+            }
+            None => ("".into(), self.read_line(&fields::decode(text))),
+        }
+    }
+
+    fn read_line(&self, line: &str) -> Result<Query, String> {
+        let Defaults { size, goal, settings } = &self.defaults;
+        let line = spreadsheet::unprotect(line);
+        match notation::read_puzzle(line, *size, goal.as_deref()) {
+            Ok(puzzle) => Ok(settings.query(puzzle)),
+            Err(error) => {
+                Err(spreadsheet::explain_damage("start", line.trim()).unwrap_or_else(|| error.to_string()))
+            }
+        }
+    }
+
+    fn read_table_row<'a>(&self, header: &Header, text: &'a [u8]) -> (Cow<'a, str>, Result<Query, String>) {
+        let mut cells: [Cow<'a, str>; Column::ALL.len()] = Default::default();
+        let mut has_surplus = false;
+        for (index, cell) in fields::split(text, header.separator).enumerate() {
+            match header.columns.get(index) {
+                Some(Some(column)) => cells[*column as usize] = cell,
+                Some(None) => {}
+                None => has_surplus |= !fields::trim(&cell).is_empty(),
+            }
+        }
+        let [id, rest @ ..] = cells;
+        let query = if has_surplus {
+            Err(format!(
+                "the row has more cells than the header's {}; put quotes around a cell that holds {:?}",
+                header.columns.len(),
+                char::from(header.separator),
+            ))
+        } else {
+            self.read_cells(rest.each_ref().map(|cell| spreadsheet::unprotect(fields::trim(cell))))
+        };
+        (id, query)
+    }
+
+    fn read_cells(&self, [start, goal, width, height]: [&str; 4]) -> Result<Query, String> {
+        if start.is_empty() {
+            return Err("the start is empty; give a board".into());
+        }
+        let size = read_size(width, height)?.or(self.defaults.size);
+        let goal = Some(goal).filter(|goal| !goal.is_empty()).or(self.defaults.goal.as_deref());
+        let explain = |field, cell, error: notation::NotationError| {
+            spreadsheet::explain_damage(field, cell).unwrap_or_else(|| error.to_string())
+        };
+        let start =
+            notation::read_board(start, size).map_err(|error| explain("start", start, error.in_start()))?;
+        let puzzle = match goal {
+            None => Puzzle::with_goal(start, Goal::Standard),
+            Some(goal) => {
+                let goal =
+                    notation::read_goal(goal, start.shape()).map_err(|error| explain("goal", goal, error))?;
+                Puzzle::new(start, goal).map_err(|error| error.to_string())?
+            }
+        };
+        Ok(self.defaults.settings.query(puzzle))
+    }
+
+    /// Whether `line` can be neither a title nor a header, so that the file has none.
+    pub(super) fn is_plainly_a_row(&self, line: &[u8]) -> bool {
+        let text = fields::decode(line);
+        json::is_object(line) || (!has_prose(&text) && self.read_line(&text).is_ok())
+    }
+
+    /// Whether `record` holds no board and was not meant to: an empty row, a rule, a comment, or the header
+    /// again, where files were joined.
+    pub(super) fn is_filler(&self, record: &Record<'_>) -> bool {
+        let Some(text) = record.text else { return false };
+        // Nearly every row ends here, and this runs on the one thread that reads.
+        let is_last_a_digit = text.last().is_some_and(u8::is_ascii_digit);
+        if text
+            .first()
+            .is_some_and(|&first| first.is_ascii_digit() || (is_last_a_digit && first.is_ascii_alphabetic()))
+        {
+            return false;
+        }
+        let line = fields::decode(text);
+        let line = fields::trim(&line);
+        if !line.contains(char::is_alphanumeric) {
+            let is_empty = fields::trim(&line.replace([',', ';', '|', '"', '\x1a'], "")).is_empty();
+            return is_empty
+                || line.starts_with('#')
+                || ["---", "===", "```"].iter().any(|rule| line.contains(rule));
+        }
+        let start = match self.separator() {
+            Some(separator) => fields::split(text, separator).nth(self.start_index).unwrap_or_default(),
+            None => line.into(),
+        };
+        if ["#", "//", "```"].iter().any(|mark| line.starts_with(mark)) {
+            let is_no_board = has_prose(&start) || !start.contains(char::is_numeric);
+            return is_no_board && self.read(text).1.is_err();
+        }
+        self.header.is_some() && fields::trim(&start).eq_ignore_ascii_case(Column::Start.name())
+    }
+}
+
+/// The size in a row's `width` and `height`, if it gives one.
+pub(super) fn read_size(width: &str, height: &str) -> Result<Option<Shape>, String> {
+    if width.is_empty() && height.is_empty() {
+        return Ok(None);
+    }
+    let side = |name, cell: &str| match cell.parse().ok().or_else(|| spreadsheet::whole_number(cell)) {
+        Some(side) => Ok(side),
+        None if cell.is_empty() => {
+            Err(format!("the {name} is empty; give both width and height, or neither"))
+        }
+        None => Err(format!("the {name} `{cell:.20}` is not a whole number; give 1 to {}", Shape::MAX_SIDE)),
+    };
+    Shape::new(side("width", width)?, side("height", height)?).map(Some).map_err(|error| error.to_string())
+}
+
+/// Whether `text` has a word that is neither a cell nor a goal's name.
+fn has_prose(text: &str) -> bool {
+    const BOARD_WORDS: [&str; 6] = ["null", "none", "standard", "blank", "first", "snail"];
+    text.split(|c: char| !c.is_alphabetic()).any(|word| {
+        word.len() > 2
+            && !word.chars().all(|c| c.is_ascii_hexdigit() || c == 'x')
+            && !BOARD_WORDS.iter().any(|known| known.eq_ignore_ascii_case(word))
+    })
+}

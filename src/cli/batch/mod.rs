@@ -1,0 +1,144 @@
+//! `tilepath batch`: one thread cuts the file into blocks, others solve them, and the sheet restores their order.
+
+pub(super) mod file;
+mod lines;
+mod local;
+mod remote;
+mod sheet;
+mod source;
+
+use std::io::Read;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::thread;
+
+use anyhow::Context;
+
+use super::client::ServerFlags;
+use super::exit::{Exit, bad_input};
+use super::flags::{SearchFlags, SolverFlags};
+use super::input::BoardFlags;
+use super::output::note;
+use super::progress::Progress;
+use file::{Block, Defaults, FileError, Reader};
+use lines::Tally;
+use local::Workers;
+use remote::{Connection, StreamFlags};
+use sheet::{Count, Sheet};
+use source::{Gauge, Source};
+
+/// How far the reader may run ahead of the first unanswered row, in bytes of input for each thread.
+const READ_AHEAD: usize = 512 << 10;
+
+const EXAMPLES: &str = "\
+The file is one of:
+  a table (TSV or CSV) whose header has `start`, and perhaps `id`, `goal`, `width` and `height`
+  JSON Lines of requests, such as {\"id\":\"a\",\"start\":{\"text\":\"123.46758\"}}
+  one board a line
+
+The answers are TSV in input order: id outcome move_count lower_bound nodes seconds moves error.
+--threads is how many boards are solved at once, and --time-limit is for each.
+
+Examples:
+  tilepath batch boards.csv > answers.tsv
+  tilepath scramble --size 5x5 --count 100 | tilepath batch --time-limit 100ms
+  tilepath batch boards.tsv --server https://solver.example.com --token-file token.txt";
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// The boards [default: standard input]
+    #[arg(value_hint = clap::ValueHint::FilePath)]
+    file: Option<PathBuf>,
+
+    #[command(flatten)]
+    board: BoardFlags,
+    #[command(flatten)]
+    search: SearchFlags,
+    #[command(flatten)]
+    solver: SolverFlags,
+    #[command(flatten)]
+    server: ServerFlags,
+    #[command(flatten)]
+    streams: StreamFlags,
+}
+
+pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
+    let settings = args.search.settings();
+    let connection = args.server.server()?.map(|server| Connection::open(server, &settings)).transpose()?;
+    let source = Source::open(args.file.as_deref())?;
+    let (name, gauge) = (source.name().to_owned(), source.gauge());
+    let defaults = Defaults { size: args.board.size, goal: args.board.goal.clone(), settings };
+    let reader = Reader::open(source, defaults).map_err(|error| match error {
+        FileError::Io(error) => bad_input(format!("cannot read {name}: {error}")),
+        fault => bad_input(format!("{name}: {fault}")),
+    })?;
+    let layout = reader.layout().clone();
+    if let Some(column) = layout.goal_lookalike().filter(|_| args.board.goal.is_none()) {
+        note(format_args!(
+            "warning: the column `{column:.40}` is ignored; name it `goal` if it holds the goals"
+        ));
+    }
+
+    let (count, tally) = if let Some(connection) = connection {
+        let sheet = Arc::new(Sheet::new(READ_AHEAD)?);
+        let streams = connection.start(&args.streams, args.solver.threads, layout, Arc::clone(&sheet));
+        let done = feed_and_wait(reader, &sheet, &gauge, streams.sender())?;
+        streams.close();
+        done
+    } else {
+        let solver = args.solver.builder().long_lived().build();
+        let sheet = Arc::new(Sheet::new(READ_AHEAD.saturating_mul(solver.resources().cores.total()))?);
+        let workers = Workers::start(solver, layout, Arc::clone(&sheet))?;
+        feed_and_wait(reader, &sheet, &gauge, move |block| workers.push(block))?
+    };
+    summarise(&name, count.written, tally);
+    Ok(tally.exit())
+}
+
+fn feed_and_wait(
+    mut reader: Reader<impl Read + Send + 'static>,
+    sheet: &Arc<Sheet>,
+    gauge: &Gauge,
+    solve: impl Fn(Block) + Send + 'static,
+) -> anyhow::Result<(Count, Tally)> {
+    // Nobody joins this thread: when the output is closed, it may be waiting for input that never comes.
+    let feed = {
+        let sheet = Arc::clone(sheet);
+        move || loop {
+            match reader.next_block() {
+                Ok(Some(block)) => {
+                    sheet.admit(&block);
+                    solve(block);
+                }
+                end => return sheet.end_input(end.map(drop).context("cannot read the rest of the boards")),
+            }
+        }
+    };
+    thread::Builder::new().spawn(feed).context("cannot start a thread")?;
+
+    let mut progress = None;
+    sheet.wait(|count| {
+        // Boards that are typed in would fight with a bar for the terminal's last line.
+        if gauge.is_typed() {
+            return;
+        }
+        let total = gauge.expected_rows(count.read);
+        let progress = progress
+            .get_or_insert_with(|| if total.is_some() { Progress::bar("") } else { Progress::spinner("") });
+        progress.set_message(format!("{} boards", count.answered));
+        progress.set_share(total.map_or(0.0, |total| count.answered as f64 / total));
+    })
+}
+
+fn summarise(name: &str, rows: u64, Tally { bad, failed, limit_reached }: Tally) {
+    if rows == 0 {
+        note(format_args!("warning: {name} has no boards"));
+    }
+    if bad + failed > 0 {
+        note(format_args!("{} of {rows} rows could not be solved; see the `error` column.", bad + failed));
+    }
+    if limit_reached > 0 {
+        note(format_args!("{limit_reached} of {rows} boards reached a limit before a proof."));
+    }
+}

@@ -1,0 +1,156 @@
+//! Solves a batch on a server: over several connections, so that a balancer can use every replica, and
+//! sending again whatever a lost stream left unanswered.
+
+mod lane;
+mod queue;
+
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+use std::time::Duration;
+
+use prost::Message;
+use tokio::runtime::Runtime;
+use tokio::task::JoinSet;
+
+use super::file::{Block, Layout, Row};
+use super::lines::{Label, Lines};
+use super::sheet::Sheet;
+use crate::cli::client::{Server, request};
+use crate::cli::exit::bad_input;
+use crate::cli::flags::{Settings, parse_duration};
+use crate::grpc::convert::Query;
+use crate::grpc::proto::{GetServerInfoRequest, GetServerInfoResponse, SolveBatchRequest, SolveRequest};
+use lane::{Lane, Window};
+use queue::{Job, Queue};
+
+/// The most boards that one stream has unanswered.
+const WIDEST_WINDOW: usize = 256;
+/// How long the streams get to end in good order, once every board is answered.
+const FAREWELL: Duration = Duration::from_secs(1);
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Using a server")]
+pub(super) struct StreamFlags {
+    /// How many streams to keep open, each on its own connection. Give at least one for each replica
+    #[arg(long, value_name = "N", default_value_t = 8, requires = "server")]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
+    streams: u16,
+
+    /// How long to keep sending again while no answer comes
+    #[arg(long, value_name = "TIME", default_value = "30s", value_parser = parse_duration, requires = "server")]
+    retry_for: Duration,
+}
+
+/// A server that has answered once, so that a wrong address or token is told before any row is written.
+pub(super) struct Connection {
+    runtime: Runtime,
+    server: Server,
+    info: GetServerInfoResponse,
+}
+
+impl Connection {
+    pub fn open(server: Server, settings: &Settings) -> anyhow::Result<Self> {
+        let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
+        let info = runtime.block_on(async { server.client().get_server_info(GetServerInfoRequest {}).await });
+        let info = info.map_err(|status| server.explain(&status))?.into_inner();
+        if let Some((limit, most)) = settings.options.time_limit.zip(request::max_time_limit(&info))
+            && limit > most
+            && limit != Duration::MAX
+        {
+            let most = humantime::format_duration(most);
+            return Err(bad_input(format!(
+                "--time-limit is above the server's maximum; give at most {most}"
+            )));
+        }
+        Ok(Self { runtime, server, info })
+    }
+
+    /// Opens the streams. `at_once` limits the unanswered boards on all of them together.
+    pub fn start(
+        self,
+        flags: &StreamFlags,
+        at_once: Option<NonZeroUsize>,
+        layout: Layout,
+        sheet: Arc<Sheet>,
+    ) -> Streams {
+        let Self { runtime, server, info } = self;
+        let streams = usize::from(flags.streams).min(at_once.map_or(usize::MAX, NonZeroUsize::get));
+        let replica_threads = usize::try_from(info.threads).unwrap_or(1).max(1);
+        let shared = Arc::new(Shared {
+            server,
+            info,
+            layout,
+            sheet,
+            queue: Queue::default(),
+            retry_for: flags.retry_for,
+        });
+        let mut lanes = JoinSet::new();
+        for lane in 0..streams {
+            let window = match at_once.map(|boards| (boards.get() - lane).div_ceil(streams)) {
+                Some(share) => Window::between(share.min(replica_threads), share.min(WIDEST_WINDOW)),
+                None => Window::between(replica_threads, WIDEST_WINDOW),
+            };
+            lanes.spawn_on(Lane::new(Arc::clone(&shared), window).run(), runtime.handle());
+        }
+        Streams { shared, lanes, runtime }
+    }
+}
+
+struct Shared {
+    server: Server,
+    info: GetServerInfoResponse,
+    layout: Layout,
+    sheet: Arc<Sheet>,
+    queue: Queue,
+    retry_for: Duration,
+}
+
+pub(super) struct Streams {
+    shared: Arc<Shared>,
+    lanes: JoinSet<()>,
+    runtime: Runtime,
+}
+
+impl Streams {
+    /// What takes the blocks to send.
+    pub fn sender(&self) -> impl Fn(Block) + Send + use<> {
+        let shared = Arc::clone(&self.shared);
+        move |block| {
+            shared.queue.extend(Vec::from_iter(block.indices().filter_map(|index| shared.job(&block, index))))
+        }
+    }
+
+    pub fn close(self) {
+        self.shared.queue.close();
+        drop(self.runtime.block_on(async { tokio::time::timeout(FAREWELL, self.lanes.join_all()).await }));
+    }
+}
+
+impl Shared {
+    /// The job for a row, unless it is answered here. Rows are read here so that errors read as they do locally.
+    fn job(&self, block: &Block, index: u64) -> Option<Job> {
+        let Row { line, id, query } = self.layout.row(block, index);
+        match query.and_then(|query| self.request(&query)) {
+            Ok(request) => Some(Job { index, line, id: id.into_owned(), request, first_refused: None }),
+            Err(fault) => {
+                let mut lines = Lines::starting_at(index);
+                lines.push_bad_row(Label { line, id: &id }, &fault);
+                self.sheet.write(lines);
+                None
+            }
+        }
+    }
+
+    fn request(&self, query: &Query) -> Result<SolveBatchRequest, String> {
+        let SolveRequest { start, goal, options } =
+            request::for_query(query, request::max_time_limit(&self.info));
+        let request = SolveBatchRequest { start, goal, options, id: String::new() };
+        // The server would end the whole stream, and again each time that the board was sent.
+        match usize::try_from(self.info.max_message_size) {
+            Ok(most @ 1..) if request.encoded_len() > most => Err(format!(
+                "the board is too large for the server, whose --max-message-size is {most} bytes"
+            )),
+            _ => Ok(request),
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! The puzzle that a command is about: from arguments, a file or standard input.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+
+use super::exit::bad_input;
+use super::output::note;
+use crate::notation::{self, MAX_TEXT_BYTES};
+use crate::puzzle::{Puzzle, Shape};
+
+/// What a board's own text may leave unsaid.
+#[derive(Debug, clap::Args)]
+pub(super) struct BoardFlags {
+    /// The board to reach, or `standard`, `blank-first` or `snail` [default: standard]
+    #[arg(long, value_name = "GOAL", allow_negative_numbers = true)]
+    pub goal: Option<String>,
+
+    /// The size, such as 4x3, for a board that has no row breaks and is not square
+    #[arg(long, value_name = "WIDTHxHEIGHT")]
+    pub size: Option<Shape>,
+}
+
+#[derive(Debug, clap::Args)]
+pub(super) struct PuzzleArgs {
+    /// The board to start from, such as 123.46758 or '1 2 3/4 0 5' [default: read from standard input, where
+    /// the goal may follow it]
+    #[arg(allow_negative_numbers = true)]
+    start: Option<String>,
+
+    /// The board to reach, as with --goal
+    #[arg(value_name = "GOAL", allow_negative_numbers = true)]
+    second: Option<String>,
+
+    /// The rest of a board whose cells were typed without quotes
+    #[arg(hide = true, allow_negative_numbers = true)]
+    more_cells: Vec<String>,
+
+    /// Read the start, and perhaps the goal, from this file
+    #[arg(long, value_name = "FILE", conflicts_with = "start", value_hint = clap::ValueHint::FilePath)]
+    file: Option<PathBuf>,
+
+    #[command(flatten)]
+    board: BoardFlags,
+}
+
+impl PuzzleArgs {
+    pub fn read(&self) -> anyhow::Result<Puzzle> {
+        let BoardFlags { goal, size } = &self.board;
+        let read =
+            |text: &str, goal: Option<&String>| notation::read_puzzle(text, *size, goal.map(String::as_str));
+        let Some(start) = self.start.as_ref().filter(|&start| start != "-" || self.second.is_some()) else {
+            return read(&self.read_text()?, goal.as_ref()).map_err(bad_input);
+        };
+        let puzzle = match &self.second {
+            None => read(start, goal.as_ref()),
+            Some(second) if self.more_cells.is_empty() => {
+                if goal.is_some() {
+                    return Err(bad_input("the goal is given twice; leave out GOAL or --goal"));
+                }
+                read(start, Some(second))
+            }
+            Some(second) => read(&format!("{start} {second} {}", self.more_cells.join(" ")), goal.as_ref()),
+        };
+        puzzle.map_err(|error| match Path::new(start).is_file() {
+            true => bad_input(format!("`{start}` is a file, not a board; give it as --file {start}")),
+            false => bad_input(error),
+        })
+    }
+
+    /// Whether the puzzle comes from standard input.
+    pub fn takes_standard_input(&self) -> bool {
+        let is_dash = |path: &Path| path == Path::new("-");
+        self.second.is_none()
+            && self.start.as_deref().map(Path::new).or(self.file.as_deref()).is_none_or(is_dash)
+    }
+
+    fn read_text(&self) -> anyhow::Result<String> {
+        let path = self.file.as_deref().unwrap_or(Path::new("-"));
+        if self.takes_standard_input() && io::stdin().is_terminal() {
+            note("Type the start, then the goal if it is not the standard one. Ctrl-D ends the input.");
+        }
+        // UTF-16 takes two bytes for each that the limit counts.
+        read_text(path, 2 * MAX_TEXT_BYTES + 2, is_classic_pair)
+    }
+}
+
+/// Reads a file, or standard input for `-`, to its end or until `is_whole` says that no more is needed.
+pub(super) fn read_text(
+    path: &Path,
+    max_bytes: usize,
+    is_whole: fn(&[u8]) -> bool,
+) -> anyhow::Result<String> {
+    let (name, bytes) = if path == Path::new("-") {
+        ("standard input".to_owned(), read_bytes(io::stdin(), max_bytes, is_whole))
+    } else {
+        (path.display().to_string(), File::open(path).and_then(|file| read_bytes(file, max_bytes, is_whole)))
+    };
+    let bytes = bytes.map_err(|error| bad_input(format!("cannot read {name}: {error}")))?;
+    if bytes.len() > max_bytes {
+        return Err(bad_input(format!(
+            "{name} is longer than {max_bytes} bytes; give one puzzle, or use `tilepath batch`"
+        )));
+    }
+    Ok(notation::decode(&bytes).map_err(bad_input)?.into())
+}
+
+fn read_bytes(mut input: impl Read, max_bytes: usize, is_whole: fn(&[u8]) -> bool) -> io::Result<Vec<u8>> {
+    let (mut bytes, mut chunk) = (Vec::new(), [0; 8192]);
+    while bytes.len() <= max_bytes && !is_whole(&bytes) {
+        match input.read(&mut chunk) {
+            Ok(0) => break,
+            Ok(count) => bytes.extend_from_slice(&chunk[..count]),
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(bytes)
+}
+
+/// Whether `bytes` are the original problem's two lines. Its programs answer then, with the input still open.
+fn is_classic_pair(bytes: &[u8]) -> bool {
+    let is_board = |line: &[u8]| line.len() == 9 && (b'1'..=b'8').all(|tile| line.contains(&tile));
+    let Some(text) = bytes.strip_suffix(b"\n").filter(|text| text.len() < 32) else { return false };
+    let lines: Vec<_> = text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).collect();
+    matches!(lines[..], [start, goal] if is_board(start) && is_board(goal))
+}
+
+/// Keeps a board that begins with its blank, such as `-1,2,1,3` or `- 1/2 3`, from being taken for a flag.
+pub(super) fn shield_board(argument: OsString) -> OsString {
+    let Some(rest) = argument.to_str().and_then(|text| text.strip_prefix('-')) else { return argument };
+    let is_board = rest.starts_with(|c: char| c != '-' && !c.is_alphabetic())
+        && rest.contains([' ', ',', '/', ';', '|', '\t', '\n']);
+    if is_board { format!(" -{rest}").into() } else { argument }
+}

@@ -1,0 +1,86 @@
+//! Plays a solution: in place on a terminal, and anywhere else as one grid after another.
+
+use std::thread;
+use std::time::Duration;
+
+use console::{Term, style};
+
+use super::path::{Path, Step};
+use crate::cli::exit::bad_input;
+use crate::cli::output::Output;
+use crate::puzzle::{Board, Shape};
+
+const LONGEST_DELAY: Duration = Duration::from_millis(250);
+/// Unless a delay is given, a long solution is played faster so as to end in about this time.
+const LONGEST_SHOW: Duration = Duration::from_secs(30);
+
+/// Where the frames go.
+pub(super) struct Stage {
+    shape: Shape,
+    cell_width: usize,
+    is_live: bool,
+}
+
+impl Stage {
+    /// Refuses a board that the terminal cannot hold, so call this before the search.
+    pub fn for_shape(shape: Shape) -> anyhow::Result<Self> {
+        let terminal = Term::stdout();
+        let is_live = terminal.is_term() && std::env::var_os("TERM").is_none_or(|name| name != "dumb");
+        let stage = Self { shape, cell_width: (shape.cells() - 1).ilog10() as usize + 2, is_live };
+        // The cursor rests on the line below the frame.
+        let (columns, rows) = (shape.width() * stage.cell_width + 3, stage.frame_height() + 1);
+        match terminal.size_checked().filter(|_| is_live) {
+            Some((height, width)) if rows > height.into() || columns > width.into() => {
+                Err(bad_input(format!(
+                    "--animate needs a terminal of {columns} columns and {rows} rows for a {shape} board; \
+                 enlarge it, or use --path"
+                )))
+            }
+            _ => Ok(stage),
+        }
+    }
+
+    /// The rows, two borders and a caption.
+    fn frame_height(&self) -> usize {
+        self.shape.height() + 3
+    }
+
+    pub fn play(&self, path: &Path<'_>, delay: Option<Duration>, output: &mut Output) -> anyhow::Result<()> {
+        let total = path.move_count();
+        let delay = delay.unwrap_or(LONGEST_DELAY.min(LONGEST_SHOW.div_f64(total.max(1) as f64)));
+        path.for_each_board(|board, step| {
+            if self.is_live && step.is_some() {
+                output.flush()?;
+                thread::sleep(delay);
+                write!(output, "\x1b[{}A", self.frame_height())?;
+            }
+            self.draw(board, step, output)?;
+            match step {
+                Some(Step { number, letter, tile }) => write!(output, "{number}/{total} {letter} {tile}")?,
+                None => write!(output, "0/{total}")?,
+            }
+            // A longer caption may have stood here.
+            writeln!(output, "{}", if self.is_live { "\x1b[K" } else { "" })
+        })
+    }
+
+    fn draw(&self, board: &Board, step: Option<Step>, output: &mut Output) -> anyhow::Result<()> {
+        let digits = self.cell_width - 1;
+        let border = "─".repeat(self.shape.width() * self.cell_width + 1);
+        writeln!(output, "┌{border}┐")?;
+        for row in board.tiles().chunks(self.shape.width()) {
+            write!(output, "│")?;
+            for &tile in row {
+                match tile {
+                    0 => write!(output, " {:digits$}", "")?,
+                    _ if step.is_some_and(|step| step.tile == tile) => {
+                        write!(output, " {:digits$}", style(tile).reverse())?
+                    }
+                    _ => write!(output, " {tile:digits$}")?,
+                }
+            }
+            writeln!(output, " │")?;
+        }
+        writeln!(output, "└{border}┘")
+    }
+}
