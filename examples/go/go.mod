@@ -1,0 +1,3 @@
+module tilepath
+
+go 1.22
