@@ -13,6 +13,7 @@ use super::flags::SolverFlags;
 use super::output::Output;
 use super::progress::Progress;
 use crate::grpc::server::{Config, Server, TlsFiles};
+use crate::grpc::web::Origin;
 use crate::notation;
 use crate::puzzle::{Board, Shape};
 use crate::service::{ByteSize, Limits, Service, Tokens, logging};
@@ -86,7 +87,7 @@ struct Access {
 
     /// Let pages from this origin, such as https://example.com, call through gRPC-Web
     #[arg(long, env = "TILEPATH_ALLOW_ORIGIN", value_name = "ORIGIN", value_delimiter = ',')]
-    allow_origin: Vec<String>,
+    allow_origin: Vec<Origin>,
 }
 
 #[derive(Debug, clap::Args)]

@@ -1,7 +1,7 @@
 //! The gRPC service. A call passes through these modules in order:
 //!
-//! `server` (sockets, TLS, shutdown), `api` (tokens, limits, deadline), `handlers` (one for each RPC), and
-//! `convert` (messages to puzzles, and back).
+//! `server` (sockets, TLS, shutdown), `web` (gRPC-Web and the playground), `api` (tokens, limits, deadline),
+//! `handlers` (one for each RPC), and `convert` (messages to puzzles, and back).
 
 mod api;
 mod call;
@@ -11,3 +11,4 @@ mod handlers;
 pub(crate) mod proto;
 pub(crate) mod server;
 mod status;
+pub(crate) mod web;

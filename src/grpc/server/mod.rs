@@ -19,6 +19,7 @@ pub(crate) use tls::TlsFiles;
 
 use super::api::Api;
 use super::proto::solver_service_server::SERVICE_NAME;
+use super::web::{Origin, Web};
 use crate::service::{Phase, Service, Tokens};
 use connection::Connections;
 use listener::Listener;
@@ -36,7 +37,7 @@ pub(crate) struct Config {
     /// Whether `/` serves the playground.
     pub playground: bool,
     /// The other origins whose pages may call through gRPC-Web.
-    pub allowed_origins: Vec<String>,
+    pub allowed_origins: Vec<Origin>,
 }
 
 /// A running server. Its health is `NOT_SERVING` until [`set_ready`](Self::set_ready).
@@ -66,8 +67,7 @@ impl Server {
         let health = HealthReporter::new();
         set_health(&health, ServingStatus::NotServing).await;
         let api = Api::new(Arc::clone(&service), config.tokens, health.clone())?;
-        // Whatever serves browsers wraps `api` here, and so stands outside the token check.
-        let front = api;
+        let front = Web::new(api, config.playground, config.allowed_origins);
 
         let (open, connections) = mpsc::channel(1);
         let mut listeners = JoinSet::new();

@@ -1,0 +1,311 @@
+// What each button does: the calls that it makes, and what it shows of their replies.
+
+/** @import { Board, Puzzle, Rpcs } from "./rpc/messages.js" */
+/** @import { Client } from "./rpc/client.js" */
+/** @typedef {(signal: AbortSignal) => Promise<void>} Task */
+
+import { Timeline } from "./game/timeline.js";
+import { Code, RpcError } from "./rpc/grpc-web.js";
+import { grpcurlCommand } from "./rpc/grpcurl.js";
+import { describe, showAnswer } from "./view/answer.js";
+import { showCommand } from "./view/command.js";
+import { byId, moves } from "./view/dom.js";
+import { Setup } from "./view/setup.js";
+import { Stage } from "./view/stage.js";
+
+/** @type {Record<number, string | undefined>} */
+const FAILURES = { [Code.INVALID_ARGUMENT]: "Check the input", [Code.UNAUTHENTICATED]: "Token needed" };
+
+export class Playground {
+  #client;
+  #stage = new Stage((strayed) => this.#onMoveByHand(strayed));
+  #setup = new Setup({
+    onScramble: () => this.#run("Scrambling", (signal) => this.#scramble(signal)),
+    onLoad: () => this.#run("Reading the board", (signal) => this.#load(signal)),
+  });
+
+  /** The task under way. A new one replaces it. @type {AbortController | undefined} */
+  #running;
+
+  /** Runs again the task that lacked a token. */
+  #retry = () => {};
+
+  /** The goal of the board in play, as requests give it. @type {Partial<Board> | undefined} */
+  #goal;
+
+  #solvable = false;
+
+  /** Whether the answer on show is a hint, which the next move makes stale. */
+  #hinted = false;
+
+  /** The position from which the timeline is a solution that is not proven shortest. */
+  #unprovenFrom = Infinity;
+
+  /** @param {Client} client */
+  constructor(client) {
+    this.#client = client;
+  }
+
+  open() {
+    this.#run("Connecting", async (signal) => {
+      const { version, maxTimeLimit } = await this.#client.unary("GetServerInfo", {}, signal);
+      byId("version", HTMLElement).textContent = `v${version}`;
+      this.#setup.capTimeLimit(parseFloat(maxTimeLimit));
+      await this.#scramble(signal);
+    });
+  }
+
+  solve() {
+    this.#run("Solving", async (signal) => this.#solve(await this.#boardInPlay(signal), signal));
+  }
+
+  hint() {
+    this.#run("Finding the best move", async (signal) => this.#hint(await this.#boardInPlay(signal), signal));
+  }
+
+  cancel() {
+    this.#running?.abort();
+    showAnswer({ tone: "plain", label: "Cancelled", headline: "Your move" });
+  }
+
+  /** @param {string} token */
+  signIn(token) {
+    this.#client.token = token;
+    this.#retry();
+  }
+
+  /**
+   * @param {string} activity
+   * @param {Task} task
+   */
+  async #run(activity, task) {
+    this.#running?.abort();
+    const running = (this.#running = new AbortController());
+    const signIn = byId("sign-in", HTMLFormElement);
+    this.#hinted = false;
+    this.#stage.pause();
+    this.#setup.blame();
+    showAnswer({ tone: "busy", label: "Working", headline: `${activity}…` });
+    try {
+      await task(running.signal);
+      signIn.hidden = true;
+    } catch (error) {
+      if (running.signal.aborted) return;
+      const { code, field, message } =
+        error instanceof RpcError ? error : new RpcError(Code.UNKNOWN, `${error}`);
+      const headline = FAILURES[code] ?? "The call failed";
+      showAnswer({ tone: "bad", label: "Error", headline, detail: message });
+      this.#setup.blame(field, message);
+      signIn.hidden = code !== Code.UNAUTHENTICATED;
+      if (!signIn.hidden) byId("token", HTMLInputElement).focus();
+      this.#retry = () => (this.#stage.timeline ? this.#run(activity, task) : this.open());
+    } finally {
+      if (this.#running === running) this.#running = undefined;
+    }
+  }
+
+  /** @param {AbortSignal} signal */
+  async #scramble(signal) {
+    const { size, distance } = this.#setup;
+    if (!size) throw new RpcError(Code.INVALID_ARGUMENT, "The width and the height are each 1 to 100.");
+    this.#setup.fitGoalTo(size);
+    const request = { ...size, goal: this.#setup.goal, distance };
+    const { boards, seed } = await this.#call("Scramble", request, signal);
+    if (!boards) {
+      const detail = `Time ran out before a board was proven to be ${moves(distance ?? 0)} from the goal.`;
+      return showAnswer({ tone: "unsure", label: "Limit reached", headline: "No board yet", detail });
+    }
+    this.#setup.fillStart(boards[0]);
+    await this.#load(signal);
+    showCommand(grpcurlCommand(this.#client, "Scramble", { ...request, seed }));
+  }
+
+  /**
+   * Has the server read the fields, so that the page knows every notation that it does.
+   * @param {AbortSignal} signal
+   */
+  async #load(signal) {
+    const { startText: text, goal } = this.#setup;
+    const solution = await this.#read(text, goal, signal);
+    this.#goal = goal;
+    this.#solvable = solution.outcome !== "OUTCOME_UNSOLVABLE";
+    this.#unprovenFrom = Infinity;
+    this.#setup.showLoaded(solution.goal);
+    const timeline = new Timeline(solution.start, solution.goal);
+    this.#stage.load(timeline);
+    showCommand(grpcurlCommand(this.#client, "Solve", this.#puzzle(timeline)));
+    if (!this.#solvable || timeline.solved) showAnswer(describe(solution));
+    else this.#invite();
+  }
+
+  /**
+   * The picked size settles text that shows none, and gives way to text that does.
+   * @param {string} text
+   * @param {Partial<Board> | undefined} goal
+   * @param {AbortSignal} signal
+   */
+  async #read(text, goal, signal) {
+    const { size } = this.#setup;
+    const options = { timeLimit: "0s" };
+    /** @param {Partial<Board>} start */
+    const attempt = (start) => this.#call("Solve", { start, goal, options }, signal);
+    if (!size || size.width === size.height) return attempt({ text });
+    try {
+      return await attempt({ text, ...size });
+    } catch (error) {
+      if (!(error instanceof RpcError && error.field?.startsWith("start"))) throw error;
+      const hasRows = /[\n/]/.test(text.trim());
+      return attempt({ text }).catch((unsized) => Promise.reject(hasRows ? unsized : error));
+    }
+  }
+
+  /**
+   * Loads first whatever has been typed since.
+   * @param {AbortSignal} signal
+   */
+  async #boardInPlay(signal) {
+    if (this.#setup.edited || !this.#stage.timeline) {
+      await this.#load(signal);
+      showAnswer({ tone: "busy", label: "Working", headline: "Solving…" });
+    }
+    return /** @type {Timeline} */ (this.#stage.timeline);
+  }
+
+  /**
+   * @param {Timeline} timeline
+   * @param {AbortSignal} signal
+   */
+  async #solve(timeline, signal) {
+    const { position } = timeline;
+    const request = { ...this.#puzzle(timeline), omitBoards: true };
+    showCommand(grpcurlCommand(this.#client, "SolvePath", request));
+    let unproven = false;
+    try {
+      for await (const steps of this.#client.stream("SolvePath", request, signal)) {
+        for (const { summary, move } of steps) {
+          if (move) timeline.append(move.fromCell);
+          if (!summary) continue;
+          showAnswer(describe(summary));
+          unproven = summary.outcome === "OUTCOME_FEASIBLE";
+          if ((summary.moveCount ?? 0) > 0) this.#awaitPath(timeline, position);
+        }
+        this.#stage.draw();
+      }
+    } finally {
+      this.#stage.receiving = false;
+    }
+    if (unproven) this.#unprovenFrom = position;
+  }
+
+  /**
+   * Makes room for a path, and plays it as it arrives.
+   * @param {Timeline} timeline
+   * @param {number} position Where the path begins.
+   */
+  #awaitPath(timeline, position) {
+    timeline.seek(position);
+    timeline.cut();
+    this.#unprovenFrom = Infinity;
+    this.#stage.receiving = true;
+    this.#stage.play();
+  }
+
+  /**
+   * @param {Timeline} timeline
+   * @param {AbortSignal} signal
+   */
+  async #hint(timeline, signal) {
+    const next = timeline.nextCell;
+    if (timeline.position >= this.#unprovenFrom && next !== undefined) {
+      // Fresh hints could go round in circles, so an unproven solution is followed to its end.
+      const detail = `This path reaches the goal in ${moves(timeline.length - timeline.position)}.`;
+      return showAnswer({ tone: "unsure", label: "Feasible", headline: this.#advice([next]), detail });
+    }
+    const { position } = timeline;
+    const request = this.#puzzle(timeline);
+    const { bestMoves, complete, solution } = await this.#call("Hint", request, signal);
+    timeline.seek(position);
+    const answer = describe(solution);
+    if (bestMoves && solution.outcome === "OUTCOME_FEASIBLE") {
+      timeline.cut();
+      timeline.appendLetters(
+        solution.moves ?? "",
+        request.options?.moveConvention === "MOVE_CONVENTION_TILE",
+      );
+      this.#unprovenFrom = position;
+    }
+    this.#stage.pause();
+    if (!bestMoves) return showAnswer(answer);
+    const detail =
+      solution.outcome === "OUTCOME_OPTIMAL"
+        ? `The goal is ${answer.headline} away.${complete ? "" : " Other moves may be as good."}`
+        : `This path reaches the goal in ${answer.headline}. A shorter one may exist.`;
+    showAnswer({ ...answer, headline: this.#advice(bestMoves.map(({ fromCell }) => fromCell)), detail });
+  }
+
+  /** @param {number[]} cells */
+  #advice(cells) {
+    this.#hinted = true;
+    return `Slide ${this.#stage.hint(cells)}`;
+  }
+
+  /** @param {boolean} strayed */
+  #onMoveByHand(strayed) {
+    const { timeline } = this.#stage;
+    if (!timeline) return;
+    if (strayed) {
+      this.#running?.abort();
+      this.#unprovenFrom = Infinity;
+    }
+    if (timeline.solved) this.#run("Checking your solution", (signal) => this.#grade(timeline, signal));
+    else if (this.#solvable && (strayed || this.#hinted)) this.#invite();
+    this.#hinted = false;
+  }
+
+  /**
+   * @param {Timeline} timeline
+   * @param {AbortSignal} signal
+   */
+  async #grade(timeline, signal) {
+    const { timeLimit, moveConvention } = this.#setup.options ?? {};
+    const request = {
+      start: { text: timeline.start.text },
+      goal: this.#goal,
+      options: timeLimit || moveConvention ? { timeLimit, moveConvention } : undefined,
+      moves: timeline.letters(0, timeline.position, moveConvention === "MOVE_CONVENTION_TILE"),
+      compare: true,
+    };
+    const { moveCount, best, excessMoves } = await this.#call("Verify", request, signal);
+    const proven = best.outcome === "OUTCOME_OPTIMAL";
+    const comparison = `That is ${excessMoves} more than the ${proven ? "shortest solution" : "best one found"}.`;
+    const praise = proven ? "No shorter solution exists." : "The solver found nothing shorter.";
+    const { facts } = describe(best);
+    const headline = `Solved in ${moves(moveCount)}`;
+    showAnswer({ tone: "good", label: "Solved", headline, detail: excessMoves ? comparison : praise, facts });
+  }
+
+  #invite() {
+    const detail = "Slide the tiles yourself, ask for a hint, or watch the solver.";
+    showAnswer({ tone: "plain", label: "Solvable", headline: "Your move", detail });
+  }
+
+  /**
+   * @param {Timeline} timeline
+   * @returns {Puzzle}
+   */
+  #puzzle(timeline) {
+    return { start: { text: timeline.text }, goal: this.#goal, options: this.#setup.options };
+  }
+
+  /**
+   * Makes a call, and shows it as a command.
+   * @template {keyof Rpcs} Name
+   * @param {Name} name
+   * @param {Rpcs[Name]["request"]} request
+   * @param {AbortSignal} signal
+   */
+  #call(name, request, signal) {
+    showCommand(grpcurlCommand(this.#client, name, request));
+    return this.#client.unary(name, request, signal);
+  }
+}

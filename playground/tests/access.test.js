@@ -1,0 +1,86 @@
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { test } from "node:test";
+import { answer, ask, startBrowser, startServer, usePlayground } from "./harness.js";
+
+/** @import { TestContext } from "node:test" */
+
+const open = usePlayground();
+
+const TOKEN = "a-token-for-this-test";
+
+/**
+ * @param {TestContext} t
+ * @param {string[]} flags
+ */
+async function serverWithToken(t, ...flags) {
+  const folder = mkdtempSync(join(tmpdir(), "tilepath-"));
+  t.after(() => rmSync(folder, { recursive: true }));
+  writeFileSync(join(folder, "tokens"), `${TOKEN}\n`);
+  const server = await startServer("--token-file", join(folder, "tokens"), ...flags);
+  t.after(server.stop);
+  return server;
+}
+
+/**
+ * An empty page on an origin of its own.
+ * @param {TestContext} t
+ */
+async function otherSite(t) {
+  const site = createServer((_, response) => response.setHeader("content-type", "text/html").end());
+  await once(site.listen(0, "127.0.0.1"), "listening");
+  t.after(() => site.close().closeAllConnections());
+  return `http://127.0.0.1:${/** @type {{ port: number }} */ (site.address()).port}`;
+}
+
+test("the page asks for a token, and keeps it out of the command", async (t) => {
+  const page = await open(t, { url: (await serverWithToken(t)).url });
+  assert.equal((await answer(page)).headline, "Token needed");
+  for (const wrong of ["wrong", "schlüssel→"]) {
+    await page.getByLabel("Token").fill(wrong);
+    assert.equal((await ask(page, "Use token")).headline, "Token needed");
+  }
+  await page.getByLabel("Token").fill(` ${TOKEN} `);
+  assert.equal((await ask(page, "Use token")).headline, "Your move");
+  assert.equal((await ask(page, "Solve")).outcome, "Optimal");
+  assert.match(await page.locator("#command").innerText(), /-H "authorization: Bearer \$TOKEN"/);
+  assert.ok(!(await page.content()).includes(TOKEN));
+});
+
+test("only an allowed origin can call, and it can read the status", async (t) => {
+  const [allowed, stranger] = [await otherSite(t), await otherSite(t)];
+  const server = await serverWithToken(t, "--allow-origin", allowed);
+  const browser = await startBrowser();
+  t.after(() => browser.close());
+  const page = await browser.newPage();
+  /** @param {string} token */
+  const call = (token) =>
+    page.evaluate(
+      async ([url, token]) => {
+        const headers = { "content-type": "application/grpc-web", authorization: `Bearer ${token}` };
+        const response = await fetch(url, { method: "POST", headers, body: new Uint8Array(5) });
+        return (
+          response.headers.get("grpc-status") ?? (await response.text()).match(/grpc-status: ?(\d+)/)?.[1]
+        );
+      },
+      [`${server.url}tilepath.v1.SolverService/GetServerInfo`, token],
+    );
+
+  await page.goto(allowed);
+  assert.equal(await call(TOKEN), "0");
+  assert.equal(await call("wrong"), "16");
+  await page.goto(stranger);
+  await assert.rejects(call(TOKEN), /Failed to fetch/);
+});
+
+test("a server that has gone is reported", async (t) => {
+  const server = await startServer();
+  t.after(server.stop);
+  const page = await open(t, { url: server.url });
+  await server.stop();
+  assert.match((await ask(page, "Solve")).detail, /cannot be reached/);
+});

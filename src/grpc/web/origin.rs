@@ -1,0 +1,174 @@
+//! Which pages may call, and the CORS headers that tell their browsers so.
+
+use std::str::FromStr;
+
+use http::header::{
+    ACCESS_CONTROL_ALLOW_HEADERS, ACCESS_CONTROL_ALLOW_METHODS, ACCESS_CONTROL_ALLOW_ORIGIN,
+    ACCESS_CONTROL_EXPOSE_HEADERS, ACCESS_CONTROL_MAX_AGE, ACCESS_CONTROL_REQUEST_HEADERS, HOST, ORIGIN,
+    VARY,
+};
+use http::uri::Authority;
+use http::{HeaderMap, HeaderValue, Request, Response, StatusCode, Uri};
+use tonic::body::Body;
+
+/// The longest that Chromium keeps the answer to a preflight.
+const PREFLIGHT_SECONDS: u32 = 7200;
+
+/// A call that fails before its first message has its status in these headers.
+const STATUS_HEADERS: &str = "grpc-status, grpc-message, grpc-status-details-bin";
+
+/// A value of `--allow-origin`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Origin {
+    Any,
+    /// Spelt as browsers send it: in lower case, with no default port and no slash at the end.
+    Only(String),
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("an origin is a scheme, a host and perhaps a port, such as https://example.com:8443; or * for all")]
+pub(crate) struct BadOrigin;
+
+impl FromStr for Origin {
+    type Err = BadOrigin;
+
+    fn from_str(text: &str) -> Result<Self, BadOrigin> {
+        let text = text.trim().to_ascii_lowercase();
+        if text == "*" {
+            return Ok(Self::Any);
+        }
+        let uri: Uri = text.parse().map_err(|_| BadOrigin)?;
+        let (scheme, host) = uri.scheme_str().zip(uri.host()).ok_or(BadOrigin)?;
+        let bare = format!("{scheme}://{host}");
+        let whole = uri.port_u16().map_or_else(|| bare.clone(), |port| format!("{bare}:{port}"));
+        // Anything more, such as a path or a wildcard, would never match what a browser sends.
+        if text.strip_suffix('/').unwrap_or(&text) != whole || host.is_empty() || host.contains('*') {
+            return Err(BadOrigin);
+        }
+        let has_default_port = matches!((scheme, uri.port_u16()), ("http", Some(80)) | ("https", Some(443)));
+        Ok(Self::Only(if has_default_port { bare } else { whole }))
+    }
+}
+
+impl Origin {
+    fn admits(&self, origin: &HeaderValue) -> bool {
+        match self {
+            Self::Any => true,
+            Self::Only(allowed) => allowed == origin,
+        }
+    }
+}
+
+/// Where a request comes from.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Caller {
+    /// A page of this server's, or no browser at all.
+    Own,
+    /// A page of this allowed origin.
+    Guest(HeaderValue),
+    Stranger,
+}
+
+impl Caller {
+    pub fn of(request: &Request<Body>, allowed: &[Origin]) -> Self {
+        match request.headers().get(ORIGIN) {
+            Some(origin) if allowed.iter().any(|allowed| allowed.admits(origin)) => {
+                Self::Guest(origin.clone())
+            }
+            Some(origin) if !is_same_origin(request, origin) => Self::Stranger,
+            _ => Self::Own,
+        }
+    }
+
+    /// Lets a guest's page read a response.
+    pub fn share(self, response: &mut HeaderMap) {
+        if let Self::Guest(origin) = self {
+            response.insert(ACCESS_CONTROL_ALLOW_ORIGIN, origin);
+            response.insert(ACCESS_CONTROL_EXPOSE_HEADERS, HeaderValue::from_static(STATUS_HEADERS));
+            response.insert(VARY, ORIGIN.into());
+        }
+    }
+}
+
+fn is_same_origin(request: &Request<Body>, origin: &HeaderValue) -> bool {
+    // The browser's own word holds even when a proxy has changed the host. Plain HTTP does not always get it.
+    if let Some(site) = request.headers().get("sec-fetch-site") {
+        return site == "same-origin";
+    }
+    let host_header = || request.headers().get(HOST)?.to_str().ok();
+    let host = request.uri().authority().map(Authority::as_str).or_else(host_header);
+    let origin = origin.to_str().ok().and_then(|origin| origin.split_once("://"));
+    origin.zip(host).is_some_and(|((_, origin), host)| origin.eq_ignore_ascii_case(host))
+}
+
+/// Agrees to a call with whatever metadata the page wants to send.
+pub(super) fn preflight(request: &HeaderMap) -> Response<Body> {
+    let mut response = Response::new(Body::empty());
+    *response.status_mut() = StatusCode::NO_CONTENT;
+    let headers = response.headers_mut();
+    headers.insert(ACCESS_CONTROL_ALLOW_METHODS, HeaderValue::from_static("POST"));
+    headers.insert(ACCESS_CONTROL_MAX_AGE, PREFLIGHT_SECONDS.into());
+    if let Some(wanted) = request.get(ACCESS_CONTROL_REQUEST_HEADERS) {
+        headers.insert(ACCESS_CONTROL_ALLOW_HEADERS, wanted.clone());
+    }
+    response
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn origins_are_spelt_as_browsers_send_them() {
+        for (typed, sent) in [
+            ("https://example.com", "https://example.com"),
+            (" HTTPS://Example.com/ ", "https://example.com"),
+            ("https://example.com:443", "https://example.com"),
+            ("http://example.com:443/", "http://example.com:443"),
+            ("http://[::1]:5173", "http://[::1]:5173"),
+            ("capacitor://localhost", "capacitor://localhost"),
+        ] {
+            assert_eq!(typed.parse::<Origin>().unwrap(), Origin::Only(sent.into()));
+        }
+    }
+
+    #[test]
+    fn what_could_never_match_is_refused() {
+        for typed in [
+            "",
+            "example.com",
+            "localhost:5173",
+            "https://",
+            "https://example.com/game",
+            "https://example.com?x",
+            "https://example.com:99999",
+            "https://*.example.com",
+            "https://user@example.com",
+        ] {
+            assert!(typed.parse::<Origin>().is_err(), "{typed}");
+        }
+    }
+
+    #[test]
+    fn callers_are_told_apart() {
+        let caller = |allowed: &str, headers: &[(&str, &str)]| {
+            let request = Request::builder().header(HOST, "solver.test:50051");
+            let request =
+                headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
+            Caller::of(&request.body(Body::empty()).unwrap(), &[allowed.parse().unwrap()])
+        };
+        let game = "https://game.test";
+        let guest = Caller::Guest(HeaderValue::from_static(game));
+        assert_eq!(caller(game, &[]), Caller::Own);
+        assert_eq!(caller(game, &[("origin", game)]), guest);
+        assert_eq!(caller("*", &[("origin", game)]), guest);
+        assert_eq!(caller(game, &[("origin", "http://solver.test:50051")]), Caller::Own);
+        assert_eq!(
+            caller(game, &[("origin", "https://proxy.test"), ("sec-fetch-site", "same-origin")]),
+            Caller::Own
+        );
+        for stranger in ["http://solver.test", "http://game.test", "https://game.test.other.test", "null"] {
+            assert_eq!(caller(game, &[("origin", stranger)]), Caller::Stranger, "{stranger}");
+        }
+    }
+}
