@@ -2,6 +2,7 @@
 
 mod astar;
 mod bfs;
+mod counting;
 mod depth_first;
 mod ida;
 mod parallel;
@@ -9,6 +10,7 @@ mod tree;
 
 pub(crate) use astar::a_star;
 pub(crate) use bfs::breadth_first;
+pub(crate) use counting::SolutionGraph;
 pub(crate) use ida::{IdaStar, Iteration};
 
 use crate::puzzle::{Direction, Shape};

@@ -2,11 +2,16 @@
 
 mod builder;
 mod cache;
+mod distance;
 mod forecast;
+mod hint;
+mod listing;
 mod options;
 mod plan;
 mod prover;
+mod scramble;
 mod solution;
+mod verify;
 
 use std::io;
 use std::sync::Arc;
@@ -15,10 +20,14 @@ use std::time::Instant;
 pub use builder::SolverBuilder;
 use cache::TableCache;
 pub(crate) use cache::TableStore;
+pub(crate) use hint::Hint;
+pub(crate) use listing::Listing;
 pub use options::{Algorithm, Options};
 use plan::{Answers, Plan, Report};
 use prover::Prover;
+pub(crate) use scramble::{ScrambleError, ScrambleOptions, Scrambles};
 pub use solution::{Outcome, Solution, Stats};
+pub(crate) use verify::{Verdict, Verification};
 
 use crate::budget::{Budget, Resources};
 use crate::puzzle::{Board, Layout, Problem, Puzzle, Shape};

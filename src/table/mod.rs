@@ -2,6 +2,7 @@
 
 mod exact;
 mod format;
+mod level;
 pub(crate) mod order;
 mod partition;
 mod pattern;
@@ -13,6 +14,7 @@ mod spec;
 
 pub(crate) use exact::exact_index;
 pub(crate) use format::{FormatError, HEADER_BYTES, Header, MAX_FILE_BYTES};
+pub(crate) use level::Level;
 pub(crate) use partition::{MAX_GROUPS, Partition};
 pub(crate) use pattern::{Pattern, Placement};
 pub(crate) use pruning::Pruning;

@@ -1,0 +1,94 @@
+//! How many shortest solutions there are, and the first of them.
+
+use std::time::Instant;
+
+use super::{Options, Outcome, Solution, Solver};
+use crate::budget::{Budget, Limit};
+use crate::heuristic::Guide;
+use crate::puzzle::{Convention, Direction, Moves, Problem, Puzzle};
+use crate::search::SolutionGraph;
+
+/// The shortest solutions of a puzzle.
+#[derive(Clone, Debug)]
+pub(crate) struct Listing {
+    /// Never feasible. It is optimal once the length is proven and the first solution is known.
+    pub outcome: Outcome,
+    /// The length of each solution, when the outcome is optimal.
+    pub move_count: Option<usize>,
+    /// How many exist, 0 if it is unsolvable; `None` if not all were counted. It fits an `i64`.
+    pub total: Option<u64>,
+    /// Moves of the blank, in the alphabetical order of the convention asked for. If a limit stopped the
+    /// count they may be fewer than were asked for, but are still the first.
+    pub solutions: Vec<Moves>,
+    /// The search for the length, with its statistics and explanation.
+    pub proof: Solution,
+}
+
+impl Listing {
+    pub const DEFAULT_LIMIT: usize = 100;
+    pub const MAX_LIMIT: usize = 10_000;
+}
+
+impl Solver {
+    /// Counts the shortest solutions, and lists the first `limit`, up to [`Listing::MAX_LIMIT`].
+    pub(crate) fn list_solutions(
+        &self,
+        puzzle: &Puzzle,
+        options: &Options,
+        convention: Convention,
+        limit: usize,
+    ) -> Listing {
+        let options = options.clone().require_optimal(true);
+        let budget = self.budget(&options, puzzle.shape(), Instant::now());
+        let proof = self.solve(puzzle, &options);
+        let total = (proof.outcome() == Outcome::Unsolvable).then_some(0);
+        let none =
+            Listing { outcome: proof.outcome(), move_count: None, total, solutions: Vec::new(), proof };
+        let Some((length, (problem, back))) = none.proof.move_count().zip(Problem::normalise(puzzle)) else {
+            return none;
+        };
+        let order = Direction::ALL.map(|letter| back.inverse().direction(convention.convert(letter)));
+        let graph = self.solution_graph(&problem, length, order, budget);
+
+        let wanted = graph.total().unwrap_or(u64::MAX).min(limit.min(Listing::MAX_LIMIT) as u64) as usize;
+        let memory = budget.memory().reserve(wanted * length);
+        let solutions = graph.solutions().take(wanted).map(|mut moves| {
+            back.turn_moves(&mut moves);
+            assert!(puzzle.is_solved_by(&moves), "a listed solution misses the goal");
+            Moves::from(moves)
+        });
+        if memory.is_err() || (graph.limit.is_some() && graph.solutions().next().is_none()) {
+            let limit = graph.limit.unwrap_or(Limit::Memory);
+            let proof = Solution::limit_reached(length, limit, none.proof.stats().clone());
+            return Listing { outcome: Outcome::LimitReached, proof, ..none };
+        }
+        Listing { move_count: Some(length), total: graph.total(), solutions: solutions.collect(), ..none }
+    }
+
+    /// Counting takes several times the search of a proof, so better tables may pay here that did not there.
+    fn solution_graph(
+        &self,
+        problem: &Problem,
+        length: usize,
+        order: [Direction; 4],
+        budget: Budget,
+    ) -> SolutionGraph {
+        let (layout, _core) = (problem.layout(), self.resources.cores.occupy());
+        loop {
+            let tables = self.cache.tiny(layout).cloned().or_else(|| self.cache.resident(layout));
+            let guide =
+                tables.as_ref().map_or(Guide::LinearConflict(layout), |tables| Guide::Tables(&tables.guide));
+            let upgrade = if guide.is_exact() { None } else { self.cache.upgrade(layout, tables.as_deref()) };
+            let in_reach = |time| budget.remaining().is_none_or(|remaining| time < remaining / 2);
+            let Some(upgrade) = upgrade.filter(|upgrade| in_reach(upgrade.unpaid + upgrade.cost)) else {
+                return SolutionGraph::new(guide, problem, length, order, budget);
+            };
+            let started = Instant::now();
+            let graph = SolutionGraph::new(guide, problem, length, order, budget.at_most(upgrade.unpaid));
+            self.cache.pay(upgrade, started.elapsed());
+            if graph.limit != Some(Limit::Time) || self.cache.wait_for(upgrade.id, budget).is_err() {
+                return graph;
+            }
+        }
+    }
+}

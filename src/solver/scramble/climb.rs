@@ -1,0 +1,130 @@
+//! Walks away from the goal until a board is proven to be at a given distance.
+//!
+//! A move changes the distance by exactly one. So a walk of as many moves as are still missing can fall short,
+//! but never overshoots, and the climb is a series of such walks from the farthest board so far.
+
+use smallvec::SmallVec;
+
+use crate::budget::{Budget, Limit, Meter};
+use crate::puzzle::{Board, Direction, Problem, Puzzle, Random};
+use crate::solver::Solver;
+
+/// Up to this size and distance any board is quick to prove, so the climb starts with no bias.
+const EASY_CELLS: usize = 16;
+const EASY_DISTANCE: usize = 62;
+/// The longest walk between two proofs.
+const STRIDE: usize = 40;
+/// A walk that gets off a local peak. It may overshoot, and is then dropped.
+const ESCAPE: usize = 8;
+/// After so many walks that gain nothing, the climb accepts a step down.
+const PATIENCE: usize = 12;
+/// How often a walk that needs no proof backs out of a dead end before it leaves the rest to the climb.
+const DEAD_ENDS: usize = 2000;
+
+pub(super) struct Climber<'a> {
+    solver: &'a Solver,
+    goal: &'a Board,
+    /// Each tile's cell in the goal.
+    homes: Vec<usize>,
+    random: &'a mut Random,
+    budget: Budget<'a>,
+    meter: Meter<'a>,
+}
+
+impl<'a> Climber<'a> {
+    pub fn new(solver: &'a Solver, goal: &'a Board, random: &'a mut Random, budget: Budget<'a>) -> Self {
+        let mut homes = vec![0; goal.tiles().len()];
+        goal.tiles().iter().enumerate().for_each(|(cell, &tile)| homes[usize::from(tile)] = cell);
+        Self { solver, goal, homes, random, budget, meter: budget.meter(4096) }
+    }
+
+    pub fn board_at(&mut self, target: usize) -> Result<Board, Limit> {
+        let shape = self.goal.shape();
+        let is_easy = shape.cells() <= EASY_CELLS && target <= EASY_DISTANCE && !shape.is_line();
+        // From here on every walk has an even length, so every distance has the parity of the target.
+        let (mut board, mut distance) = self.spread(if is_easy { target % 2 } else { target })?;
+        let mut failures = 0;
+        while distance < target {
+            self.meter.tick(256)?;
+            let missing = target - distance;
+            let steps =
+                if failures % 2 == 1 { ESCAPE } else { missing.min(if is_easy { STRIDE } else { ESCAPE }) };
+            let candidate = self.farthest_walk(&board, steps, if is_easy { 1 + distance / 10 } else { 16 });
+            // Below the floor or above the target, the exact distance does not matter.
+            let floor = if failures < PATIENCE { distance } else { two_less(distance) };
+            let found = self.distance(&candidate, two_less(floor), (distance + steps).min(target + 2))?;
+            failures += 1;
+            if (floor..=target).contains(&found) {
+                failures = if found == distance { failures } else { 0 };
+                (board, distance) = (candidate, found);
+            }
+        }
+        Ok(board)
+    }
+
+    /// A walk whose every move takes a tile farther from home, with its length. The Manhattan distance proves
+    /// that no way back is shorter, so this needs no search. It stops at `target`, or where it is stuck.
+    fn spread(&mut self, target: usize) -> Result<(Board, usize), Limit> {
+        let (mut board, mut moves) = (self.goal.clone(), Vec::<Direction>::new());
+        let (mut best, mut dead_ends) = (0, 0usize);
+        self.meter.tick(board.tiles().len() as u64 / 16 + 1)?;
+        while moves.len() < target {
+            self.meter.tick(1)?;
+            let outward = self.outward_moves(&board);
+            if !outward.is_empty() {
+                let direction = outward[self.random.below(outward.len())];
+                board.make_move(direction);
+                moves.push(direction);
+                if moves.len() > best {
+                    (best, dead_ends) = (moves.len(), 0);
+                }
+                continue;
+            }
+            dead_ends += 1;
+            // The longer it is stuck, the farther from its best it may settle.
+            let may_settle = dead_ends > DEAD_ENDS && moves.len() + dead_ends / DEAD_ENDS > best;
+            if may_settle && moves.len() % 2 == target % 2 {
+                break;
+            }
+            // Mostly a step or two back, and now and then a long way.
+            let undone = (1usize << dead_ends.trailing_zeros()).min(moves.len());
+            for direction in moves.drain(moves.len() - undone..).rev() {
+                board.make_move(direction.opposite());
+            }
+        }
+        Ok((board, moves.len()))
+    }
+
+    fn outward_moves(&self, board: &Board) -> SmallVec<[Direction; 4]> {
+        let shape = board.shape();
+        let is_outward = |&(_, cell): &(Direction, usize)| {
+            let home = self.homes[usize::from(board.tiles()[cell])];
+            shape.distance(board.blank(), home) > shape.distance(cell, home)
+        };
+        shape.neighbours(board.blank()).filter(is_outward).map(|(direction, _)| direction).collect()
+    }
+
+    /// Of `tries` random walks, the end with the greatest Manhattan distance.
+    fn farthest_walk(&mut self, from: &Board, steps: usize, tries: usize) -> Board {
+        let (shape, homes) = (from.shape(), &self.homes);
+        let manhattan = |board: &Board| -> usize {
+            let tiles = board.tiles().iter().enumerate().filter(|&(_, &tile)| tile != 0);
+            tiles.map(|(cell, &tile)| shape.distance(cell, homes[usize::from(tile)])).sum()
+        };
+        (0..tries)
+            .map(|_| self.random.walk(from, steps))
+            .max_by_key(manhattan)
+            .unwrap_or_else(|| from.clone())
+    }
+
+    fn distance(&self, board: &Board, lowest: usize, highest: usize) -> Result<usize, Limit> {
+        let puzzle = Puzzle::new(board.clone(), self.goal.clone()).expect("a walk keeps the size");
+        let (problem, _) = Problem::normalise(&puzzle).expect("a walk can be undone");
+        self.solver.distance_within(&problem, lowest..=highest, self.budget)
+    }
+}
+
+/// The next lower distance of the same parity, if there is one.
+fn two_less(distance: usize) -> usize {
+    distance.checked_sub(2).unwrap_or(distance)
+}

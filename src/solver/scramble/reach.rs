@@ -1,0 +1,24 @@
+//! How far from a goal a board can be, for sizes that have no table of every board.
+
+use crate::puzzle::{Board, Layout};
+
+/// By shorter and longer side, the most moves that any board needs when the goal's blank is in a corner.
+/// These are the published results of complete searches, but for 5x5, which is a published upper bound.
+const FARTHEST_FROM_A_CORNER: [((usize, usize), usize); 7] =
+    [((3, 4), 53), ((2, 6), 80), ((2, 7), 108), ((3, 5), 84), ((4, 4), 80), ((2, 8), 140), ((5, 5), 205)];
+
+/// No board needs more moves than this to reach `goal`.
+pub(super) fn upper_bound(goal: &Board) -> usize {
+    // In normal form the board is no wider than tall, and cell 0 is the corner nearest the blank.
+    let Layout { shape, blank_home } = Layout::of_goal(goal);
+    let sides = (shape.width(), shape.height());
+    match FARTHEST_FROM_A_CORNER.iter().find(|&&(known, _)| known == sides) {
+        _ if shape.is_line() => shape.cells() - 1 - blank_home,
+        // Complete searches of 4x4 found 80 for the other cells too.
+        Some(&((4, 4), farthest)) => farthest,
+        Some(&(_, farthest)) => farthest + shape.distance(blank_home, 0),
+        // Placing tiles one by one takes at most 6 moves a step to fetch and bring each, and a few to turn
+        // the last of a row in. This is well above that.
+        None => 10 * shape.cells() * (sides.0 + sides.1),
+    }
+}

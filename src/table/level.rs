@@ -1,0 +1,66 @@
+//! The boards at one distance from the goal, picked out of an exact table by number.
+
+use super::order::Order;
+use super::{Contents, TableSet};
+use crate::puzzle::{Layout, Tiles};
+
+/// Few enough entries for a byte to count them, which lets the count run in the widest vectors.
+const BLOCK: usize = 224;
+
+/// Every board that is exactly some number of moves from the goal, in a fixed order.
+pub(crate) struct Level<'a> {
+    layout: Layout,
+    distances: &'a [u8],
+    distance: u8,
+    /// How many of the boards come before each block of entries, and then how many there are.
+    before: Vec<u32>,
+}
+
+impl<'a> Level<'a> {
+    /// `None` unless the tables are exact.
+    pub fn new(tables: &'a TableSet, distance: usize) -> Option<Self> {
+        let header = Some(tables.header()).filter(|header| header.contents == Contents::Exact)?;
+        let distances = &tables.image()[header.sections().1.distances];
+        let distance = u8::try_from(distance).unwrap_or(u8::MAX);
+        let matches = |block: &[u8]| {
+            block.iter().fold(0u8, |count, &entry| count.wrapping_add(u8::from(entry == distance)))
+        };
+        let (blocks, rest) = distances.as_chunks::<BLOCK>();
+        let (mut before, mut count) = (Vec::with_capacity(blocks.len() + 2), 0);
+        for block in blocks {
+            before.push(count);
+            count += u32::from(matches(block));
+        }
+        before.extend([count, count + u32::from(matches(rest))]);
+        Some(Self { layout: header.id.layout(), distances, distance, before })
+    }
+
+    pub fn boards(&self) -> usize {
+        self.before.last().map_or(0, |&count| count as usize)
+    }
+
+    /// The greatest distance that any board has.
+    pub fn farthest(&self) -> usize {
+        self.distances.iter().copied().max().unwrap_or(0).into()
+    }
+
+    /// For each cell of the board with this number, the goal cell of what stands there.
+    pub fn homes(&self, number: usize) -> Option<Tiles> {
+        let block = self.before.partition_point(|&before| before as usize <= number) - 1;
+        let mut entries =
+            (block * BLOCK..self.distances.len()).filter(|&entry| self.distances[entry] == self.distance);
+        let entry = entries.nth(number - self.before[block] as usize)?;
+
+        let Layout { shape, blank_home } = self.layout;
+        let (even_rank, blank) = ((entry / shape.cells() * 2) as u32, entry % shape.cells());
+        // Two orders share the entry. Each vertical move takes a tile past `width - 1` others, so the blank's
+        // row tells which of them is solvable.
+        let rows = shape.row_and_column(blank).0 + shape.row_and_column(blank_home).0;
+        let orders = [even_rank, even_rank + 1].map(|rank| Order::unrank(rank, shape.cells() - 1));
+        let (order, _) = orders.into_iter().find(|&(_, odd)| odd == (rows * (shape.width() - 1) % 2 == 1))?;
+        let home = |place| order.tile(place) + usize::from(order.tile(place) >= blank_home);
+        let mut homes: Tiles = (0..shape.cells() - 1).map(|place| home(place) as u16).collect();
+        homes.insert(blank, blank_home as u16);
+        Some(homes)
+    }
+}
