@@ -146,10 +146,6 @@ impl Grid {
         }
     }
 
-    pub fn moves(&self) -> &[Direction] {
-        &self.moves
-    }
-
     pub fn into_moves(self) -> Vec<Direction> {
         self.moves
     }

@@ -1,0 +1,273 @@
+//! A beam search whose states are only their latest moves.
+
+use super::cursor::{Cursor, Trail};
+use super::energy::Energy;
+use super::field::Field;
+use super::pressure::Pressure;
+use super::stage::Stage;
+use crate::approx::construct::{Grid, Region, Spot};
+use crate::puzzle::Direction;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct State {
+    trail: Trail,
+    /// The energy, and rewards for finished stages, relative to the best state's.
+    score: f32,
+    pub blank: Spot,
+    /// How many stages are finished. Their tiles move no more.
+    pub stage: u16,
+}
+
+/// What ranks states, beside their energy.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Steering {
+    /// The share of the pressure that counts.
+    pub pressure: f32,
+    /// The blank is drawn to this cell, by `drift` for each cell between them.
+    pub waypoint: Spot,
+    pub drift: f32,
+    /// The cost of sharing the blank's cell with all other states. It keeps the beam varied.
+    pub crowding: f32,
+    /// The cost of each move that a state's stage still needs.
+    pub guidance: f32,
+    /// More guidance for the states that have finished the fewest stages.
+    pub impatience: f32,
+    /// The reward for finishing a stage.
+    pub reward: f32,
+    /// The share of the next stage's moves that is not held against a state that begins it.
+    pub forgiveness: f32,
+}
+
+pub(super) struct Beam<'a> {
+    pub cursor: Cursor,
+    pub energy: Energy,
+    pub pressure: Pressure,
+    /// The cost of entering each cell.
+    pub tolls: Box<Field<f32>>,
+    stages: &'a [Stage],
+    /// How many stages may be finished before each cell closes, plus one. Zero for the wall.
+    open_until: Box<Field<u16>>,
+    /// In the order of a walk round their tree, so that each is near the last.
+    states: Vec<State>,
+    children: Vec<State>,
+    ranks: Vec<f32>,
+    crowds: Box<Field<u16>>,
+    best: State,
+    least_stage: u16,
+    /// The best state's rank, and how far above it the kept ones lie.
+    lowest: f32,
+    margin: f32,
+    /// How many moves of the states' trails are not yet made on the grid.
+    unsettled: u32,
+}
+
+impl<'a> Beam<'a> {
+    /// An upper bound on the bytes that each unit of width takes.
+    pub const BYTES_PER_STATE: usize = 8 * (2 * size_of::<State>() + size_of::<f32>());
+
+    pub fn new(region: Region, stages: &'a [Stage], energy: Energy) -> Self {
+        let mut open_until = Field::new();
+        region.spots().for_each(|spot| open_until[spot] = u16::MAX);
+        for (number, stage) in (1..).zip(stages) {
+            stage.tiles.into_iter().for_each(|tile| open_until[tile] = number);
+        }
+        Self {
+            cursor: Cursor::new(),
+            energy,
+            pressure: Pressure::new(),
+            tolls: Field::new(),
+            stages,
+            open_until,
+            states: Vec::new(),
+            children: Vec::new(),
+            ranks: Vec::new(),
+            crowds: Field::new(),
+            best: State::default(),
+            least_stage: 0,
+            lowest: 0.0,
+            margin: 0.0,
+            unsettled: 0,
+        }
+    }
+
+    pub fn best(&self) -> State {
+        self.best
+    }
+
+    /// The fewest stages that any state has finished.
+    pub fn least_stage(&self) -> usize {
+        self.least_stage.into()
+    }
+
+    /// Starts from `grid` alone, where `stage` stages are finished.
+    pub fn start(&mut self, grid: &Grid, region: Region, stage: usize) {
+        self.cursor.load(grid, region);
+        self.best = State { blank: grid.blank(), stage: stage as u16, ..State::default() };
+        self.states.clear();
+        self.states.push(self.best);
+        (self.least_stage, self.unsettled) = (self.best.stage, 0);
+    }
+
+    /// Makes the rest of the best state's moves on `grid`. The beam must then start again.
+    pub fn settle(&mut self, grid: &mut Grid) {
+        (0..std::mem::take(&mut self.unsettled)).rev().for_each(|age| grid.slide(self.best.trail.at(age)));
+    }
+
+    /// Goes one move deeper, keeps about `width` states, and makes on `grid` the move that this settles.
+    /// Only a `STAGED` search finishes stages. Returns the number of states expanded.
+    pub fn deepen<const STAGED: bool>(
+        &mut self,
+        grid: &mut Grid,
+        width: usize,
+        steering: &Steering,
+    ) -> usize {
+        let expanded = self.states.len();
+        let count = self.expand::<STAGED>(steering);
+        self.rank(count, steering);
+        self.unsettled += 1;
+        if self.unsettled > Trail::UNSETTLED {
+            self.unsettled -= 1;
+            grid.slide(self.best.trail.at(Trail::UNSETTLED));
+        }
+        self.select(count, width);
+        if STAGED {
+            self.least_stage = self.states.iter().fold(u16::MAX, |least, state| least.min(state.stage));
+        }
+        expanded
+    }
+
+    /// Writes the children and the first part of their ranks, and returns their number.
+    fn expand<const STAGED: bool>(&mut self, steering: &Steering) -> usize {
+        let room = 3 * self.states.len() + 1;
+        if self.children.len() < room {
+            self.children.resize(room, State::default());
+            self.ranks.resize(room, 0.0);
+        }
+        let states = std::mem::take(&mut self.states);
+        let mut count = 0;
+        // Backward, because the cursor is still at the last level's far end.
+        for state in states.iter().rev() {
+            self.cursor.visit::<STAGED>(state.trail);
+            self.add_child::<STAGED>(state, Direction::Down, steering, &mut count);
+            self.add_child::<STAGED>(state, Direction::Left, steering, &mut count);
+            self.add_child::<STAGED>(state, Direction::Right, steering, &mut count);
+            self.add_child::<STAGED>(state, Direction::Up, steering, &mut count);
+        }
+        self.states = states;
+        // Every open cell has two open neighbours, so the last state has a child.
+        self.cursor.advance(self.children[count - 1].trail.at(0));
+        count
+    }
+
+    #[inline(always)]
+    fn add_child<const STAGED: bool>(
+        &mut self,
+        parent: &State,
+        direction: Direction,
+        steering: &Steering,
+        count: &mut usize,
+    ) {
+        let blank = parent.blank.step(direction);
+        let goes_back = (self.unsettled > 0) & (parent.trail.at(0) == direction.opposite());
+        let is_legal = !goes_back & (parent.stage < self.open_until[blank]);
+        if STAGED && !is_legal {
+            return;
+        }
+        let score = parent.score + self.energy.change(&self.cursor, direction) + self.tolls[blank];
+        let mut child = State { trail: parent.trail.then(direction), score, blank, stage: parent.stage };
+        let guidance = if STAGED { self.guide(&mut child, steering) } else { 0.0 };
+        // An illegal child is written too and then overwritten, which is faster than a branch.
+        self.children[*count] = child;
+        self.ranks[*count] = child.score + guidance;
+        *count += usize::from(is_legal);
+    }
+
+    /// Finishes the stages that a child of the cursor's state can, and returns the cost of its next.
+    #[inline]
+    fn guide(&self, child: &mut State, steering: &Steering) -> f32 {
+        let (cursor, begun) = (&self.cursor, child.stage);
+        let place_of =
+            |tile| if cursor.places[tile] == child.blank { cursor.blank } else { cursor.places[tile] };
+        while let Some(stage) = self.stages.get(usize::from(child.stage)) {
+            let places = stage.tiles.map(place_of);
+            if places != stage.tiles {
+                let moves = stage.moves_left(places, child.blank) as f32;
+                if child.stage != begun {
+                    child.score -= steering.forgiveness * steering.guidance * moves;
+                }
+                let impatience = if child.stage == self.least_stage { steering.impatience } else { 0.0 };
+                return (steering.guidance + impatience) * moves;
+            }
+            child.stage += 1;
+            child.score -= steering.reward;
+        }
+        // The last stage is finished, which beats anything else.
+        -1e6
+    }
+
+    /// Completes the ranks, and finds the best child.
+    fn rank(&mut self, count: usize, steering: &Steering) {
+        let (children, ranks) = (&self.children[..count], &mut self.ranks[..count]);
+        children.iter().for_each(|child| self.crowds[child.blank] += 1);
+        let crowding = steering.crowding / (count as f32).sqrt();
+        let mut best = u64::MAX;
+        for (index, (child, rank)) in children.iter().zip(ranks).enumerate() {
+            *rank += steering.pressure * self.pressure.at(child.blank)
+                + crowding * f32::from(self.crowds[child.blank]).sqrt()
+                + steering.drift * child.blank.distance(steering.waypoint) as f32
+                + child.trail.jitter();
+            best = best.min(u64::from(ordered(*rank)) << 32 | index as u64);
+        }
+        children.iter().for_each(|child| self.crowds[child.blank] = 0);
+        self.best = children[best as u32 as usize];
+        self.lowest = self.ranks[best as u32 as usize];
+    }
+
+    /// Keeps about `width` of the lowest children, in their order, if they share the settled moves.
+    fn select(&mut self, count: usize, width: usize) {
+        let (children, ranks) = (&self.children[..count], &self.ranks[..count]);
+        let limit = if count <= width {
+            f32::MAX
+        } else {
+            self.lowest + margin(ranks, self.lowest, &mut self.margin, width)
+        };
+        let (settled, mut kept) = (self.best.trail.at(Trail::UNSETTLED), 0);
+        self.states.resize(count, State::default());
+        for (child, &rank) in children.iter().zip(ranks) {
+            self.states[kept] = State { score: child.score - self.best.score, ..*child };
+            kept += usize::from((rank <= limit) & (child.trail.at(Trail::UNSETTLED) == settled));
+        }
+        self.states.truncate(kept);
+    }
+}
+
+/// An integer that sorts as `value` does.
+#[inline]
+fn ordered(value: f32) -> u32 {
+    let bits = value.to_bits();
+    bits ^ ((bits as i32 >> 31) as u32 | 1 << 31)
+}
+
+/// How far above `lowest` about `width` ranks lie, starting from the last level's answer. Counting
+/// vectorises and has no branches, so a few rounds of it are faster than a selection.
+fn margin(ranks: &[f32], lowest: f32, guess: &mut f32, width: usize) -> f32 {
+    let (mut low, mut high) = (0.0, f32::MAX);
+    let mut margin = guess.max(0.1);
+    for _ in 0..24 {
+        let count = ranks.iter().map(|&rank| u32::from(rank <= lowest + margin)).sum::<u32>() as usize;
+        if count.abs_diff(width) <= width / 8 {
+            *guess = margin;
+            return margin;
+        }
+        *(if count < width { &mut low } else { &mut high }) = margin;
+        margin = if high == f32::MAX {
+            margin * 1.5
+        } else if low == 0.0 {
+            margin / 1.5
+        } else {
+            (low + high) / 2.0
+        };
+    }
+    *guess = margin;
+    low
+}

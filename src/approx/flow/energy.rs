@@ -1,0 +1,88 @@
+//! How disordered a board is: about the sum of the tiles' squared distances, plus linear conflicts.
+//!
+//! Squares make far tiles go first, and keep the others from settling early in their way.
+
+use super::cursor::Cursor;
+use super::field::Field;
+use crate::approx::construct::Spot;
+use crate::puzzle::Direction;
+
+pub(super) struct Weights {
+    /// A tile that is `d` cells from home along one axis has the energy `d.powf(power) + linear * d`.
+    pub power: f32,
+    pub linear: f32,
+    /// The energy of a tile at home, where it is only in the way until its neighbours are too.
+    pub arrival: f32,
+    /// The energy of two nearby tiles that are in their home row or column, in the wrong order.
+    pub conflict: f32,
+}
+
+pub(super) struct Energy {
+    /// The change when a tile takes a step, by how far ahead its home then is (a wrapping byte).
+    steps: [f32; 256],
+    arrival: f32,
+    conflict: f32,
+    /// How much more than the others each tile counts.
+    pub urgency: Box<Field<f32>>,
+}
+
+impl Energy {
+    pub fn new(weights: &Weights) -> Self {
+        let mut energy = Self { steps: [0.0; 256], arrival: 0.0, conflict: 0.0, urgency: Field::new() };
+        energy.reweigh(weights);
+        energy
+    }
+
+    pub fn reweigh(&mut self, weights: &Weights) {
+        let of = |offset: f32| offset.abs().powf(weights.power) + weights.linear * offset.abs();
+        for (ahead, step) in self.steps.iter_mut().enumerate() {
+            let ahead = f32::from(ahead as i8);
+            *step = of(ahead) - of(ahead + 1.0);
+        }
+        (self.arrival, self.conflict) = (weights.arrival, weights.conflict);
+    }
+
+    /// The change in the distance term when the blank leaves `blank` in `direction`, and `tile` comes.
+    #[inline]
+    pub fn pull(&self, tile: Spot, blank: Spot, direction: Direction) -> f32 {
+        self.steps[usize::from(ahead(tile, blank, direction))] * (1.0 + self.urgency[tile])
+    }
+
+    /// The whole change when the cursor's blank moves in `direction`.
+    #[inline(always)]
+    pub fn change(&self, cursor: &Cursor, direction: Direction) -> f32 {
+        let (to, from) = (cursor.blank, cursor.blank.step(direction));
+        let tile = cursor.tiles[from];
+        let pull = self.pull(tile, to, direction);
+        // The rest applies only to a tile that enters or leaves its home row or column.
+        let ahead = ahead(tile, to, direction);
+        if ahead.wrapping_add(1) > 1 {
+            return pull;
+        }
+        let (place, sign) = if ahead == 0 { (to, 1.0) } else { (from, -1.0) };
+        let conflicts = f32::from(conflicts(cursor, tile, place, direction.is_vertical()));
+        pull + sign * (self.conflict * conflicts + self.arrival * f32::from(u8::from(place == tile)))
+    }
+}
+
+/// How far beyond `blank` the home of `tile` lies, as the tile travels when the blank goes in `direction`.
+#[inline]
+fn ahead(tile: Spot, blank: Spot, direction: Direction) -> u8 {
+    let (rows, columns) = (tile.row().wrapping_sub(blank.row()), tile.column().wrapping_sub(blank.column()));
+    [rows.wrapping_neg(), columns, columns.wrapping_neg(), rows][direction.index()] as u8
+}
+
+/// How many tiles within two cells of `place` share its home row (or column), but in the wrong order.
+#[inline(always)]
+fn conflicts(cursor: &Cursor, tile: Spot, place: Spot, in_row: bool) -> u8 {
+    let forward = if in_row { Direction::Right } else { Direction::Down };
+    let shares =
+        |other: Spot| if in_row { other.row() == tile.row() } else { other.column() == tile.column() };
+    let (mut after, mut before, mut count) = (place, place, 0);
+    for _ in 0..2 {
+        (after, before) = (after.step(forward), before.step(forward.opposite()));
+        let (later, earlier) = (cursor.tiles[after], cursor.tiles[before]);
+        count += u8::from(shares(later) & (later < tile)) + u8::from(shares(earlier) & (earlier > tile));
+    }
+    count
+}

@@ -1,0 +1,136 @@
+//! The method for the largest boards: every move of the blank serves whichever tile gains most by it.
+//!
+//! A beam search lowers an energy that is cheap to keep up to date. All its states share one board, so a
+//! move costs the same at any size. Its width follows the clock, and construction finishes what time leaves.
+
+mod beam;
+mod cursor;
+mod energy;
+mod field;
+mod pace;
+mod pass;
+mod pressure;
+mod stage;
+#[cfg(test)]
+mod tests;
+mod tuning;
+
+use std::thread;
+
+use beam::Beam;
+use pace::{Backlog, MIN_WIDTH, Pace, Speed};
+
+use crate::budget::{Budget, CoreLoan, Reservation};
+use crate::puzzle::{Direction, Problem};
+
+/// Wider beams gain no more than other seeds do.
+const MAX_WIDTH: usize = 4096;
+/// A quick pass is this many times wider than the last, and takes at most one such part of the time left.
+/// So a stop finds a good answer, and the last pass still has most of the time.
+const GROWTH: usize = 16;
+/// Each thread runs a pass of its own, and the best of many is hardly better than the best of these.
+const MAX_HELPERS: usize = 7;
+
+/// Looks for ever shorter solutions of one problem. It remembers what it has tried from one run to the next.
+#[derive(Debug)]
+pub(crate) struct Flow {
+    problem: Problem,
+    speed: Speed,
+    /// The width of the widest pass so far.
+    widest: usize,
+    /// How many passes have begun. Each is seeded with its number.
+    passes: u64,
+    states_expanded: u64,
+}
+
+/// How a pass went.
+struct Report {
+    moves: Option<Vec<Direction>>,
+    speed: Speed,
+    states_expanded: u64,
+}
+
+impl Flow {
+    /// `None` for a single line or 2x2, where construction is optimal.
+    pub fn new(problem: &Problem) -> Option<Self> {
+        (!problem.shape().is_line() && problem.shape().cells() > 4).then(|| Self {
+            problem: problem.clone(),
+            speed: pace::FIRST_GUESS,
+            widest: 0,
+            passes: 0,
+            states_expanded: 0,
+        })
+    }
+
+    pub fn nodes_expanded(&self) -> u64 {
+        self.states_expanded
+    }
+
+    /// Passes the solution of each pass to `on_solution`, on this thread; a later one may be longer. Returns
+    /// when the budget ends, or at once if it has too little time or memory for a pass.
+    pub fn run(&mut self, budget: Budget, on_solution: &mut dyn FnMut(Vec<Direction>)) {
+        let (manhattan, tiles) = (self.problem.manhattan(), self.problem.shape().cells());
+        let backlog = Backlog { manhattan, tiles, spread: 0.0 };
+        while budget.check().is_ok() {
+            let affordable =
+                budget.remaining().map_or(Some(usize::MAX), |time| self.speed.width(backlog, 0, time));
+            // What is left after the last pass would only make a worse one.
+            let Some(affordable) = affordable.filter(|&width| width >= self.widest / GROWTH) else { return };
+            let quick = (GROWTH * self.widest).clamp(MIN_WIDTH, MAX_WIDTH);
+            let is_quick = quick < MAX_WIDTH && quick <= affordable / GROWTH;
+            let (max_width, helpers) = if is_quick { (quick, 0) } else { (MAX_WIDTH, MAX_HELPERS) };
+            let Some((max_width, _memory)) = self.reserve(budget, max_width) else { return };
+            self.widest = self.widest.max(max_width.min(affordable));
+            let reports = self.race(budget, max_width, helpers);
+            self.speed = reports[0].speed;
+            self.states_expanded += reports.iter().map(|report| report.states_expanded).sum::<u64>();
+            match reports.into_iter().filter_map(|report| report.moves).min_by_key(Vec::len) {
+                Some(moves) if affordable > MIN_WIDTH => on_solution(moves),
+                Some(moves) => return on_solution(moves),
+                None => {}
+            }
+        }
+    }
+
+    /// The memory for one pass, and the width, at most `width`, that it allows.
+    fn reserve(&self, budget: Budget, width: usize) -> Option<(usize, Reservation)> {
+        let fixed = pass::fixed_bytes(self.problem.shape());
+        let width = width.min(budget.memory().available().checked_sub(fixed)? / Beam::BYTES_PER_STATE);
+        let memory = budget.memory().reserve(fixed + width * Beam::BYTES_PER_STATE).ok()?;
+        (width >= MIN_WIDTH).then_some((width, memory))
+    }
+
+    /// Runs a pass on this thread, and others on at most `helpers` idle cores. This thread's report is first.
+    fn race(&mut self, budget: Budget, max_width: usize, helpers: usize) -> Vec<Report> {
+        let lend = || Some((budget.cores().borrow()?, self.reserve(budget, max_width)?));
+        let loans: Vec<_> = std::iter::from_fn(lend).take(helpers).collect();
+        let first_seed = self.passes;
+        self.passes += 1 + loans.len() as u64;
+        let this = &*self;
+        thread::scope(|scope| {
+            // If the system has no thread to give, the loan is dropped and the other passes go on.
+            let spawn = |(seed, (loan, (width, memory)))| {
+                let help = move || (this.pass(budget, Some(loan), width, seed), memory).0;
+                thread::Builder::new().spawn_scoped(scope, help).ok()
+            };
+            let threads: Vec<_> = (first_seed + 1..).zip(loans).filter_map(spawn).collect();
+            let own = this.pass(budget, None, max_width, first_seed);
+            let join = |thread: thread::ScopedJoinHandle<_>| {
+                thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            };
+            std::iter::once(own).chain(threads.into_iter().map(join)).collect()
+        })
+    }
+
+    fn pass<'a>(
+        &self,
+        budget: Budget<'a>,
+        loan: Option<CoreLoan<'a>>,
+        max_width: usize,
+        seed: u64,
+    ) -> Report {
+        let mut pace = Pace::new(budget, loan, max_width, self.speed);
+        let moves = pass::solve(&self.problem, &mut pace, seed);
+        Report { moves, speed: pace.speed, states_expanded: pace.states_expanded }
+    }
+}

@@ -1,0 +1,123 @@
+//! Chooses the beam's width so that a pass ends with its time.
+
+use std::time::{Duration, Instant};
+
+use crate::budget::{Budget, CoreLoan, Limit};
+
+/// Narrower beams gain less in the same time, even if construction has to finish for them.
+pub(super) const MIN_WIDTH: usize = 3;
+/// Work is counted in expanded states. This is what a move costs apart from its states.
+const WORK_PER_MOVE: usize = 3;
+const WORK_PER_CLOCK_READING: usize = 2000;
+/// Assumed until a pass has measured its own speed.
+pub(super) const FIRST_GUESS: Speed = Speed { work: 10_000.0, seconds: 10_000.0 * 60e-9 };
+
+/// What is still to be solved.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Backlog {
+    pub manhattan: usize,
+    pub tiles: usize,
+    /// The root mean square of the tiles' distances.
+    pub spread: f32,
+}
+
+impl Backlog {
+    /// About how many moves the flow needs.
+    fn moves(self) -> f64 {
+        1.4 * self.manhattan as f64 + 3.0 * self.tiles as f64 + 20.0
+    }
+
+    /// About how much work construction needs.
+    fn construction(self) -> f64 {
+        0.8 * self.manhattan as f64 + 5.0 * self.tiles as f64
+    }
+}
+
+/// Recent work, and the time it took.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Speed {
+    work: f64,
+    seconds: f64,
+}
+
+impl Speed {
+    /// The width at which the flow clears `backlog` in `time`, if `made` of its moves are made already.
+    /// `None` if construction alone needs all the time.
+    pub fn width(self, backlog: Backlog, made: usize, time: Duration) -> Option<usize> {
+        let work = time.as_secs_f64() * self.work / self.seconds - backlog.construction();
+        let moves = (backlog.moves() - made as f64).max(backlog.moves() / 2.0);
+        (work > 0.0).then(|| ((work / moves) as usize).saturating_sub(WORK_PER_MOVE).max(MIN_WIDTH))
+    }
+}
+
+pub(super) struct Pace<'a> {
+    budget: Budget<'a>,
+    loan: Option<CoreLoan<'a>>,
+    max_width: usize,
+    width: usize,
+    backlog: Backlog,
+    /// The moves made since the backlog was measured.
+    moves: usize,
+    /// The work done since the clock was read.
+    work: usize,
+    clock_read: Instant,
+    pub speed: Speed,
+    pub states_expanded: u64,
+}
+
+impl<'a> Pace<'a> {
+    /// Without a deadline, the width is always `max_width`. A pass on a `loan` stops when that is recalled.
+    pub fn new(budget: Budget<'a>, loan: Option<CoreLoan<'a>>, max_width: usize, speed: Speed) -> Self {
+        Self {
+            budget,
+            loan,
+            max_width,
+            width: max_width,
+            backlog: Backlog::default(),
+            moves: 0,
+            work: 0,
+            clock_read: Instant::now(),
+            speed,
+            states_expanded: 0,
+        }
+    }
+
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.budget.check() == Err(Limit::Stopped) || self.loan.as_ref().is_some_and(CoreLoan::is_recalled)
+    }
+
+    pub fn set_backlog(&mut self, backlog: Backlog) -> Result<(), Limit> {
+        (self.backlog, self.moves) = (backlog, 0);
+        self.adjust()
+    }
+
+    /// Counts a move. [`Limit::Time`] means that construction must finish the pass now.
+    #[inline]
+    pub fn count_move(&mut self, states: usize) -> Result<(), Limit> {
+        self.moves += 1;
+        self.work += states + WORK_PER_MOVE;
+        self.states_expanded += states as u64;
+        if self.work < WORK_PER_CLOCK_READING { Ok(()) } else { self.adjust() }
+    }
+
+    fn adjust(&mut self) -> Result<(), Limit> {
+        if self.is_stopped() {
+            return Err(Limit::Stopped);
+        }
+        let work = std::mem::take(&mut self.work) as f64;
+        let Some(remaining) = self.budget.remaining() else { return Ok(()) };
+        let now = Instant::now();
+        let seconds = (now - std::mem::replace(&mut self.clock_read, now)).as_secs_f64();
+        // Older readings fade, so that the speed follows the machine's load.
+        let fade = 1.0 / (1.0 + 8.0 * seconds / remaining.as_secs_f64().max(0.05));
+        self.speed =
+            Speed { work: self.speed.work * fade + work, seconds: self.speed.seconds * fade + seconds };
+        self.width =
+            self.speed.width(self.backlog, self.moves, remaining).ok_or(Limit::Time)?.min(self.max_width);
+        Ok(())
+    }
+}

@@ -1,0 +1,164 @@
+//! One solution: a free descent while tiles are far from home, then a sweep that fixes them in order.
+
+use super::beam::Beam;
+use super::energy::Energy;
+use super::pace::{Backlog, Pace};
+use super::stage::{Stage, stages};
+use super::tuning;
+use crate::approx::construct::{Grid, Region, Spot};
+use crate::budget::Limit;
+use crate::puzzle::{Direction, Problem, Random, Shape};
+
+/// The descent gives way to the sweep after this many surveys with no gain.
+const IDLE_SURVEYS: usize = 8;
+
+/// The bytes of a pass apart from its states: its fields, its stages, and room for a constructed path.
+pub(super) fn fixed_bytes(shape: Shape) -> usize {
+    (1 << 19) + shape.cells() * (size_of::<Stage>() + 4 * (shape.width() + shape.height()))
+}
+
+/// Solves a problem that is larger than 2x2 and no single line. Short of time, it finishes by
+/// construction. It gives `None` only if it is stopped.
+pub(super) fn solve(problem: &Problem, pace: &mut Pace, seed: u64) -> Option<Vec<Direction>> {
+    let (grid, region) = (Grid::new(problem), Region::whole(problem.shape()));
+    let (stages, last_square) = stages(region, grid.blank_home(), grid.blank());
+    let mut beam = Beam::new(region, &stages, Energy::new(&tuning::DESCENT_WEIGHTS));
+    beam.start(&grid, region, 0);
+    let mut pass = Pass { grid, beam, pace, stages: &stages, region, random: Random::new(seed) };
+    match pass.descend().and_then(|()| pass.sweep()) {
+        Ok(()) | Err(Limit::Time) => pass.finish(last_square),
+        Err(Limit::Stopped | Limit::Memory) => None,
+    }
+}
+
+struct Pass<'a, 'p> {
+    /// The board after the settled moves.
+    grid: Grid,
+    beam: Beam<'a>,
+    pace: &'a mut Pace<'p>,
+    stages: &'a [Stage],
+    /// Holds every open cell of every state.
+    region: Region,
+    random: Random,
+}
+
+impl Pass<'_, '_> {
+    /// Lowers the energy anywhere. Tolls and waypoints keep the blank moving on, since the pressure lags
+    /// behind the order that it makes around itself.
+    fn descend(&mut self) -> Result<(), Limit> {
+        let (mut least, mut idle) = (usize::MAX, 0);
+        let (mut waypoint, mut patience) = (self.grid.blank(), 0);
+        loop {
+            let backlog = self.survey()?;
+            idle = if backlog.manhattan < least { 0 } else { idle + 1 };
+            least = least.min(backlog.manhattan);
+            if backlog.spread < tuning::SWEEP_SPREAD || idle > IDLE_SURVEYS {
+                return Ok(());
+            }
+            let mut steering = tuning::descent_steering(self.pace.width(), self.side(), backlog.spread);
+            self.region.spots().for_each(|spot| self.beam.tolls[spot] /= 2.0);
+            for _ in 0..moves_between_surveys(backlog) {
+                if patience == 0 || self.beam.best().blank.distance(waypoint) <= 2 {
+                    waypoint = self.choose_waypoint();
+                    patience = 8 * waypoint.distance(self.grid.blank()) + 8;
+                }
+                (steering.waypoint, patience) = (waypoint, patience - 1);
+                let states = self.beam.deepen::<false>(&mut self.grid, self.pace.width(), &steering);
+                self.beam.tolls[self.grid.blank()] += tuning::TOLL * backlog.spread;
+                self.pace.count_move(states)?;
+            }
+        }
+    }
+
+    fn choose_waypoint(&mut self) -> Spot {
+        let Self { random, region, grid, .. } = self;
+        let draw = || Spot::new(1 + random.below(region.height()), 1 + random.below(region.width()));
+        let places = std::iter::repeat_with(draw).take(tuning::WAYPOINT_DRAWS);
+        places.max_by_key(|&place| grid.tile_at(place).distance(place)).unwrap_or(grid.blank())
+    }
+
+    /// Finishes the stages in turn, by moves that also lower the energy of the other tiles.
+    fn sweep(&mut self) -> Result<(), Limit> {
+        self.region.spots().for_each(|spot| self.beam.tolls[spot] = 0.0);
+        self.beam.cursor.track(self.region);
+        self.beam.energy.reweigh(&tuning::SWEEP_WEIGHTS);
+        let (mut slowest, mut waited, mut next_line) = (0, 0, 0);
+        loop {
+            let backlog = self.survey()?;
+            let mut steering = tuning::sweep_steering(self.pace.width(), self.side());
+            for _ in 0..moves_between_surveys(backlog) {
+                let line = self.stages[usize::from(self.beam.best().stage)].line_number;
+                if line >= next_line {
+                    self.urge(line);
+                    next_line = line + 1;
+                }
+                waited = if self.beam.least_stage() > slowest { 0 } else { waited + 1 };
+                slowest = self.beam.least_stage();
+                let states = if waited > 150 + 12 * self.side() {
+                    self.force_stage()
+                } else {
+                    steering.impatience = steering.guidance * (waited as f32 / tuning::PATIENCE).powi(2);
+                    self.beam.deepen::<true>(&mut self.grid, self.pace.width(), &steering)
+                };
+                self.pace.count_move(states)?;
+                if usize::from(self.beam.best().stage) == self.stages.len() {
+                    return Ok(());
+                }
+            }
+        }
+    }
+
+    /// Gives more weight to the tiles of `line` and the few after it.
+    fn urge(&mut self, line: usize) {
+        let first = self.stages.partition_point(|stage| stage.line_number < line);
+        for stage in &self.stages[first..] {
+            let Some(&urgency) = tuning::URGENCY.get(stage.line_number - line) else { break };
+            stage.tiles.into_iter().for_each(|tile| self.beam.energy.urgency[tile] = urgency);
+        }
+    }
+
+    fn side(&self) -> usize {
+        self.region.width().max(self.region.height())
+    }
+
+    /// Brings the region, the pressure and the pace up to date.
+    fn survey(&mut self) -> Result<Backlog, Limit> {
+        self.region = self.stages[self.beam.least_stage()].region;
+        let Beam { cursor, energy, pressure, .. } = &mut self.beam;
+        pressure.refresh(cursor, energy, self.region);
+        let backlog = cursor.backlog(self.region);
+        self.pace.set_backlog(backlog).map(|()| backlog)
+    }
+
+    /// Takes the best state, closes the cells of its finished stages, and returns their number.
+    fn settle(&mut self) -> usize {
+        self.beam.settle(&mut self.grid);
+        let finished = &self.stages[..usize::from(self.beam.best().stage)];
+        finished.iter().flat_map(|stage| stage.tiles).for_each(|tile| self.grid.set_open(tile, false));
+        finished.len()
+    }
+
+    /// Finishes by construction a stage that the beam cannot, so that every pass ends. Returns the
+    /// number of states left.
+    fn force_stage(&mut self) -> usize {
+        let number = self.settle();
+        self.grid.place_next(self.stages[number].line, self.stages[number].done);
+        self.beam.start(&self.grid, self.region, number + 1);
+        1
+    }
+
+    fn finish(mut self, last_square: Region) -> Option<Vec<Direction>> {
+        for stage in &self.stages[self.settle()..] {
+            if stage.done == 0 && self.pace.is_stopped() {
+                return None;
+            }
+            self.grid.place_next(stage.line, stage.done);
+        }
+        self.grid.solve(last_square);
+        Some(self.grid.into_moves())
+    }
+}
+
+fn moves_between_surveys(backlog: Backlog) -> usize {
+    (backlog.tiles / tuning::TILES_PER_MOVE_BETWEEN_SURVEYS).max(16)
+}

@@ -1,0 +1,115 @@
+use std::time::{Duration, Instant};
+
+use super::*;
+use crate::approx::construct::construct;
+use crate::approx::construct::tests::{assert_solves, uniform};
+use crate::budget::{Resources, StopHandle};
+use crate::puzzle::{Random, Shape};
+
+fn problem(seed: u64, width: usize, height: usize, blank_home: usize) -> Problem {
+    uniform(&mut Random::new(seed), Shape::new(width, height).unwrap(), blank_home)
+}
+
+/// One pass with no deadline, so the same on any machine.
+fn solve(problem: &Problem, width: usize) -> Vec<Direction> {
+    let resources = Resources::new(1, 1 << 30);
+    let report = Flow::new(problem).unwrap().pass(Budget::new(&resources, None, None), None, width, 0);
+    let moves = report.moves.unwrap();
+    assert_solves(problem, &moves);
+    moves
+}
+
+fn ratio(problem: &Problem, width: usize) -> f64 {
+    solve(problem, width).len() as f64 / problem.manhattan() as f64
+}
+
+#[test]
+fn solves_every_small_shape_for_every_blank_home() {
+    let mut random = Random::new(1);
+    for (width, height) in (2..=6).flat_map(|width| (2..=6).map(move |height| (width, height))).skip(1) {
+        for blank_home in 0..width * height {
+            let problem = uniform(&mut random, Shape::new(width, height).unwrap(), blank_home);
+            // A beam of one often loses its way, so that construction has to step in.
+            solve(&problem, 1 + blank_home % 5);
+        }
+    }
+}
+
+#[test]
+fn a_solved_board_stays_solved() {
+    solve(&Problem::solved(problem(1, 9, 7, 30).layout()), 8);
+}
+
+#[test]
+fn large_and_thin_boards_take_far_fewer_moves_than_construction() {
+    for (width, height, blank_home, most) in [
+        (20, 20, 0, 1.85),
+        (20, 20, 210, 1.85),
+        (40, 40, 1599, 1.8),
+        (10, 100, 505, 1.9),
+        (50, 3, 0, 2.4),
+        (2, 100, 0, 2.8),
+        (100, 2, 50, 2.8),
+    ] {
+        let ratio = ratio(&problem(2, width, height, blank_home), 16);
+        assert!(ratio < most, "{width}x{height}, blank home {blank_home}: {ratio}");
+    }
+}
+
+#[test]
+fn wider_beams_find_shorter_solutions() {
+    let total = |width| (0..4).map(|seed| ratio(&problem(seed, 14, 14, 0), width)).sum::<f64>();
+    let (narrow, middle, wide) = (total(3), total(12), total(100));
+    assert!(narrow > middle && middle > wide, "{narrow} {middle} {wide}");
+}
+
+#[test]
+fn a_pass_that_runs_out_of_time_anywhere_still_solves() {
+    let (mut random, resources) = (Random::new(3), Resources::new(1, 1 << 30));
+    for seed in 0..60 {
+        let (width, height) = (3 + random.below(16), 2 + random.below(17));
+        let problem = problem(seed, width, height, random.below(width * height));
+        let deadline = Instant::now() + Duration::from_micros(random.below(6000) as u64);
+        let budget = Budget::new(&resources, Some(deadline), None);
+        assert_solves(&problem, &Flow::new(&problem).unwrap().pass(budget, None, 64, seed).moves.unwrap());
+    }
+}
+
+#[test]
+fn runs_until_stopped_and_gives_back_its_memory_and_cores() {
+    let (problem, stop) = (problem(4, 6, 6, 0), StopHandle::new());
+    // Too little memory for three passes of full width.
+    let resources = Resources::new(3, 3 << 20);
+    let (mut flow, mut lengths) = (Flow::new(&problem).unwrap(), Vec::new());
+    flow.run(Budget::new(&resources, None, Some(&stop)), &mut |moves| {
+        assert_solves(&problem, &moves);
+        lengths.push(moves.len());
+        if lengths.len() == 4 {
+            stop.stop();
+        }
+    });
+    assert_eq!(lengths.len(), 4);
+    assert!(lengths[3] < construct(&problem).len());
+    assert!(flow.nodes_expanded() > 0);
+    assert_eq!(resources.memory.used(), 0);
+    let loans: Vec<_> = std::iter::from_fn(|| resources.cores.borrow()).collect();
+    assert_eq!(loans.len(), 3);
+}
+
+#[test]
+fn a_recalled_pass_gives_up() {
+    let (problem, resources) = (problem(5, 30, 30, 0), Resources::new(1, 1 << 30));
+    let (loan, _other_work) = (resources.cores.borrow(), resources.cores.occupy());
+    let report = Flow::new(&problem).unwrap().pass(Budget::new(&resources, None, None), loan, 64, 0);
+    assert!(report.moves.is_none());
+}
+
+#[test]
+fn does_not_begin_without_the_time_or_memory_to_end() {
+    let problem = problem(6, 100, 100, 0);
+    for (memory, time) in [(1 << 30, Duration::from_millis(5)), (1 << 20, Duration::from_secs(100))] {
+        let resources = Resources::new(1, memory);
+        let budget = Budget::new(&resources, Some(Instant::now() + time), None);
+        Flow::new(&problem).unwrap().run(budget, &mut |_| panic!("a pass ran"));
+    }
+}

@@ -1,0 +1,46 @@
+//! The flow's constants, fitted together on seeded uniform boards of several sizes and beam widths.
+
+use super::beam::Steering;
+use super::energy::Weights;
+
+/// The descent ends when the root mean square of the tiles' distances falls below this.
+pub(super) const SWEEP_SPREAD: f32 = 3.2;
+/// The pressure is brought up to date after one move for this many tiles.
+pub(super) const TILES_PER_MOVE_BETWEEN_SURVEYS: usize = 5;
+
+pub(super) const DESCENT_WEIGHTS: Weights =
+    Weights { power: 2.13, linear: -0.4, arrival: 0.3, conflict: 2.9 };
+pub(super) const SWEEP_WEIGHTS: Weights = Weights { power: 1.93, linear: -0.15, arrival: 0.3, conflict: 2.3 };
+
+/// What a visit adds to a cell's toll, for each unit of spread. Tolls halve at each survey.
+pub(super) const TOLL: f32 = 0.18;
+/// A waypoint is where the farthest from home of this many random tiles is.
+pub(super) const WAYPOINT_DRAWS: usize = 11;
+/// The extra weight of the tiles of the line in hand, and of those that follow it.
+pub(super) const URGENCY: [f32; 4] = [0.66, 0.34, 0.18, 0.09];
+/// A stage that has taken this many moves has twice the guidance.
+pub(super) const PATIENCE: f32 = 27.0;
+
+/// For a beam of `width` on a board whose longer side is `side`.
+pub(super) fn descent_steering(width: usize, side: usize, spread: f32) -> Steering {
+    let width = width as f32 / 32.0;
+    Steering {
+        pressure: 0.985,
+        drift: 0.0041 * spread * side as f32 * width.powf(0.05),
+        crowding: 0.85 * spread * width.powf(0.1),
+        ..Steering::default()
+    }
+}
+
+/// The same for the sweep. Wider beams find their way with less guidance.
+pub(super) fn sweep_steering(width: usize, side: usize) -> Steering {
+    let width = width as f32 / 32.0;
+    Steering {
+        pressure: 0.55,
+        crowding: 2.4 * width.powf(0.1),
+        guidance: 1.7 * width.powf(-0.14) * (side as f32 / 20.0).powf(0.22),
+        reward: 4.0,
+        forgiveness: 0.68,
+        ..Steering::default()
+    }
+}
