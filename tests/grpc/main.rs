@@ -1,0 +1,19 @@
+//! The real server, over a socket.
+
+#[path = "../common/boards.rs"]
+pub mod boards;
+#[path = "../common/client.rs"]
+pub mod client;
+#[path = "../common/mod.rs"]
+pub mod common;
+
+mod access;
+mod batch;
+mod limits;
+mod load;
+mod seeing;
+mod solve;
+mod start_and_stop;
+mod streams;
+#[path = "../trials/mod.rs"]
+pub mod trials;

@@ -1,0 +1,53 @@
+//! Load trials against the real server, on loopback. Each asserts what must hold at any speed, and returns its
+//! figures as a line of text.
+
+mod mixed;
+mod pressure;
+mod stragglers;
+
+use std::time::Duration;
+
+pub use mixed::{mixed_calls, shapes};
+pub use pressure::{busy, overload};
+pub use stragglers::{abandoned, stalled};
+
+use crate::common::Server;
+
+/// What the process holds beside its budget: code, stacks, sockets and the allocator's slack.
+const OVERHEAD_MIB: f64 = 48.0;
+
+/// The short form is a test, and the full one a benchmark.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scale {
+    /// A few seconds.
+    Short,
+    /// Up to a minute.
+    Full,
+}
+
+impl Scale {
+    fn pick<T>(self, short: T, full: T) -> T {
+        if self == Self::Short { short } else { full }
+    }
+}
+
+/// A line of the server's `/proc/PID/status` in MiB, or NaN on a system without one.
+fn memory_mib(server: &Server, field: &str) -> f64 {
+    let status = std::fs::read_to_string(format!("/proc/{}/status", server.id())).unwrap_or_default();
+    let line = status.lines().find_map(|line| line.strip_prefix(field));
+    line.and_then(|line| line.split_whitespace().next()?.parse().ok())
+        .map_or(f64::NAN, |kib: f64| kib / 1024.0)
+}
+
+/// The most that the server has held, which must be within its budget and the overhead.
+fn peak_within(server: &Server, budget_mib: f64) -> f64 {
+    let peak = memory_mib(server, "VmHWM:");
+    assert!(peak.is_nan() || peak <= budget_mib + OVERHEAD_MIB, "{peak} MiB on a budget of {budget_mib}");
+    peak
+}
+
+fn percentiles(mut times: Vec<Duration>) -> String {
+    times.sort();
+    let at = |percent: usize| times[(times.len() - 1) * percent / 100].as_secs_f64() * 1000.0;
+    format!("median {:.2} ms, p99 {:.2} ms, worst {:.2} ms", at(50), at(99), at(100))
+}
