@@ -9,6 +9,7 @@ pub mod common;
 
 mod access;
 mod batch;
+mod games;
 mod limits;
 mod load;
 mod seeing;

@@ -1,4 +1,4 @@
-use super::solution::make_move;
+use super::solution::write_move;
 use super::{Query, write_board, write_count};
 use crate::grpc::proto;
 use crate::puzzle::{Board, Convention};
@@ -31,7 +31,7 @@ impl Iterator for PathSteps {
         let mut last_move = None;
         if summary.is_none() {
             let direction = *self.solution.moves()?.get(self.moves_made)?;
-            last_move = make_move(&mut self.board, direction, self.convention);
+            last_move = Some(write_move(direction, self.board.make_move(direction)?, self.convention));
             self.moves_made += 1;
         }
         let board = (!self.omit_boards).then(|| write_board(&self.board));

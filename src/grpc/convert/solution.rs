@@ -2,7 +2,7 @@
 
 use super::{Query, write_board};
 use crate::grpc::proto;
-use crate::puzzle::{Board, Convention, Direction, Slide};
+use crate::puzzle::{Convention, Direction, Slide};
 use crate::solver::{Outcome, Solution, Stats};
 
 impl Query {
@@ -53,23 +53,22 @@ fn write_stats(stats: &Stats) -> proto::SearchStats {
     }
 }
 
-/// Moves the blank of `board`, and describes that. `None` for a move off the board.
-pub(super) fn make_move(
-    board: &mut Board,
+/// `direction` is the blank's.
+pub(super) fn write_move(
     direction: Direction,
+    Slide { tile, from, to }: Slide,
     convention: Convention,
-) -> Option<proto::Move> {
-    let Slide { tile, from, to } = board.make_move(direction)?;
+) -> proto::Move {
     let direction = match convention.convert(direction) {
         Direction::Up => proto::Direction::Up,
         Direction::Down => proto::Direction::Down,
         Direction::Left => proto::Direction::Left,
         Direction::Right => proto::Direction::Right,
     };
-    Some(proto::Move {
+    proto::Move {
         direction: direction.into(),
         tile: tile.into(),
         from_cell: Some(from as i32),
         to_cell: Some(to as i32),
-    })
+    }
 }

@@ -1,6 +1,7 @@
 //! The RPCs of `SolverService`.
 
 mod batch;
+mod games;
 mod info;
 mod progress;
 mod search;
@@ -61,23 +62,23 @@ impl SolverService for Handlers {
         handle(request, batch::solve_batch).await
     }
 
-    async fn hint(&self, _: Request<proto::HintRequest>) -> Reply<proto::HintResponse> {
-        Err(Status::unimplemented("Hint"))
+    async fn hint(&self, request: Request<proto::HintRequest>) -> Reply<proto::HintResponse> {
+        handle(request, games::hint).await
     }
 
-    async fn verify(&self, _: Request<proto::VerifyRequest>) -> Reply<proto::VerifyResponse> {
-        Err(Status::unimplemented("Verify"))
+    async fn verify(&self, request: Request<proto::VerifyRequest>) -> Reply<proto::VerifyResponse> {
+        handle(request, games::verify).await
     }
 
     async fn list_solutions(
         &self,
-        _: Request<proto::ListSolutionsRequest>,
+        request: Request<proto::ListSolutionsRequest>,
     ) -> Reply<proto::ListSolutionsResponse> {
-        Err(Status::unimplemented("ListSolutions"))
+        handle(request, games::list_solutions).await
     }
 
-    async fn scramble(&self, _: Request<proto::ScrambleRequest>) -> Reply<proto::ScrambleResponse> {
-        Err(Status::unimplemented("Scramble"))
+    async fn scramble(&self, request: Request<proto::ScrambleRequest>) -> Reply<proto::ScrambleResponse> {
+        handle(request, games::scramble).await
     }
 
     async fn get_server_info(

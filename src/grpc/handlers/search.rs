@@ -61,7 +61,7 @@ impl Call {
     /// The answer, if it costs less than handing the work to another thread.
     pub(super) fn solve_in_place(&self, query: &Query) -> Option<Solution> {
         let solution = self.service.solver.solve_at_once(&query.puzzle, &query.options)?;
-        self.service.metrics.nodes.inc_by(solution.stats().nodes_expanded());
+        count_nodes(&self.service, &solution);
         Some(solution)
     }
 
@@ -85,12 +85,16 @@ impl Call {
 
 /// Counts the search's nodes, and describes its answer to the scheduler.
 pub(super) fn attempt(service: &Service, solution: Solution) -> Attempt<Solution> {
-    service.metrics.nodes.inc_by(solution.stats().nodes_expanded());
+    count_nodes(service, &solution);
     Attempt {
         is_final: is_final(solution.outcome()),
         bytes: solution.move_count().unwrap_or(0),
         answer: solution,
     }
+}
+
+pub(super) fn count_nodes(service: &Service, solution: &Solution) {
+    service.metrics.nodes.inc_by(solution.stats().nodes_expanded());
 }
 
 pub(super) fn is_final(outcome: Outcome) -> bool {
