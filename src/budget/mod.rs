@@ -5,6 +5,7 @@ mod memory;
 mod stop;
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 pub(crate) use cores::{CoreLoan, Cores};
@@ -39,12 +40,14 @@ pub(crate) struct Budget<'a> {
     stop: Option<&'a StopHandle>,
     /// Whether the caller already holds an answer, so that [`StopHandle::hurry`] ends the work.
     polishing: bool,
+    /// Set when the work has become needless.
+    done: Option<&'a AtomicBool>,
     resources: &'a Resources,
 }
 
 impl<'a> Budget<'a> {
     pub fn new(resources: &'a Resources, deadline: Option<Instant>, stop: Option<&'a StopHandle>) -> Self {
-        Self { deadline, stop, polishing: false, resources }
+        Self { deadline, stop, polishing: false, done: None, resources }
     }
 
     /// The same budget, ending after `time` at the latest.
@@ -58,6 +61,11 @@ impl<'a> Budget<'a> {
         Self { polishing: true, ..self }
     }
 
+    /// The same budget, ending as soon as `done` is set.
+    pub fn until(self, done: &'a AtomicBool) -> Self {
+        Self { done: Some(done), ..self }
+    }
+
     /// The time left, or `None` without a deadline.
     pub fn remaining(&self) -> Option<Duration> {
         self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
@@ -65,7 +73,8 @@ impl<'a> Budget<'a> {
 
     /// Whether work may go on. This reads the clock; a hot loop uses a [`Meter`].
     pub fn check(&self) -> Result<(), Limit> {
-        if self.stop.is_some_and(|stop| stop.is_stopped() || (self.polishing && stop.is_hurried())) {
+        let is_stopped = |stop: &StopHandle| stop.is_stopped() || (self.polishing && stop.is_hurried());
+        if self.stop.is_some_and(is_stopped) || self.done.is_some_and(|done| done.load(Relaxed)) {
             return Err(Limit::Stopped);
         }
         match self.deadline {

@@ -16,8 +16,9 @@ mod watch;
 mod batch;
 mod completions;
 mod health;
-mod solve;
 mod serve;
+mod solve;
+mod tables;
 
 use std::process::ExitCode;
 
@@ -59,6 +60,8 @@ enum Command {
     Serve(Box<serve::Args>),
     /// Print a shell's completion script
     Completions(completions::Args),
+    /// Build, list, verify or remove table files
+    Tables(tables::Args),
 }
 
 impl Command {
@@ -69,6 +72,7 @@ impl Command {
             Self::Health(args) => health::run(&args),
             Self::Serve(args) => serve::run(*args),
             Self::Completions(args) => completions::run(&args),
+            Self::Tables(args) => tables::run(&args),
         }
     }
 

@@ -74,11 +74,13 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
 }
 
 fn folder(flags: &SolverFlags) -> anyhow::Result<Folder> {
-    Folder::given_or_default(flags.table_dir.clone()).context("there is no cache folder for this user; give --table-dir")
+    Folder::given_or_default(flags.table_dir.clone())
+        .context("there is no cache folder for this user; give --table-dir")
 }
 
 fn build(target: &Target, goal: Option<&str>, out: &mut Output) -> anyhow::Result<Exit> {
-    let goal = read_goal(goal.unwrap_or(Goal::Standard.name()), target.size).map_err(|error| bad_input(format!("--goal: {error}")))?;
+    let goal = read_goal(goal.unwrap_or(Goal::Standard.name()), target.size)
+        .map_err(|error| bad_input(format!("--goal: {error}")))?;
     let folder = folder(&target.solver)?;
     let cores = Cores::new(target.solver.builder().build().resources().cores.total());
     let _core = cores.occupy();
@@ -98,7 +100,8 @@ fn build(target: &Target, goal: Option<&str>, out: &mut Output) -> anyhow::Resul
             continue;
         }
         let lock = lock.with_context(cannot_write)?;
-        let tables = TableSet::build(id, &cores, &|share| progress.set_share(share)).with_context(|| format!("cannot build the {id}"))?;
+        let tables = TableSet::build(id, &cores, &|share| progress.set_share(share))
+            .with_context(|| format!("cannot build the {id}"))?;
         lock.write(&tables).with_context(cannot_write)?;
         let (bytes, seconds) = (DecimalBytes(tables.image().len() as u64), started.elapsed().as_secs_f64());
         writeln!(out, "{}: built {}, {bytes}, in {seconds:.1} s", path.display(), tables.header().contents)?;
@@ -107,7 +110,8 @@ fn build(target: &Target, goal: Option<&str>, out: &mut Output) -> anyhow::Resul
 }
 
 fn list(folder: &Folder, out: &mut Output) -> anyhow::Result<Exit> {
-    let sides = (2..=TableId::MAX_CELLS).flat_map(|width| (width..=TableId::MAX_CELLS / width).map(move |height| (width, height)));
+    let sides = (2..=TableId::MAX_CELLS)
+        .flat_map(|width| (width..=TableId::MAX_CELLS / width).map(move |height| (width, height)));
     let ids = sides.filter_map(|(width, height)| Shape::new(width, height).ok()).flat_map(TableId::all_of);
     let stored: Vec<_> = ids.filter_map(|id| Some((id, folder.stored_bytes(id)?))).collect();
     if stored.is_empty() {
@@ -116,9 +120,18 @@ fn list(folder: &Folder, out: &mut Output) -> anyhow::Result<Exit> {
     }
     writeln!(out, "size\tblank\ttier\tbytes\tcontents\tfile")?;
     for (id, bytes) in stored {
-        let contents = folder.read_header(id).map_or_else(|error| format!("unusable: {error}"), |header| header.contents.to_string());
+        let contents = folder
+            .read_header(id)
+            .map_or_else(|error| format!("unusable: {error}"), |header| header.contents.to_string());
         let (layout, path) = (id.layout(), folder.path(id));
-        writeln!(out, "{}\t{}\t{}\t{bytes}\t{contents}\t{}", layout.shape, layout.blank_home, id.tier(), path.display())?;
+        writeln!(
+            out,
+            "{}\t{}\t{}\t{bytes}\t{contents}\t{}",
+            layout.shape,
+            layout.blank_home,
+            id.tier(),
+            path.display()
+        )?;
     }
     Ok(Exit::Success)
 }
@@ -144,14 +157,20 @@ fn verify(target: &Target, out: &mut Output) -> anyhow::Result<Exit> {
         }
     }
     let (size, dir) = (target.size, folder.dir().display());
-    exit.with_context(|| format!("there are no {size} tables in {dir}; `tilepath tables build {size}` makes them"))
+    exit.with_context(|| {
+        format!("there are no {size} tables in {dir}; `tilepath tables build {size}` makes them")
+    })
 }
 
 fn remove(target: &Target, out: &mut Output) -> anyhow::Result<Exit> {
     let (folder, mut removed_any) = (folder(&target.solver)?, false);
     for id in target.ids()?.filter(|&id| folder.has_trace_of(id)) {
         let path = folder.path(id);
-        if folder.lock(id).and_then(|lock| lock.remove()).with_context(|| format!("cannot remove {}", path.display()))? {
+        if folder
+            .lock(id)
+            .and_then(|lock| lock.remove())
+            .with_context(|| format!("cannot remove {}", path.display()))?
+        {
             writeln!(out, "{}: removed", path.display())?;
             removed_any = true;
         }

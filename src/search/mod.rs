@@ -6,6 +6,8 @@ mod counting;
 mod depth_first;
 mod ida;
 mod parallel;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 pub(crate) use astar::a_star;

@@ -250,7 +250,10 @@ impl TableCache {
                 Ok(reservation) => return Ok(reservation),
                 Err(_) if self.lock().evict(None) => {}
                 Err(_) => {
-                    return Err(io::Error::new(io::ErrorKind::OutOfMemory, "the memory limit leaves no room"));
+                    return Err(io::Error::new(
+                        io::ErrorKind::OutOfMemory,
+                        "the memory limit leaves no room",
+                    ));
                 }
             }
         }

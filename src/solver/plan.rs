@@ -1,10 +1,11 @@
 //! Shares one call's time between proving a shortest solution and improving a short one.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use super::prover::{Outlook, Prover};
 use super::{Algorithm, Options, Solution, Stats};
-use crate::approx::construct;
+use crate::approx::{Improver, construct};
 use crate::budget::{Budget, Limit};
 use crate::puzzle::{Direction, Problem, Puzzle, Symmetry};
 use crate::search::Proof;
@@ -70,6 +71,7 @@ pub(super) struct Plan<'a, 'r> {
     options: &'a Options,
     budget: Budget<'a>,
     prover: Prover<'a>,
+    improver: Option<Box<Improver>>,
     answers: Answers<'a, 'r>,
 }
 
@@ -82,7 +84,7 @@ impl<'a, 'r> Plan<'a, 'r> {
         prover: Prover<'a>,
         answers: Answers<'a, 'r>,
     ) -> Self {
-        Self { problem, options, budget, prover, answers }
+        Self { problem, options, budget, prover, improver: None, answers }
     }
 
     pub fn run(mut self) -> Solution {
@@ -127,11 +129,7 @@ impl<'a, 'r> Plan<'a, 'r> {
             return Ok(());
         }
         // A short solution tells how far the proof has to go. Others who wait can spare it this moment.
-        self.improve(if is_hopeless {
-            self.share(0, 0)
-        } else {
-            self.share(if is_small { 30 } else { 5 }, 30)
-        });
+        self.improve(self.share(if is_small { 30 } else { 5 }, if is_hopeless { 0 } else { 30 }));
 
         let polishing = self.budget.for_polishing();
         for may_prove_later in [true, false] {
@@ -146,7 +144,9 @@ impl<'a, 'r> Plan<'a, 'r> {
                 break;
             }
         }
-        Ok(())
+        // The improver can run out of ideas early, and then the time may still raise the bound.
+        polishing.check()?;
+        if is_hopeless { Ok(()) } else { self.prove(polishing, false) }
     }
 
     /// Whether a solution `shorter_by` so many moves than the best could be proven in the time that is left.
@@ -201,6 +201,24 @@ impl<'a, 'r> Plan<'a, 'r> {
         if answers.best.is_none() {
             keep(answers, construct(self.problem), "row by row");
         }
-        let _ = budget;
+        let Some((best, _)) =
+            answers.best.as_ref().filter(|(moves, _)| moves.len() > outlook.proof.lower_bound)
+        else {
+            return;
+        };
+        if budget.check().is_err() {
+            return;
+        }
+        let (best, improver) =
+            (best.clone(), self.improver.get_or_insert_with(|| Box::new(Improver::new(self.problem))));
+        let meets_bound = AtomicBool::new(false);
+        improver.run(budget.until(&meets_bound), &best, &mut |moves| {
+            meets_bound.store(moves.len() == outlook.proof.lower_bound, Relaxed);
+            keep(answers, moves, "heuristic search");
+        });
+        answers.nodes_expanded = improver.nodes_expanded();
+        if let Some((_, name)) = answers.best.as_mut().filter(|(moves, _)| moves.len() < best.len()) {
+            *name = improver.name();
+        }
     }
 }

@@ -11,6 +11,8 @@ mod pruning;
 mod pruning_build;
 mod rows;
 mod spec;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use exact::exact_index;
 pub(crate) use format::{FormatError, HEADER_BYTES, Header, MAX_FILE_BYTES};

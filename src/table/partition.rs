@@ -12,8 +12,9 @@ pub(crate) const MAX_GROUPS: usize = 5;
 /// They were chosen by the nodes that they save on random boards.
 fn drawn(layout: Layout, tier: Tier) -> Option<&'static str> {
     match (layout.shape.width(), layout.shape.height(), tier) {
-        (4, 4, Tier::Small) if layout.blank_home < 4 => Some("aaaa bbcc bbcc bbcc"),
-        (4, 4, Tier::Small) => Some("aabb aabb ccbb cccc"),
+        // A goal with its blank on an edge has no mirror to share tables with, so its second view is cheaper.
+        (4, 4, Tier::Small) if layout.blank_home == 4 => Some("aaaa aaab ccbb ccbb"),
+        (4, 4, Tier::Small) => Some("aaaa aaaa cbbb bbbb"),
         (4, 4, Tier::Large) => Some("aaaa aaaa bbbb bbbb"),
         (5, 5, Tier::Small) => Some("aabbb aaabb cc*dd cceed ceedd"),
         (5, 5, Tier::Large) => Some("aaabb aaabb cc*bb ccddd ccddd"),

@@ -1,0 +1,66 @@
+use super::*;
+use crate::puzzle::{Layout, Random, Shape};
+
+fn build(width: usize, height: usize, threads: usize) -> TableSet {
+    let id = TableId::new(Layout { shape: Shape::new(width, height).unwrap(), blank_home: 0 }, Tier::Small);
+    TableSet::build(id.unwrap(), &Cores::new(threads), &|_| {}).unwrap()
+}
+
+fn open(bytes: &[u8]) -> Result<TableSet, FormatError> {
+    let mut image = Pages::zeroed(bytes.len()).unwrap();
+    image.copy_from_slice(bytes);
+    TableSet::from_image(image)
+}
+
+#[test]
+fn an_exact_table_counts_the_boards_at_each_distance() {
+    assert_eq!(build(2, 2, 1).histogram().unwrap(), [1, 2, 2, 2, 2, 2, 1]);
+    for (width, height, diameter, boards) in
+        [(2, 3, 21, 360), (2, 4, 36, 20_160), (3, 3, 31, 181_440), (2, 5, 55, 1_814_400)]
+    {
+        let counts = build(width, height, 2).histogram().unwrap();
+        assert_eq!((counts.len() - 1, counts.iter().sum::<u64>()), (diameter, boards));
+    }
+}
+
+#[test]
+fn every_set_that_can_be_built_can_be_read() {
+    let shapes =
+        (1..=25).flat_map(|width| (1..=25 / width).filter_map(move |height| Shape::new(width, height).ok()));
+    for id in shapes.flat_map(TableId::all_of) {
+        let (header, mut image) =
+            (Header { id, contents: id.contents(), pruning_states: 5 }, [0; HEADER_BYTES]);
+        header.seal(&mut image);
+        assert_eq!(Header::read(&image), Ok(header));
+    }
+}
+
+#[test]
+fn threads_build_the_same_bytes() {
+    assert!(build(3, 5, 1).image() == build(3, 5, 3).image());
+}
+
+#[test]
+fn any_damage_is_refused() {
+    let mut random = Random::new(1);
+    for tables in [build(2, 4, 1), build(3, 4, 1)] {
+        let whole = tables.image();
+        assert_eq!(open(whole).unwrap().header(), tables.header());
+        for place in
+            (0..HEADER_BYTES).chain((0..100).map(|_| random.below(whole.len()))).chain([whole.len() - 1])
+        {
+            let mut altered = whole.to_vec();
+            altered[place] ^= 1 << (place % 8);
+            assert!(open(&altered).is_err(), "byte {place} was altered");
+            assert!(open(&whole[..place]).is_err(), "cut at {place}");
+        }
+        assert!(open(&[whole, &[0]].concat()).is_err());
+    }
+}
+
+#[test]
+fn a_later_format_version_is_named() {
+    let mut bytes = build(2, 2, 1).image().to_vec();
+    bytes[16] = 2;
+    assert_eq!(open(&bytes).unwrap_err(), FormatError::Version(2));
+}

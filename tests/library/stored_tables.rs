@@ -1,0 +1,72 @@
+//! The table folder, as a library user sees it.
+
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
+
+use tilepath::{Board, Goal, Options, Solver};
+
+use crate::reference::{Boards, shape};
+
+fn goal() -> Board {
+    Goal::Standard.board(shape(7, 2))
+}
+
+/// Solves boards that are too hard without tables. Returns their lengths and the last heuristic.
+fn solve_with(dir: &Path) -> (Vec<Option<usize>>, String) {
+    let (solver, mut boards) = (Solver::builder().table_dir(dir).build(), Boards::seeded(1));
+    let options = Options::new().algorithm(tilepath::Algorithm::IdaStar).time_limit(Duration::MAX);
+    let solutions: Vec<_> = (0..6).map(|_| solver.solve(&boards.toward(&goal()), &options)).collect();
+    (
+        solutions.iter().map(|solution| solution.move_count()).collect(),
+        solutions[5].stats().heuristic().into(),
+    )
+}
+
+#[test]
+fn small_tables_are_cached_and_rebuilt_when_damaged() {
+    let dir = tempfile::tempdir().unwrap();
+    let expected = solve_with(dir.path());
+    assert_eq!(expected.1, "small pattern tables");
+    let file = dir.path().join("2x7-blank0-small.table");
+    let whole = fs::read(&file).unwrap();
+
+    fs::write(&file, &whole[..whole.len() / 2]).unwrap();
+    assert_eq!(solve_with(dir.path()), expected);
+    assert!(fs::read(&file).unwrap() == whole);
+    assert!(!dir.path().join("2x7-blank0-large.table").exists(), "a search never builds large tables");
+}
+
+#[test]
+fn a_damaged_large_table_gives_way_to_a_small_one() {
+    let dir = tempfile::tempdir().unwrap();
+    Solver::builder().table_dir(dir.path()).build().load_large_tables(&goal()).unwrap();
+    let (lengths, heuristic) = solve_with(dir.path());
+    assert_eq!(heuristic, "large pattern tables");
+
+    let file = dir.path().join("2x7-blank0-large.table");
+    let mut bytes = fs::read(&file).unwrap();
+    bytes[100_000] ^= 1;
+    fs::write(&file, bytes).unwrap();
+    assert_eq!(solve_with(dir.path()), (lengths, "small pattern tables".into()));
+}
+
+#[test]
+fn a_folder_that_cannot_be_made_leaves_tables_in_memory() {
+    let not_a_folder = tempfile::NamedTempFile::new().unwrap();
+    assert_eq!(solve_with(&not_a_folder.path().join("tables")).1, "small pattern tables");
+}
+
+#[test]
+fn an_easy_board_touches_no_file() {
+    let dir = tempfile::tempdir().unwrap();
+    let solver = Solver::builder().table_dir(dir.path()).build();
+    assert!(solver.solve(&Boards::seeded(2).walked(shape(4, 4), 20), &Options::new()).moves().is_some());
+    assert_eq!(fs::read_dir(dir.path()).unwrap().count(), 0);
+}
+
+#[test]
+fn a_size_without_tables_is_refused() {
+    let error = Solver::new().load_large_tables(&Goal::Standard.board(shape(6, 6))).unwrap_err();
+    assert!(error.to_string().starts_with("6x6 has no tables"));
+}
