@@ -7,14 +7,11 @@
 import { Timeline } from "./game/timeline.js";
 import { Code, RpcError } from "./rpc/grpc-web.js";
 import { grpcurlCommand } from "./rpc/grpcurl.js";
-import { describe, showAnswer } from "./view/answer.js";
+import { describe, describeFailure, showAnswer } from "./view/answer.js";
 import { showCommand } from "./view/command.js";
 import { byId, moves } from "./view/dom.js";
 import { Setup } from "./view/setup.js";
 import { Stage } from "./view/stage.js";
-
-/** @type {Record<number, string | undefined>} */
-const FAILURES = { [Code.INVALID_ARGUMENT]: "Check the input", [Code.UNAUTHENTICATED]: "Token needed" };
 
 export class Playground {
   #client;
@@ -34,9 +31,6 @@ export class Playground {
   #goal;
 
   #solvable = false;
-
-  /** Whether the answer on show is a hint, which the next move makes stale. */
-  #hinted = false;
 
   /** The position from which the timeline is a solution that is not proven shortest. */
   #unprovenFrom = Infinity;
@@ -82,7 +76,7 @@ export class Playground {
     this.#running?.abort();
     const running = (this.#running = new AbortController());
     const signIn = byId("sign-in", HTMLFormElement);
-    this.#hinted = false;
+    this.#stage.clearHint();
     this.#stage.pause();
     this.#setup.blame();
     showAnswer({ tone: "busy", label: "Working", headline: `${activity}…` });
@@ -91,12 +85,11 @@ export class Playground {
       signIn.hidden = true;
     } catch (error) {
       if (running.signal.aborted) return;
-      const { code, field, message } =
-        error instanceof RpcError ? error : new RpcError(Code.UNKNOWN, `${error}`);
-      const headline = FAILURES[code] ?? "The call failed";
-      showAnswer({ tone: "bad", label: "Error", headline, detail: message });
-      this.#setup.blame(field, message);
-      signIn.hidden = code !== Code.UNAUTHENTICATED;
+      const failure = error instanceof RpcError ? error : new RpcError(Code.UNKNOWN, String(error));
+      const answer = describeFailure(failure);
+      showAnswer(answer);
+      this.#setup.blame(failure.field, answer.detail);
+      signIn.hidden = failure.code !== Code.UNAUTHENTICATED;
       if (!signIn.hidden) byId("token", HTMLInputElement).focus();
       this.#retry = () => (this.#stage.timeline ? this.#run(activity, task) : this.open());
     } finally {
@@ -125,12 +118,12 @@ export class Playground {
    * @param {AbortSignal} signal
    */
   async #load(signal) {
-    const { startText: text, goal } = this.#setup;
-    const solution = await this.#read(text, goal, signal);
+    const { startText, goal } = this.#setup;
+    const solution = await this.#read(startText, goal, signal);
     this.#goal = goal;
     this.#solvable = solution.outcome !== "OUTCOME_UNSOLVABLE";
     this.#unprovenFrom = Infinity;
-    this.#setup.showLoaded(solution.goal);
+    this.#setup.showLoaded({ startText, goalText: goal?.text, goal: solution.goal });
     const timeline = new Timeline(solution.start, solution.goal);
     this.#stage.load(timeline);
     showCommand(grpcurlCommand(this.#client, "Solve", this.#puzzle(timeline)));
@@ -164,7 +157,7 @@ export class Playground {
    * @param {AbortSignal} signal
    */
   async #boardInPlay(signal) {
-    if (this.#setup.edited || !this.#stage.timeline) {
+    if (this.#setup.edited) {
       await this.#load(signal);
       showAnswer({ tone: "busy", label: "Working", headline: "Solving…" });
     }
@@ -245,8 +238,7 @@ export class Playground {
 
   /** @param {number[]} cells */
   #advice(cells) {
-    this.#hinted = true;
-    return `Slide ${this.#stage.hint(cells)}`;
+    return `Slide ${this.#stage.hint(cells, () => this.#invite())}`;
   }
 
   /** @param {boolean} strayed */
@@ -258,8 +250,7 @@ export class Playground {
       this.#unprovenFrom = Infinity;
     }
     if (timeline.solved) this.#run("Checking your solution", (signal) => this.#grade(timeline, signal));
-    else if (this.#solvable && (strayed || this.#hinted)) this.#invite();
-    this.#hinted = false;
+    else if (this.#solvable && strayed) this.#invite();
   }
 
   /**

@@ -149,6 +149,16 @@ export function drawn(page, id = "board") {
 }
 
 /**
+ * A large board as it is painted.
+ * @param {Page} page
+ */
+export function picture(page, id = "board") {
+  return page
+    .locator(`#${id} canvas`)
+    .evaluate((/** @type {HTMLCanvasElement} */ canvas) => canvas.toDataURL());
+}
+
+/**
  * @param {Page} page
  * @param {number | string} number
  */

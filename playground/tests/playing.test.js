@@ -84,6 +84,7 @@ test("following the hints solves a board in the fewest moves", async (t) => {
     assert.deepEqual(marked.sort(), headline.match(/\d+/g)?.sort());
     await tile(page, marked[0]).click();
     assert.equal(await page.locator("[data-hint]").count(), 0);
+    assert.doesNotMatch((await answer(page)).headline, /^Slide/);
   }
   assert.equal((await answer(page)).headline, "Solved in 6 moves");
 });

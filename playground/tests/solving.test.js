@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
-import { answer, ask, button, choose, drawn, load, scramble, usePlayground } from "./harness.js";
+import { answer, ask, button, choose, drawn, load, picture, scramble, usePlayground } from "./harness.js";
 
 const open = usePlayground();
 
@@ -57,8 +57,11 @@ test("playback pauses, steps, seeks and changes speed", async (t) => {
 
 test("a scramble has the size, goal and distance that were picked", async (t) => {
   const page = await open(t);
+  await page.getByLabel("Width").fill("4");
+  await page.getByLabel("Distance").fill("12");
   await page.getByLabel("Goal", { exact: true }).selectOption("Snail");
-  await scramble(page, 4, 3, 12);
+  await answer(page);
+  await ask(page, "Scramble");
   assert.equal((await ask(page, "Solve")).headline, "12 moves");
   await page.getByText("of 12").waitFor();
   await button(page, "Go to the end").click();
@@ -105,7 +108,15 @@ test("a long, unproven path arrives whole, with its bound", async (t) => {
   assert.match(await page.locator("#facts").innerText(), /Lower bound\s+\d+,\d{3}\b/);
   const count = headline.replace(" moves", "");
   await page.getByText(`Move ${count} of ${count}`).waitFor();
-  assert.equal(await drawn(page), await drawn(page, "preview"));
+  assert.equal(await picture(page), await picture(page, "preview"));
+  await button(page, "Step back").click();
+  assert.notEqual(await picture(page), await picture(page, "preview"));
+
+  // The last move brought a tile out of the corner, so a click there makes it again.
+  const box = await page.locator("#board canvas").boundingBox();
+  assert.ok(box);
+  await page.mouse.click(box.x + box.width - 3, box.y + box.height - 3);
+  assert.equal(await picture(page), await picture(page, "preview"));
 });
 
 test("a search that finds no proof says so, and a long one can be cancelled", async (t) => {

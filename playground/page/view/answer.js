@@ -1,7 +1,9 @@
 // The card that says what the server answered.
 
+/** @import { RpcError } from "../rpc/grpc-web.js" */
 /** @import { Solution, Stats } from "../rpc/messages.js" */
 
+import { Code } from "../rpc/grpc-web.js";
 import { byId, element, moves, numeral } from "./dom.js";
 
 /**
@@ -16,9 +18,11 @@ import { byId, element, moves, numeral } from "./dom.js";
 /** @param {Answer} answer */
 export function showAnswer({ tone, label, headline, detail = "", facts = [] }) {
   byId("answer", HTMLElement).dataset.tone = tone;
-  byId("outcome", HTMLElement).textContent = label;
-  byId("headline", HTMLElement).textContent = headline;
-  byId("detail", HTMLElement).textContent = detail;
+  for (const [id, text] of Object.entries({ outcome: label, headline, detail })) {
+    // A screen reader would read even an unchanged text again.
+    const line = byId(id, HTMLElement);
+    if (line.textContent !== text) line.textContent = text;
+  }
   byId("facts", HTMLElement).replaceChildren(
     ...facts.map(([name, value]) => element("div", {}, element("dt", {}, name), element("dd", {}, value))),
   );
@@ -35,8 +39,10 @@ export function describe({ outcome, moveCount = 0, lowerBound = 0, explanation: 
       const proof = moveCount === 0 ? "The board is already at the goal." : "No shorter solution exists.";
       return { tone: "good", label: "Optimal", headline: moves(moveCount), detail: proof, facts };
     }
-    case "OUTCOME_FEASIBLE":
-      return { tone: "unsure", label: "Feasible", headline: moves(moveCount), detail, facts };
+    case "OUTCOME_FEASIBLE": {
+      const caveat = "Not proven shortest. More time may shorten it.";
+      return { tone: "unsure", label: "Feasible", headline: moves(moveCount), detail: caveat, facts };
+    }
     case "OUTCOME_UNSOLVABLE":
       return { tone: "bad", label: "Unsolvable", headline: "No solution", detail };
     case "OUTCOME_LIMIT_REACHED":
@@ -48,6 +54,19 @@ export function describe({ outcome, moveCount = 0, lowerBound = 0, explanation: 
         facts,
       };
   }
+}
+
+/**
+ * @param {RpcError} error
+ * @returns {Answer & { detail: string }}
+ */
+export function describeFailure({ code, field, message }) {
+  const reason = field && message.startsWith(`${field}: `) ? message.slice(field.length + 2) : message;
+  const detail = reason.replace(/^./, (first) => first.toUpperCase()).replace(/(?<![.?])$/, ".");
+  let headline = "The call failed";
+  if (code === Code.UNAUTHENTICATED) headline = "Token needed";
+  if (code === Code.INVALID_ARGUMENT) headline = `Check the ${field?.split(".")[0] ?? "input"}`;
+  return { tone: "bad", label: "Error", headline, detail };
 }
 
 /**

@@ -1,127 +1,28 @@
-// Draws a board as a grid whose cells stay in reading order, so that a screen reader can walk it.
+// Chooses how to draw a board.
 
 /** @import { Board } from "../rpc/messages.js" */
 
-import { element } from "./dom.js";
+import { Mosaic } from "./mosaic.js";
+import { Tiles } from "./tiles.js";
 
-const FIRST_HUE = 175;
-const LAST_HUE = 325;
+const LONGEST_NUMBERED_SIDE = 20;
 
-/** With more tiles than this moving at once, sliding them would only blur the picture. */
-const MOST_SLIDING_TILES = 24;
+/**
+ * @typedef {object} BoardView
+ * @property {(tiles: number[], slideMs: number) => boolean} show Returns whether any tile moved.
+ * @property {(hints: { tile: number, way: string }[]) => void} hint Marks tiles, and unmarks the others.
+ * @property {(event: MouseEvent) => number | undefined} cellAt
+ */
 
-const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
-
-export class BoardView {
-  #root;
-  #width = 0;
-
-  /** @type {number[]} */
-  #goal = [];
-
-  /** @type {HTMLElement[]} */
-  #cells = [];
-
-  /** Indexed by the tile's number; 0 is the blank. @type {HTMLElement[]} */
-  #tiles = [];
-
-  /** The cell in which each tile is drawn. @type {number[]} */
-  #places = [];
-
-  /** @type {HTMLElement[]} */
-  #hinted = [];
-
-  /** @param {HTMLElement} root */
-  constructor(root) {
-    this.#root = root;
-  }
-
-  /**
-   * Makes the tiles. Each takes its colour from its place in the goal, so a solved board is one gradient.
-   * @param {Board} goal
-   * @param {number[]} tiles
-   */
-  reset(goal, tiles) {
-    const { width, height } = goal;
-    this.#width = width;
-    this.#goal = goal.tiles;
-    this.#places = [];
-    this.#tiles = new Array(tiles.length);
-    goal.tiles.forEach((tile, cell) => {
-      const made = element("span", { class: tile ? "tile" : "unseen" }, tile ? String(tile) : "blank");
-      const along = (Math.floor(cell / width) + (cell % width)) / (width + height - 2);
-      made.style.setProperty("--hue", (FIRST_HUE + along * (LAST_HUE - FIRST_HUE)).toFixed(0));
-      this.#tiles[tile] = made;
-    });
-    const role = this.#root.role === "grid" ? "gridcell" : "cell";
-    this.#cells = tiles.map(() => element("div", { role }));
-    const rows = Array.from({ length: height }, (_, row) =>
-      element("div", { role: "row" }, ...this.#cells.slice(row * width, (row + 1) * width)),
-    );
-    this.#root.style.setProperty("--columns", String(width));
-    this.#root.style.setProperty("--rows", String(height));
-    this.#root.style.setProperty("--digits", String(String(tiles.length - 1).length));
-    this.#root.classList.toggle(
-      "dense",
-      Math.max(width, height) > Number(this.#root.dataset.longestNumberedSide),
-    );
-    this.show(tiles, 0);
-    this.#root.replaceChildren(...rows);
-  }
-
-  /**
-   * @param {number[]} tiles
-   * @param {number} slideMs How long the tiles that moved take to arrive.
-   */
-  show(tiles, slideMs) {
-    /** @type {[tile: number, from: number][]} */
-    const moved = [];
-    tiles.forEach((tile, cell) => {
-      if (this.#places[tile] === cell) return;
-      if (tile) moved.push([tile, this.#places[tile]]);
-      this.#places[tile] = cell;
-      this.#cells[cell].append(this.#tiles[tile]);
-      this.#tiles[tile].classList.toggle("home", this.#goal[cell] === tile);
-    });
-    if (moved.length > 0) this.hint([]);
-    if (slideMs > 0 && moved.length <= MOST_SLIDING_TILES && !reducedMotion.matches) {
-      for (const [tile, from] of moved) this.#slide(tile, from, slideMs);
-    }
-  }
-
-  /**
-   * Marks tiles with the way in which they should slide, until the next move.
-   * @param {{ tile: number, way: string }[]} hints
-   */
-  hint(hints) {
-    for (const tile of this.#hinted) delete tile.dataset.hint;
-    this.#hinted = hints.map(({ tile, way }) => {
-      this.#tiles[tile].dataset.hint = way;
-      return this.#tiles[tile];
-    });
-  }
-
-  /**
-   * @param {EventTarget | null} target
-   * @returns {number | undefined}
-   */
-  cellOf(target) {
-    const cell = target instanceof Element ? target.closest("[role=gridcell]") : null;
-    return cell instanceof HTMLElement ? this.#cells.indexOf(cell) : undefined;
-  }
-
-  /**
-   * @param {number} tile
-   * @param {number} from
-   * @param {number} duration
-   */
-  #slide(tile, from, duration) {
-    const to = this.#places[tile];
-    const columns = (from % this.#width) - (to % this.#width);
-    const rows = Math.floor(from / this.#width) - Math.floor(to / this.#width);
-    this.#tiles[tile].animate(
-      { translate: [`${columns * 100}% ${rows * 100}%`, "0 0"] },
-      { duration, easing: "cubic-bezier(0.3, 0, 0.2, 1)" },
-    );
-  }
+/**
+ * Fills `root` with a board. Tiles take their colours from the goal, so a solved board is one gradient.
+ * @param {HTMLElement} root It takes moves if it can have the focus.
+ * @param {Board} goal
+ * @returns {BoardView} A view that has yet to be shown its tiles.
+ */
+export function drawBoard(root, goal) {
+  root.style.setProperty("--columns", String(goal.width));
+  root.style.setProperty("--rows", String(goal.height));
+  const isNumbered = Math.max(goal.width, goal.height) <= LONGEST_NUMBERED_SIDE;
+  return isNumbered ? new Tiles(root, goal) : new Mosaic(root, goal);
 }

@@ -10,8 +10,8 @@ const KEYS = { ArrowUp: "U", ArrowDown: "D", ArrowLeft: "L", ArrowRight: "R" };
 /**
  * @param {HTMLElement} board
  * @param {object} handlers
- * @param {(target: EventTarget | null) => void} handlers.onTouch A tile was clicked or tapped.
- * @param {(way: Letter, target?: EventTarget | null) => void} handlers.onPush A tile should go this way.
+ * @param {(click: MouseEvent) => void} handlers.onTouch A tile was clicked or tapped.
+ * @param {(way: Letter, press?: MouseEvent) => void} handlers.onPush A tile should go this way.
  */
 export function listenForMoves(board, { onTouch, onPush }) {
   /** @type {PointerEvent | undefined} */
@@ -26,14 +26,14 @@ export function listenForMoves(board, { onTouch, onPush }) {
     if (!press || event.buttons === 0) return;
     const [right, down] = [event.clientX - press.clientX, event.clientY - press.clientY];
     if (Math.hypot(right, down) < SHORTEST_SWIPE_PX) return;
-    if (Math.abs(right) > Math.abs(down)) onPush(right > 0 ? "R" : "L", press.target);
-    else onPush(down > 0 ? "D" : "U", press.target);
+    if (Math.abs(right) > Math.abs(down)) onPush(right > 0 ? "R" : "L", press);
+    else onPush(down > 0 ? "D" : "U", press);
     press = undefined;
     swiped = true;
   });
   board.addEventListener("click", (event) => {
     // A drag with the mouse ends in a click as well.
-    if (!swiped) onTouch(event.target);
+    if (!swiped) onTouch(event);
     press = undefined;
     swiped = false;
   });

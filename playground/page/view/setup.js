@@ -2,15 +2,17 @@
 
 /** @import { Board, Options } from "../rpc/messages.js" */
 
-import { BoardView } from "./board.js";
+import { drawBoard } from "./board.js";
 import { byId } from "./dom.js";
+
+/**
+ * @typedef {{ width: number, height: number }} Size
+ * @typedef {{ startText: string, goalText?: string, goal: Board }} Loaded The fields, and the goal that they gave.
+ */
 
 const CUSTOM = "custom";
 
 export class Setup {
-  /** Whether the start or the goal has been changed since the board was loaded. */
-  edited = false;
-
   #width = byId("width", HTMLInputElement);
   #height = byId("height", HTMLInputElement);
   #distance = byId("distance", HTMLInputElement);
@@ -18,10 +20,9 @@ export class Setup {
   #goalName = byId("goal-name", HTMLSelectElement);
   #goal = byId("goal", HTMLTextAreaElement);
   #goalField = byId("custom-goal", HTMLElement);
-  #preview = new BoardView(byId("preview", HTMLElement));
 
-  /** The goal of the board in play. @type {Board | undefined} */
-  #loadedGoal;
+  /** @type {Loaded | undefined} */
+  #loaded;
 
   /**
    * @param {object} handlers
@@ -32,7 +33,6 @@ export class Setup {
     const [scrambleForm, loadForm] = [byId("scramble", HTMLFormElement), byId("load", HTMLFormElement)];
     scrambleForm.addEventListener("submit", onScramble);
     loadForm.addEventListener("submit", onLoad);
-    loadForm.addEventListener("input", () => (this.edited = true));
     this.#goalName.addEventListener("change", () => {
       this.#goalField.hidden = this.#goalName.value !== CUSTOM;
       onLoad();
@@ -45,6 +45,11 @@ export class Setup {
         if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) onLoad();
       });
     }
+  }
+
+  /** Whether the fields differ from those that gave the board in play. */
+  get edited() {
+    return this.startText !== this.#loaded?.startText || this.goal?.text !== this.#loaded.goalText;
   }
 
   /** The size that is picked, if it is a possible one. */
@@ -83,12 +88,11 @@ export class Setup {
 
   /**
    * A custom goal fits one size only, so another size goes back to the standard goal.
-   * @param {{ width: number, height: number }} size
+   * @param {Size} size
    */
-  fitGoalTo({ width, height }) {
-    const goal = this.#loadedGoal;
-    if (this.#goalName.value !== CUSTOM || !goal || this.edited) return;
-    if (goal.width === width && goal.height === height) return;
+  fitGoalTo(size) {
+    const isInUse = this.#goalName.value === CUSTOM && this.#goal.value === this.#loaded?.goalText;
+    if (!isInUse || this.#hasLoadedSize(size)) return;
     this.#goalName.value = "standard";
     this.#goalField.hidden = true;
   }
@@ -100,15 +104,23 @@ export class Setup {
 
   /**
    * Shows the size and the goal as the server read them. What was typed is left as it is.
-   * @param {Board} goal
+   * @param {Loaded} loaded
    */
-  showLoaded(goal) {
-    this.edited = false;
-    this.#loadedGoal = goal;
-    this.#width.valueAsNumber = goal.width;
-    this.#height.valueAsNumber = goal.height;
+  showLoaded(loaded) {
+    const { goal } = loaded;
+    // A size that was picked for the next scramble outlasts a change of goal.
+    if (!this.#hasLoadedSize(goal)) {
+      this.#width.valueAsNumber = goal.width;
+      this.#height.valueAsNumber = goal.height;
+    }
+    this.#loaded = loaded;
     if (this.#goalName.value !== CUSTOM) this.#goal.value = inRows(goal);
-    this.#preview.reset(goal, goal.tiles);
+    drawBoard(byId("preview", HTMLElement), goal).show(goal.tiles, 0);
+  }
+
+  /** @param {Size} size */
+  #hasLoadedSize({ width, height }) {
+    return this.#loaded?.goal.width === width && this.#loaded.goal.height === height;
   }
 
   /** @param {number} seconds The most that the server allows. */

@@ -1,10 +1,11 @@
 // The board in play, and the controls that run its moves forward and back.
 
+/** @import { BoardView } from "./board.js" */
 /** @import { Letter, Timeline } from "../game/timeline.js" */
 
 import { Metronome } from "../game/metronome.js";
 import { OPPOSITE } from "../game/timeline.js";
-import { BoardView } from "./board.js";
+import { drawBoard } from "./board.js";
 import { DIRECTION_WORDS, announce, byId, numeral } from "./dom.js";
 import { listenForMoves } from "./gestures.js";
 
@@ -19,20 +20,25 @@ export class Stage {
   /** Whether more of the path is on its way, so that playback should wait for it. */
   receiving = false;
 
+  /** @type {BoardView | undefined} */
+  #view;
+
   #board = byId("board", HTMLElement);
-  #view = new BoardView(this.#board);
   #slider = byId("position", HTMLInputElement);
   #speed = byId("speed", HTMLSelectElement);
   #convention = byId("convention", HTMLSelectElement);
   #metronome = new Metronome((moves) => this.#onBeat(moves));
   #onMove;
 
+  /** Told when the board moves on from the position of a hint. @type {(() => void) | undefined} */
+  #onHintSpent;
+
   /** @param {(strayed: boolean) => void} onMove Told of each move by hand, and if it left the path ahead. */
   constructor(onMove) {
     this.#onMove = onMove;
     listenForMoves(this.#board, {
-      onTouch: (target) => this.#moveByHand(this.#view.cellOf(target)),
-      onPush: (way, target) => this.#push(way, this.#view.cellOf(target ?? null)),
+      onTouch: (click) => this.#moveByHand(this.#view?.cellAt(click)),
+      onPush: (way, press) => this.#push(way, press && this.#view?.cellAt(press)),
     });
     const jumps = { first: -Infinity, back: -1, forward: 1, last: Infinity };
     for (const [id, moves] of Object.entries(jumps)) {
@@ -58,7 +64,8 @@ export class Stage {
   /** @param {Timeline} timeline */
   load(timeline) {
     this.timeline = timeline;
-    this.#view.reset(timeline.goal, timeline.tiles);
+    this.#view = drawBoard(this.#board, timeline.goal);
+    this.#view.show(timeline.tiles, 0);
     this.#board.ariaLabel = `Board, ${timeline.start.width} wide and ${timeline.start.height} high`;
     this.pause();
   }
@@ -77,23 +84,33 @@ export class Stage {
   /**
    * Marks the tiles in these cells, and says in words where they should slide.
    * @param {number[]} cells
+   * @param {() => void} onSpent
    */
-  hint(cells) {
+  hint(cells, onSpent) {
     const { timeline } = this;
     if (!timeline) return "";
     const hints = cells.map((cell) => ({
       tile: timeline.tiles[cell],
       way: DIRECTION_WORDS[timeline.direction(cell, timeline.blank)],
     }));
-    this.#view.hint(hints);
+    this.#view?.hint(hints);
+    this.#onHintSpent = onSpent;
     return hints.map(({ tile, way }) => `${tile} ${way}`).join(" or ");
+  }
+
+  clearHint() {
+    this.#view?.hint([]);
+    this.#onHintSpent = undefined;
   }
 
   draw(slideMs = SLIDE_MS) {
     const { timeline } = this;
     if (!timeline) return;
     const { position, length } = timeline;
-    this.#view.show(timeline.tiles, slideMs);
+    if (this.#view?.show(timeline.tiles, slideMs)) {
+      this.#onHintSpent?.();
+      this.clearHint();
+    }
     this.#board.classList.toggle("solved", timeline.solved);
 
     const place = `Move ${numeral(position)} of ${numeral(length)}`;

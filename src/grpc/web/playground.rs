@@ -38,8 +38,10 @@ const FILES: &[(&str, &str)] = files![
     "view/command.js",
     "view/dom.js",
     "view/gestures.js",
+    "view/mosaic.js",
     "view/setup.js",
     "view/stage.js",
+    "view/tiles.js",
 ];
 
 pub(super) fn file(request: &Request<Body>) -> Option<Response<Body>> {
