@@ -33,6 +33,10 @@ mod grpc;
 #[cfg(feature = "service")]
 mod cli;
 
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals;
+
 pub use budget::StopHandle;
 pub use notation::NotationError;
 pub use puzzle::{Board, BoardError, Convention, Direction, Goal, Moves, Puzzle, Shape};

@@ -24,6 +24,8 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+#[cfg(feature = "internals")]
+pub(crate) use batch::fuzz::read_batch_rows;
 use exit::Exit;
 
 const EXAMPLES: &str = "\

@@ -4,6 +4,8 @@ mod builder;
 mod cache;
 mod distance;
 mod forecast;
+#[cfg(test)]
+mod game_tests;
 mod hint;
 mod listing;
 mod options;

@@ -1,6 +1,8 @@
 //! `tilepath batch`: one thread cuts the file into blocks, others solve them, and the sheet restores their order.
 
 pub(super) mod file;
+#[cfg(feature = "internals")]
+pub(super) mod fuzz;
 mod lines;
 mod local;
 mod remote;

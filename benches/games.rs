@@ -1,0 +1,124 @@
+//! Times board text, hints, verdicts, solution lists and scrambles on one thread, with seeded boards.
+//!
+//! ```text
+//! cargo bench --features internals --bench games -- [text] [3x3] [4x4] [long]
+//! ```
+//!
+//! With no names it runs all four parts. The large 4x4 tables are kept in `TILEPATH_TABLE_DIR`, or without it
+//! in Cargo's scratch folder; building them is not timed.
+
+use std::env;
+use std::error::Error;
+use std::hint::black_box;
+use std::time::Instant;
+
+use tilepath::internals::games::{hint, list_solutions, scramble, verify};
+use tilepath::{Board, Direction, Goal, Moves, Options, Puzzle, Solver};
+
+type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
+type Part = fn(&Solver) -> Result;
+
+const PARTS: [(&str, Part); 4] = [("text", text), ("3x3", small), ("4x4", large), ("long", long_attempt)];
+
+fn main() -> Result {
+    let names: Vec<String> = env::args().skip(1).filter(|word| word != "--bench").collect();
+    if let Some(unknown) = names.iter().find(|name| PARTS.iter().all(|(known, _)| known != name)) {
+        return Err(format!("{unknown} is not one of text, 3x3, 4x4 and long").into());
+    }
+    let dir = env::var("TILEPATH_TABLE_DIR").unwrap_or_else(|_| env!("CARGO_TARGET_TMPDIR").into());
+    let solver = Solver::builder().threads(1).table_dir(dir).build();
+    let mut chosen =
+        PARTS.iter().filter(|(name, _)| names.is_empty() || names.iter().any(|wanted| wanted == name));
+    chosen.try_for_each(|(_, part)| part(&solver))
+}
+
+/// The mean seconds of `work` over `items`. It must succeed on each.
+fn mean<T>(items: impl IntoIterator<Item = T>, mut work: impl FnMut(T) -> bool) -> f64 {
+    let started = Instant::now();
+    let count = items.into_iter().map(|item| assert!(black_box(work(black_box(item))))).count();
+    started.elapsed().as_secs_f64() / count as f64
+}
+
+fn report(name: &str, seconds: f64) {
+    println!("{name:<48} {:>12.3} µs", seconds * 1e6);
+}
+
+fn uniform(solver: &Solver, size: &str, count: u64) -> Result<Vec<Puzzle>> {
+    let goal = Goal::Standard.board(size.parse()?);
+    let start = |seed| scramble(solver, &goal, None, seed).ok_or("no board");
+    (0..count).map(|seed| Ok(Puzzle::with_goal(start(seed)?, Goal::Standard))).collect()
+}
+
+fn text(solver: &Solver) -> Result {
+    for (size, count) in [("3x3", 100_000), ("4x4", 100_000), ("100x100", 100)] {
+        let puzzles = uniform(solver, size, count)?;
+        let texts: Vec<String> = puzzles.iter().map(|puzzle| puzzle.start().to_string()).collect();
+        let typed: Vec<String> =
+            texts.iter().map(|text| format!("Board:\r\n{}", text.replace('/', "\r\n"))).collect();
+        report(&format!("{size} print"), mean(&puzzles, |puzzle| !puzzle.start().to_string().is_empty()));
+        report(&format!("{size} read, clean"), mean(&texts, |text| text.parse::<Board>().is_ok()));
+        report(
+            &format!("{size} read, with a title and CRLF"),
+            mean(&typed, |text| text.parse::<Board>().is_ok()),
+        );
+    }
+    Ok(())
+}
+
+fn small(solver: &Solver) -> Result {
+    let puzzles = uniform(solver, "3x3", 10_000)?;
+    let solve =
+        |puzzle| solver.solve(puzzle, &Options::new()).moves().map(Moves::to_string).unwrap_or_default();
+    let attempts: Vec<_> = puzzles.iter().map(|puzzle| (puzzle, solve(puzzle))).collect();
+    report("3x3 hint", mean(&puzzles, |puzzle| hint(solver, puzzle).is_some()));
+    report("3x3 verify", mean(&attempts, |(puzzle, moves)| verify(solver, puzzle, moves, false)));
+    report("3x3 verify and compare", mean(&attempts, |(puzzle, moves)| verify(solver, puzzle, moves, true)));
+    report("3x3 list", mean(&puzzles, |puzzle| list_solutions(solver, puzzle).is_some()));
+    let hardest: Puzzle = "867254301".parse()?;
+    report(
+        "3x3 list, 40 solutions of 31 moves",
+        mean(0..1000, |_| list_solutions(solver, &hardest) == Some(40)),
+    );
+    let at =
+        |distance| mean(0..1000, |seed| scramble(solver, hardest.goal(), Some(distance), seed).is_some());
+    report("3x3 scramble, the slowest distance of 0 to 31", (0..=31).map(at).fold(0.0, f64::max));
+    Ok(())
+}
+
+fn large(solver: &Solver) -> Result {
+    let puzzles = uniform(solver, "4x4", 300)?;
+    let goal = puzzles[0].goal();
+    solver.load_large_tables(goal)?;
+    report("4x4 hint", mean(&puzzles, |puzzle| hint(solver, puzzle).is_some()));
+    report("4x4 list", mean(&puzzles, |puzzle| list_solutions(solver, puzzle).is_some()));
+    for (distance, count) in [(40, 100), (60, 100), (70, 5)] {
+        let seconds = mean(0..count, |seed| scramble(solver, goal, Some(distance), seed).is_some());
+        report(&format!("4x4 scramble at distance {distance}"), seconds);
+    }
+    Ok(())
+}
+
+/// A random walk on 100x100, so that no branch predictor learns the moves.
+fn long_attempt(solver: &Solver) -> Result {
+    const WAYS: [Direction; 4] = [Direction::Down, Direction::Left, Direction::Right, Direction::Up];
+    let start = Goal::Standard.board("100x100".parse()?);
+    let (mut end, mut state) = (start.clone(), 1u64);
+    let draws = std::iter::repeat_with(|| {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        WAYS[(state >> 62) as usize]
+    });
+    let slides: Vec<_> = draws.filter_map(|way| Some((way, end.slide(way)?))).take(3_000_000).collect();
+    let puzzle = Puzzle::new(start, end)?;
+    let forms: [(&str, String); 3] = [
+        ("letters", slides.iter().map(|(way, _)| way.letter()).collect()),
+        ("spaced letters", slides.iter().flat_map(|(way, _)| [way.letter(), ' ']).collect()),
+        ("tile numbers", slides.iter().map(|(_, tile)| tile.to_string() + " ").collect()),
+    ];
+    for (name, moves) in forms {
+        report(
+            &format!("verify 3,000,000 moves as {name}"),
+            mean(0..5, |_| verify(solver, &puzzle, &moves, false)),
+        );
+    }
+    Ok(())
+}

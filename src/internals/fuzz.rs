@@ -1,0 +1,76 @@
+//! What must hold for any input. Each function panics if it does not.
+
+use std::fmt::Display;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+#[cfg(feature = "service")]
+use crate::cli::read_batch_rows;
+use crate::heuristic::TableGuide;
+use crate::notation::{decode, read_board, read_goal, read_puzzle};
+use crate::solver::Verdict;
+use crate::sys::Pages;
+use crate::table::{Header, TableSet};
+use crate::{Board, Convention, Goal, Puzzle, Shape, Solver};
+
+/// Whatever is read prints and reads back the same, and a lone board is the same in every role.
+pub fn board_text(bytes: &[u8]) {
+    let Some(text) = checked(decode(bytes)) else { return };
+    checked(text.parse::<Shape>());
+    checked(text.parse::<Goal>());
+    for size in [None, Shape::new(2, 1).ok(), Shape::new(3, 2).ok()] {
+        if let Some(puzzle) = checked(read_puzzle(&text, size, None)) {
+            assert!(size.is_none_or(|size| size == puzzle.shape()));
+            assert_eq!(format!("{}\n{}", puzzle.start(), puzzle.goal()).parse(), Ok(puzzle));
+        }
+        if let Some(board) = checked(read_board(&text, size)) {
+            assert_eq!(board.to_string().parse().as_ref(), Ok(&board));
+            assert!(checked(read_goal(&text, board.shape())).is_none_or(|goal| goal == board));
+        }
+    }
+}
+
+/// Moves are refused or played, and the verdict agrees with where they end.
+pub fn move_text(bytes: &[u8]) {
+    let (text, solver) = (String::from_utf8_lossy(bytes), Solver::builder().threads(1).build());
+    for (start, convention) in
+        [("1234.5786", Convention::Blank), ("1 2 3 4/5 0 7 8/9 6 10 11", Convention::Tile)]
+    {
+        let puzzle = Puzzle::with_goal(start.parse::<Board>().expect("a valid board"), Goal::Standard);
+        let Some(verification) = checked(solver.verify(&puzzle, &text, convention, None)) else { continue };
+        assert_is_a_message(&verification.explanation);
+        match verification.verdict {
+            Verdict::IllegalMove(number) => assert!((1..=verification.move_count).contains(&number)),
+            verdict => assert_eq!(verdict == Verdict::Solved, verification.end == *puzzle.goal()),
+        }
+    }
+}
+
+/// A batch file gives the same rows whether it arrives whole or in pieces.
+#[cfg(feature = "service")]
+pub fn batch_file(bytes: &[u8]) {
+    let (first, second) = bytes.split_at(bytes.len() / 2);
+    assert_eq!(read_batch_rows(bytes), read_batch_rows(std::io::Read::chain(first, second)));
+}
+
+/// A table file is refused or loaded. Its checksum is put right first, or nothing would get past that.
+pub fn table_header(bytes: &[u8]) {
+    if checked(Header::read(bytes)).is_none() {
+        return;
+    }
+    let mut image = Pages::zeroed(bytes.len()).expect("memory for a small file");
+    image.copy_from_slice(bytes);
+    image[8..16].copy_from_slice(&xxh3_64(&bytes[16..]).to_le_bytes());
+    if let Some(tables) = checked(TableSet::from_image(image)) {
+        assert_eq!(TableGuide::new(tables).tables().image().len(), bytes.len());
+    }
+}
+
+fn checked<T>(result: Result<T, impl Display>) -> Option<T> {
+    result.inspect_err(|error| assert_is_a_message(&error.to_string())).ok()
+}
+
+/// One short line, whatever the input was.
+fn assert_is_a_message(message: &str) {
+    assert!(message.len() < 600 && !message.contains(char::is_control), "{message:?}");
+}

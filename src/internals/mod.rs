@@ -1,0 +1,4 @@
+//! What this repository's benchmarks and fuzz targets need of private code. None of it is a stable API.
+
+pub mod fuzz;
+pub mod games;
