@@ -16,9 +16,13 @@ mod watch;
 mod batch;
 mod completions;
 mod health;
+mod hint;
+mod scramble;
 mod serve;
+mod solutions;
 mod solve;
 mod tables;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -56,14 +60,22 @@ enum Command {
     Solve(solve::Args),
     /// Solve a file of boards on all threads
     Batch(batch::Args),
-    /// Check that a server is ready
-    Health(health::Args),
-    /// Run the gRPC service
-    Serve(Box<serve::Args>),
-    /// Print a shell's completion script
-    Completions(completions::Args),
+    /// List the best next moves
+    Hint(hint::Args),
+    /// Check an attempt at a puzzle
+    Verify(verify::Args),
+    /// Count and list the shortest solutions
+    Solutions(solutions::Args),
+    /// Make random solvable boards
+    Scramble(scramble::Args),
     /// Build, list, verify or remove table files
     Tables(tables::Args),
+    /// Run the gRPC service
+    Serve(Box<serve::Args>),
+    /// Check that a server is ready
+    Health(health::Args),
+    /// Print a shell's completion script
+    Completions(completions::Args),
 }
 
 impl Command {
@@ -71,10 +83,14 @@ impl Command {
         match self {
             Self::Solve(args) => solve::run(&args),
             Self::Batch(args) => batch::run(&args),
-            Self::Health(args) => health::run(&args),
-            Self::Serve(args) => serve::run(*args),
-            Self::Completions(args) => completions::run(&args),
+            Self::Hint(args) => hint::run(&args),
+            Self::Verify(args) => verify::run(&args),
+            Self::Solutions(args) => solutions::run(&args),
+            Self::Scramble(args) => scramble::run(&args),
             Self::Tables(args) => tables::run(&args),
+            Self::Serve(args) => serve::run(*args),
+            Self::Health(args) => health::run(&args),
+            Self::Completions(args) => completions::run(&args),
         }
     }
 

@@ -15,6 +15,14 @@ pub(super) trait Backend {
 
     /// Shows each step of the search on `watch`. After Ctrl-C, the answer is the best so far.
     fn solve_watched(&self, query: &Query, watch: &Watch) -> anyhow::Result<proto::SolveResponse>;
+
+    fn hint(&self, query: &Query) -> anyhow::Result<proto::HintResponse>;
+
+    fn verify(&self, query: &Query, moves: String, compare: bool) -> anyhow::Result<proto::VerifyResponse>;
+
+    fn list_solutions(&self, query: &Query, limit: i32) -> anyhow::Result<proto::ListSolutionsResponse>;
+
+    fn scramble(&self, request: proto::ScrambleRequest) -> anyhow::Result<proto::ScrambleResponse>;
 }
 
 #[derive(Debug, clap::Args)]

@@ -79,4 +79,26 @@ impl Backend for Remote {
             ..proto::SolveResponse::default()
         }))
     }
+
+    fn hint(&self, query: &Query) -> anyhow::Result<proto::HintResponse> {
+        let proto::SolveRequest { start, goal, options } = self.request(query)?;
+        self.call(async |client| client.hint(proto::HintRequest { start, goal, options }).await)
+    }
+
+    fn verify(&self, query: &Query, moves: String, compare: bool) -> anyhow::Result<proto::VerifyResponse> {
+        let proto::SolveRequest { start, goal, options } = self.request(query)?;
+        self.call(async |client| {
+            client.verify(proto::VerifyRequest { start, goal, options, moves, compare }).await
+        })
+    }
+
+    fn list_solutions(&self, query: &Query, limit: i32) -> anyhow::Result<proto::ListSolutionsResponse> {
+        let proto::SolveRequest { start, goal, options } = self.request(query)?;
+        let request = proto::ListSolutionsRequest { start, goal, options, limit };
+        self.call(async |client| client.list_solutions(request).await)
+    }
+
+    fn scramble(&self, request: proto::ScrambleRequest) -> anyhow::Result<proto::ScrambleResponse> {
+        self.call(async |client| client.scramble(request).await)
+    }
 }

@@ -1,0 +1,106 @@
+//! `tilepath scramble`
+
+use std::time::Duration;
+
+use super::answer::{print, write_json};
+use super::backend::BackendFlags;
+use super::exit::{Exit, bad_input};
+use super::flags::parse_duration;
+use super::output::note;
+use crate::grpc::convert::{write_board, write_count};
+use crate::grpc::proto::ScrambleRequest;
+use crate::notation;
+use crate::puzzle::{Board, Goal, Shape};
+
+const EXAMPLES: &str = "\
+It prints one board a line, each of which can reach the goal.
+
+Examples:
+  tilepath scramble --size 4x4
+  tilepath scramble --size 3x3 --distance 20 --count 5 --seed 7
+  tilepath scramble --size 5x5 --goal snail | tilepath solve --goal snail";
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// The size of the boards [default: the goal's, or else 3x3]
+    #[arg(long, value_name = "WIDTHxHEIGHT", conflicts_with_all = ["width", "height"])]
+    size: Option<Shape>,
+
+    /// The number of columns, in place of --size
+    #[arg(long, value_name = "N", requires = "height")]
+    width: Option<usize>,
+
+    /// The number of rows, in place of --size
+    #[arg(long, value_name = "N", requires = "width")]
+    height: Option<usize>,
+
+    /// The board that they can reach, or `standard`, `blank-first` or `snail`
+    #[arg(long, default_value = "standard", allow_negative_numbers = true)]
+    goal: String,
+
+    /// How many boards: at most 10000, and 250000 cells in all
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(i32).range(1..))]
+    count: i32,
+
+    /// Make boards whose shortest solution has exactly this many moves [default: any, each board as likely]
+    #[arg(long, value_name = "MOVES", allow_negative_numbers = true)]
+    distance: Option<i32>,
+
+    /// The same seed gives the same boards [default: a new one, which --json shows]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    seed: Option<i64>,
+
+    /// The longest that proving distances may take [default: 10s up to 16 cells, 1s above]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration, allow_hyphen_values = true)]
+    time_limit: Option<Duration>,
+
+    /// Print the whole ScrambleResponse as JSON instead
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    backend: BackendFlags,
+}
+
+pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
+    let goal = read_goal(args)?;
+    let response = args.backend.open()?.scramble(ScrambleRequest {
+        width: write_count(goal.shape().width()),
+        height: write_count(goal.shape().height()),
+        goal: Some(write_board(&goal)),
+        seed: args.seed,
+        distance: args.distance,
+        count: args.count,
+        time_limit: args.time_limit.map(Into::into),
+    })?;
+    let exit = print(if response.complete() { Exit::Success } else { Exit::LimitReached }, |output| {
+        if args.json {
+            return write_json(output, &response);
+        }
+        response.boards.iter().try_for_each(|board| writeln!(output, "{}", board.text))
+    })?;
+    if !response.complete() {
+        note(format_args!(
+            "Time ran out after {} of {} boards; raise --time-limit.",
+            response.boards.len(),
+            args.count
+        ));
+    }
+    Ok(exit)
+}
+
+fn read_goal(args: &Args) -> anyhow::Result<Board> {
+    let shape = match args.width.zip(args.height) {
+        Some((width, height)) => Shape::new(width, height).map_err(bad_input)?,
+        None => match args.size {
+            Some(shape) => shape,
+            None if args.goal.parse::<Goal>().is_ok() => Shape::new(3, 3)?,
+            None => {
+                return notation::read_board(&args.goal, None)
+                    .map_err(|error| bad_input(format!("--goal: {error}")));
+            }
+        },
+    };
+    notation::read_goal(&args.goal, shape).map_err(bad_input)
+}
