@@ -6,8 +6,9 @@ mod flow;
 mod schedule;
 mod score;
 mod shorten;
+#[cfg(any(test, feature = "internals"))]
+pub(crate) mod train;
 
 pub(crate) use construct::construct;
-pub(crate) use flow::Flow;
 pub(crate) use schedule::Improver;
 pub(crate) use shorten::shorten;

@@ -1,6 +1,8 @@
 //! Beam search: breadth first, keeping only the boards with the best scores at each depth.
 
 mod cutoff;
+#[cfg(test)]
+mod tests;
 mod trail;
 
 use cutoff::Histogram;
@@ -50,6 +52,8 @@ pub(super) enum Expansion {
     Solved(Vec<Direction>),
     /// No board could still make a solution short enough.
     Exhausted,
+    /// The beam has come no nearer to the goal for so long that it must be circling.
+    Stalled,
 }
 
 /// Asked after every few microseconds of work whether the search may go on.
@@ -71,6 +75,8 @@ pub(super) struct Beam<'a> {
     seen: Vec<u32>,
     trail: Trail,
     has_dropped_boards: bool,
+    /// The least [`distance_left`](Self::distance_left) so far, and the first depth that had it.
+    nearest: (usize, usize),
     memory: Reservation,
 }
 
@@ -118,6 +124,7 @@ impl<'a> Beam<'a> {
             seen: vec![0; (SEEN_SLOTS * max_width).max(1024).next_power_of_two()],
             trail: Trail::default(),
             has_dropped_boards: false,
+            nearest: (usize::MAX, 0),
             memory,
         })
     }
@@ -141,10 +148,12 @@ impl<'a> Beam<'a> {
         self.has_dropped_boards
     }
 
-    /// The moves to one board of the newest level.
+    /// The moves that the beam made until it was nearest to the goal.
     pub fn path_so_far(&self) -> Vec<Direction> {
         let best = self.level.nodes.iter().enumerate().min_by_key(|(_, node)| node.score);
-        best.map_or_else(Vec::new, |(index, _)| self.trail.path(index))
+        let mut moves = best.map_or_else(Vec::new, |(index, _)| self.trail.path(index));
+        moves.truncate(self.nearest.1);
+        moves
     }
 
     /// Gives up about three quarters of the newest level, picked by `seed`, so that searches with
@@ -158,6 +167,12 @@ impl<'a> Beam<'a> {
     /// Scores every move from the newest level.
     pub fn expand(&mut self, check: Check) -> Result<Expansion, Limit> {
         let (score, cells) = (self.score, self.cells);
+        if self.width() > 0 {
+            self.nearest = self.nearest.min((self.distance_left(), self.depth()));
+        }
+        if self.depth() - self.nearest.1 > 100 + 2 * cells {
+            return Ok(Expansion::Stalled);
+        }
         let moves_left = self.shorter_than.saturating_sub(self.depth() + 1);
         let (nodes, boards) = (&self.level.nodes[..], &self.level.boards[..]);
         let (mut lowest, mut highest) = (i32::MAX, i32::MIN);

@@ -60,7 +60,6 @@ impl Attempt {
             return report;
         };
         let started = Instant::now();
-        let mut nearest = Nearest { distance: usize::MAX, depth: 0 };
         let (mut seed, mut width) = (self.seed, self.width);
         let mut search = || -> Result<Expansion, Limit> {
             loop {
@@ -71,9 +70,6 @@ impl Attempt {
                 match beam.expand(check)? {
                     Expansion::Open => {}
                     end => return Ok(end),
-                }
-                if nearest.is_stalled(&beam, problem) {
-                    return Ok(Expansion::Open);
                 }
                 // The first levels are too small to show the pace.
                 if report.expanded >= 4 * self.width as u64 {
@@ -93,7 +89,6 @@ impl Attempt {
             _ if shorter_than <= expected_moves(problem, problem.manhattan()) => None,
             _ => {
                 let mut moves = beam.path_so_far();
-                moves.truncate(nearest.depth);
                 moves.extend(construct(&problem.after(&moves)));
                 Some(moves)
             }
@@ -106,21 +101,5 @@ impl Attempt {
     fn paced_width(&self, elapsed: Duration, expanded: u64, levels: usize) -> usize {
         let boards_left = expanded as f64 * self.time.saturating_sub(elapsed).div_duration_f64(elapsed);
         ((boards_left / levels as f64) as usize).max(MIN_WIDTH).max(self.width / 16)
-    }
-}
-
-/// Where a beam came nearest to the goal.
-struct Nearest {
-    distance: usize,
-    depth: usize,
-}
-
-impl Nearest {
-    /// Whether the beam has come no nearer for so long that it must be circling.
-    fn is_stalled(&mut self, beam: &Beam, problem: &Problem) -> bool {
-        if beam.distance_left() < self.distance {
-            *self = Self { distance: beam.distance_left(), depth: beam.depth() };
-        }
-        beam.depth() - self.depth > 100 + 2 * problem.shape().cells()
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
+use std::time::Duration;
 
 use super::attempt::Attempt;
 use super::best::{Best, Reporter};
@@ -56,9 +57,13 @@ impl Beams {
         self.expanded.load(Relaxed)
     }
 
-    /// The width of a search that would take all the time left.
+    /// The width of a search that would take all the time left, once its score has been laid out.
     pub fn affordable_width(&self, budget: Budget, best: usize) -> usize {
-        lock(&self.ladder).affordable_width(budget, best)
+        let End { problem, score } = &self.ends[0];
+        let setup =
+            if lock(score).is_some() { Duration::ZERO } else { Score::expected_setup(problem.shape()) };
+        let time = budget.remaining().map(|time| time.saturating_sub(setup));
+        lock(&self.ladder).affordable_width(time, best)
     }
 
     /// Searches until a limit is met, or no beam can find a shorter solution.
@@ -71,6 +76,7 @@ impl Beams {
         };
         let end = thread::scope(|scope| {
             let mut search = || {
+                let mut is_first = true;
                 while !self.is_settled.load(Relaxed) {
                     check()?;
                     let quick = lock(&self.ladder).quick(budget, best.length());
@@ -83,8 +89,9 @@ impl Beams {
                     let loans: Vec<_> =
                         std::iter::from_fn(|| is_worth_threads.then(|| budget.cores().borrow())?).collect();
                     let threads = 1 + helpers.load(Relaxed) + loans.len();
-                    let attempt =
-                        lock(&self.ladder).full(budget, best.length(), threads).ok_or(Limit::Memory)?;
+                    let attempt = lock(&self.ladder)
+                        .full(budget, best.length(), threads, std::mem::take(&mut is_first) && threads == 1)
+                        .ok_or(Limit::Memory)?;
                     for loan in loans {
                         // If the system has no thread to give, the loan is dropped and the search goes on.
                         let _ = thread::Builder::new().spawn_scoped(scope, move || {
@@ -117,7 +124,8 @@ impl Beams {
             || if loan.is_recalled() || is_over.load(Relaxed) { Err(Limit::Stopped) } else { budget.check() };
         while !self.is_settled.load(Relaxed) {
             check()?;
-            let attempt = lock(&self.ladder).full(budget, best.length(), threads).ok_or(Limit::Memory)?;
+            let attempt =
+                lock(&self.ladder).full(budget, best.length(), threads, false).ok_or(Limit::Memory)?;
             self.try_once(attempt, best, budget, &mut check)?;
         }
         Ok(())

@@ -51,6 +51,12 @@ impl<'a> Reporter<'a> {
         Self { best, reported: best.length(), on_shorter }
     }
 
+    pub fn offer(&mut self, moves: Vec<Direction>) {
+        self.best.offer(moves);
+        self.poll();
+    }
+
+    /// Reports what other threads have found.
     pub fn poll(&mut self) {
         if self.best.length() < self.reported {
             let moves = self.best.moves();

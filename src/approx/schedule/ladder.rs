@@ -49,28 +49,26 @@ impl Ladder {
         }
     }
 
-    /// The width of a search that would take all the time left.
-    pub fn affordable_width(&self, budget: Budget, best: usize) -> usize {
-        budget
-            .remaining()
-            .map_or(usize::MAX, |time| (time.as_secs_f64() / self.seconds_per_width(best)) as usize)
+    /// The width of a search that would take `time`.
+    pub fn affordable_width(&self, time: Option<Duration>, best: usize) -> usize {
+        time.map_or(usize::MAX, |time| (time.as_secs_f64() / self.seconds_per_width(best)) as usize)
     }
 
     /// The next quick search, while those are worth their time.
     pub fn quick(&mut self, budget: Budget, best: usize) -> Option<Attempt> {
         let width = FIRST_WIDTH.max(GROWTH * self.widest[0]);
-        let is_quick = width <= self.affordable_width(budget, best) / QUICK_SHARE;
+        let is_quick = width <= self.affordable_width(budget.remaining(), best) / QUICK_SHARE;
         (is_quick && width <= self.max_width(budget, 1) / 4)
             .then(|| self.attempt(false, width, 2 * width, best))
     }
 
-    /// A search that takes the time left, or half of it. `threads` of them are about to start.
-    /// `None` if memory is too short.
-    pub fn full(&mut self, budget: Budget, best: usize, threads: usize) -> Option<Attempt> {
+    /// A search that takes the time left or, if it `may_split` that, perhaps half. `threads` searches share
+    /// the memory. `None` if that is too short.
+    pub fn full(&mut self, budget: Budget, best: usize, threads: usize, may_split: bool) -> Option<Attempt> {
         let max_width = Some(self.max_width(budget, threads)).filter(|&width| width >= MIN_WIDTH)?;
-        let affordable = self.affordable_width(budget, best);
+        let affordable = self.affordable_width(budget.remaining(), best);
         let backward = self.full_searches % 2 == 1;
-        let splits = threads == 1 && self.full_searches == 0 && affordable >= WIDTH_WORTH_SPLITTING;
+        let splits = may_split && affordable >= WIDTH_WORTH_SPLITTING;
         let width = (affordable >> u32::from(splits)).clamp(MIN_WIDTH, max_width);
         self.full_searches = self.full_searches.wrapping_add(1);
         Some(self.attempt(backward, width, max_width.min(4 * width), best))

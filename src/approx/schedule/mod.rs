@@ -4,23 +4,41 @@ mod attempt;
 mod beams;
 mod best;
 mod ladder;
+mod tail;
+#[cfg(test)]
+mod tests;
+
+use std::time::Duration;
 
 use beams::Beams;
 use best::{Best, Reporter};
 
-use crate::budget::Budget;
+use super::flow::Flow;
+use super::shorten;
+use crate::budget::{Budget, Limit};
 use crate::puzzle::{Direction, Problem};
+
+/// Up to this many cells, the learned beam has its first answer within a few milliseconds.
+const QUICK_CELLS: usize = 64;
+/// Above this many cells, the end of a path is too small a part of it to be worth any time.
+const MAX_CELLS_FOR_TAIL: usize = 2500;
+/// Without a deadline, the work goes in rounds. The first is this long, and each later one twice the last.
+const FIRST_ROUND: Duration = Duration::from_millis(250);
 
 /// Looks for ever shorter solutions of one problem. It remembers what it has tried from one run to the next.
 #[derive(Debug)]
 pub(crate) struct Improver {
     problem: Problem,
+    /// Both methods are made at first need, since most boards are proven before that.
     beams: Option<Beams>,
+    flow: Option<Flow>,
+    expanded_in_tails: u64,
+    name: &'static str,
 }
 
 impl Improver {
     pub fn new(problem: &Problem) -> Self {
-        Self { problem: problem.clone(), beams: None }
+        Self { problem: problem.clone(), beams: None, flow: None, expanded_in_tails: 0, name: "beam search" }
     }
 
     /// Passes each solution that is shorter than `best`, and than the last, to `on_shorter`, on this thread.
@@ -30,19 +48,79 @@ impl Improver {
             return;
         }
         let best = Best::new(best);
+        let reporter = &mut Reporter::new(&best, on_shorter);
+        if self.run_learned_beams(budget, reporter) {
+            return;
+        }
+        if budget.remaining().is_some() {
+            return self.run_flow(budget, reporter);
+        }
+        for round in std::iter::successors(Some(FIRST_ROUND), |round| round.checked_mul(2)) {
+            let budget = budget.at_most(round);
+            self.run_flow(budget, reporter);
+            if budget.check() != Err(Limit::Time) {
+                return;
+            }
+        }
+    }
+
+    /// Says whether the learned score served, given the shape, the time and the memory.
+    fn run_learned_beams(&mut self, budget: Budget, reporter: &mut Reporter) -> bool {
+        let cells = self.problem.shape().cells();
         self.beams = self.beams.take().or_else(|| Beams::new(&self.problem));
-        if let Some(beams) = &self.beams {
-            let _ = beams.run(budget, &mut Reporter::new(&best, on_shorter));
+        let is_affordable = |beams: &&Beams| {
+            beams.affordable_width(budget, reporter.best.length()) >= break_even_width(cells)
+        };
+        let Some(beams) = self.beams.as_ref().filter(is_affordable) else { return false };
+        if cells > QUICK_CELLS && self.flow.is_none() {
+            // So that an early stop, or a beam that loses its way, still leaves a good answer.
+            let time = Duration::from_nanos(20 * (cells * self.problem.manhattan()) as u64);
+            self.flow = Flow::new(&self.problem);
+            self.flow
+                .iter_mut()
+                .for_each(|flow| flow.run(budget.at_most(time), &mut |moves| reporter.offer(moves)));
+        }
+        self.name = "beam search with a learned score";
+        beams.run(budget, reporter) != Err(Limit::Memory)
+    }
+
+    /// For a budget with a deadline.
+    fn run_flow(&mut self, budget: Budget, reporter: &mut Reporter) {
+        let cells = self.problem.shape().cells();
+        let tail_share = if cells > MAX_CELLS_FOR_TAIL { 0.0 } else { (100.0 / cells as f64).min(0.25) };
+        let flow_time = budget.remaining().unwrap_or_default().mul_f64(1.0 - tail_share);
+        let before = reporter.best.length();
+        self.flow = self.flow.take().or_else(|| Flow::new(&self.problem));
+        if let Some(flow) = &mut self.flow {
+            flow.run(budget.at_most(flow_time), &mut |moves| reporter.offer(moves));
+        }
+        if tail_share > 0.0 && budget.check().is_ok() {
+            self.expanded_in_tails += tail::improve(&self.problem, budget, reporter);
+        }
+        if reporter.best.length() < before {
+            self.name = "beam search";
+        } else if self.nodes_expanded() == 0 {
+            self.name = "path shortening";
+        }
+        if budget.check().is_ok() {
+            reporter.offer(shorten(&self.problem, &reporter.best.moves(), budget));
         }
     }
 
     /// How many boards all runs have expanded.
     pub fn nodes_expanded(&self) -> u64 {
         self.beams.as_ref().map_or(0, Beams::expanded)
+            + self.flow.as_ref().map_or(0, Flow::nodes_expanded)
+            + self.expanded_in_tails
     }
 
-    /// What has run, for the statistics.
+    /// The method that did most for the best solution, for the statistics.
     pub fn name(&self) -> &'static str {
-        "beam search"
+        self.name
     }
+}
+
+/// The width from which the learned beam beats a flow that has the same time.
+fn break_even_width(cells: usize) -> usize {
+    (2 * cells / 5).max(attempt::MIN_WIDTH)
 }

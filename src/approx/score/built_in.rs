@@ -5,22 +5,29 @@ use std::sync::OnceLock;
 use super::model::{MAX_SIDE, Model};
 use crate::puzzle::Shape;
 
-const FILES: [&[u8]; 3] = [
-    include_bytes!("weights/small.bin"),
-    include_bytes!("weights/medium.bin"),
-    include_bytes!("weights/large.bin"),
+pub(super) const FILES: [&[u8]; 6] = [
+    include_bytes!("weights/thin.bin"),
+    include_bytes!("weights/5x5.bin"),
+    include_bytes!("weights/6x6.bin"),
+    include_bytes!("weights/7x7.bin"),
+    include_bytes!("weights/10x10.bin"),
+    include_bytes!("weights/14x14.bin"),
 ];
 
-/// The weights that were trained on the boards most like `shape`, unless it has too long a side.
+/// The weights that were trained on the boards most like `shape`. `None` for a line, or too long a side.
 pub(in crate::approx) fn model_for(shape: Shape) -> Option<&'static Model> {
     static MODELS: [OnceLock<Option<Model>>; FILES.len()] = [const { OnceLock::new() }; FILES.len()];
-    if shape.is_line() || shape.width().max(shape.height()) > MAX_SIDE {
+    let (short, long) = (shape.width().min(shape.height()), shape.width().max(shape.height()));
+    if short == 1 || long > MAX_SIDE {
         return None;
     }
     let index = match shape.cells() {
-        ..=27 => 0,
-        28..=56 => 1,
-        _ => 2,
+        _ if short <= 4 && long >= short + 3 => 0,
+        ..=29 => 1,
+        30..=41 => 2,
+        42..=59 => 3,
+        60..=121 => 4,
+        _ => 5,
     };
     MODELS[index].get_or_init(|| Model::from_bytes(FILES[index])).as_ref()
 }

@@ -5,6 +5,8 @@ mod grid;
 pub(super) mod model;
 pub(super) mod pattern;
 mod tables;
+#[cfg(test)]
+mod tests;
 
 pub(super) use built_in::model_for;
 pub(super) use grid::{Code, Grid, Step};

@@ -1,10 +1,12 @@
 //! The learned score, laid out for one layout so that a move costs one vector product for each cell.
 
+use std::time::Duration;
+
 use super::model::{Model, Term, crossed};
 use super::pattern::Arrangement;
 use super::{Code, Grid, Step};
 use crate::budget::{Budget, Limit, Reservation};
-use crate::puzzle::Layout;
+use crate::puzzle::{Layout, Shape};
 use crate::sys::simd::{Kernel, Page, Row};
 
 /// A [`Model`] applied to one layout.
@@ -114,6 +116,11 @@ impl OwnRows {
 }
 
 impl Score {
+    /// About how long [`new`](Self::new) takes.
+    pub fn expected_setup(shape: Shape) -> Duration {
+        Duration::from_nanos(200_000 + 120 * (shape.width().pow(4) + shape.height().pow(4)) as u64)
+    }
+
     /// The score of `layout`, whose sides are at most [`MAX_SIDE`](super::model::MAX_SIDE).
     pub fn new(model: &Model, layout: Layout, budget: Budget) -> Result<Self, Limit> {
         let sides = [layout.shape.width(), layout.shape.height()];

@@ -4,7 +4,7 @@ mod loops;
 mod stretch;
 
 use loops::remove_loops;
-use stretch::crop;
+pub(super) use stretch::crop;
 
 use crate::budget::{Budget, Limit};
 use crate::heuristic::Guide;

@@ -7,7 +7,7 @@ const FAST_CELLS: usize = 64;
 
 /// The problem that `moves` solve from the cell `blank`, cropped to about the cells that they visit.
 /// Any of its solutions can take their place, whatever the tiles are.
-pub(super) fn crop(shape: Shape, blank: usize, moves: &[Direction]) -> Problem {
+pub(in crate::approx) fn crop(shape: Shape, blank: usize, moves: &[Direction]) -> Problem {
     let mut at = shape.row_and_column(blank);
     let (mut first, mut last) = (at, at);
     for direction in moves {

@@ -1,0 +1,111 @@
+//! Sets of boards, and the answers that they get.
+
+use std::fs;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use tilepath::{Options, Outcome, Puzzle, Shape, Solver};
+
+use crate::Result;
+use crate::boards::{self, Case};
+
+/// What the lengths of a set are divided by.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Yardstick {
+    Optimal,
+    BestKnown,
+    Manhattan,
+}
+
+impl Yardstick {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Optimal => "optimal",
+            Self::BestKnown => "best known",
+            Self::Manhattan => "Manhattan distance",
+        }
+    }
+
+    pub fn describe(self, ratio: f64) -> String {
+        match self {
+            Self::Manhattan => format!("{ratio:.3} times the {}", self.name()),
+            Self::Optimal | Self::BestKnown => format!("{:+.2}% on {}", 100.0 * (ratio - 1.0), self.name()),
+        }
+    }
+}
+
+pub struct Set {
+    pub name: String,
+    pub cases: Vec<Case>,
+    pub yardstick: Yardstick,
+}
+
+/// The answers to a set at one limit.
+pub struct Point {
+    pub mean_time: Duration,
+    pub longest_time: Duration,
+    pub mean_moves: f64,
+    pub proven: usize,
+    /// All the moves, over the yardstick of all the boards.
+    pub ratio: f64,
+}
+
+impl Set {
+    /// At most `count` boards from `source`, which is a size or a file.
+    pub fn new(source: &str, goal: &str, count: usize, seed: u64) -> Result<Self> {
+        let (name, mut cases, yardstick) = if let Ok(shape) = source.parse::<Shape>() {
+            (format!("uniform {shape}"), boards::uniform(shape, goal, count, seed)?, Yardstick::Manhattan)
+        } else {
+            let text = fs::read_to_string(source).map_err(|error| format!("{source}: {error}"))?;
+            let cases = boards::read(&text)?;
+            let yardstick = match text.lines().next().is_some_and(|header| header.ends_with("optimal")) {
+                _ if cases.iter().any(|case| case.optimal.is_none()) => Yardstick::Manhattan,
+                true => Yardstick::Optimal,
+                false => Yardstick::BestKnown,
+            };
+            (Path::new(source).file_stem().unwrap_or_default().to_string_lossy().into(), cases, yardstick)
+        };
+        cases.truncate(count);
+        if cases.is_empty() {
+            return Err(format!("{source} has no boards").into());
+        }
+        Ok(Self { name, cases, yardstick })
+    }
+
+    /// Solves every board, and fails on any answer that the known lengths show to be false.
+    pub fn measure(&self, solver: &Solver, limit: Duration) -> Result<Point> {
+        let (mut times, mut moves, mut yardsticks, mut proven) = (Vec::new(), 0, 0, 0);
+        for (index, Case { puzzle, optimal: known }) in self.cases.iter().enumerate() {
+            let started = Instant::now();
+            let solution = solver.solve(puzzle, &Options::new().time_limit(limit));
+            times.push(started.elapsed());
+            let (length, bound) = solution.move_count().zip(solution.lower_bound()).ok_or("no solution")?;
+            let is_too_short = |known| self.yardstick == Yardstick::Optimal && length < known;
+            if known.is_some_and(|known| bound > known || is_too_short(known)) {
+                return Err(
+                    format!("board {index}: bound {bound} and length {length}, against {known:?}").into()
+                );
+            }
+            moves += length;
+            proven += usize::from(solution.outcome() == Outcome::Optimal);
+            yardsticks +=
+                known.filter(|_| self.yardstick != Yardstick::Manhattan).unwrap_or_else(|| manhattan(puzzle));
+        }
+        Ok(Point {
+            mean_time: times.iter().sum::<Duration>() / times.len() as u32,
+            longest_time: times.iter().copied().max().unwrap_or_default(),
+            mean_moves: moves as f64 / times.len() as f64,
+            proven,
+            ratio: moves as f64 / yardsticks as f64,
+        })
+    }
+}
+
+fn manhattan(puzzle: &Puzzle) -> usize {
+    let width = puzzle.shape().width();
+    let mut homes = vec![0; puzzle.shape().cells()];
+    puzzle.goal().tiles().iter().enumerate().for_each(|(cell, &tile)| homes[usize::from(tile)] = cell);
+    let distance = |a: usize, b: usize| (a / width).abs_diff(b / width) + (a % width).abs_diff(b % width);
+    let tiles = puzzle.start().tiles().iter().enumerate().filter(|&(_, &tile)| tile != 0);
+    tiles.map(|(cell, &tile)| distance(cell, homes[usize::from(tile)])).sum()
+}

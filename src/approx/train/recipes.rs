@@ -1,0 +1,87 @@
+//! How each built-in weights file is made.
+
+/// One run of training.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Stage {
+    /// The width and height of its boards. Each step draws one.
+    pub shapes: &'static [(usize, usize)],
+    /// How often the weights change.
+    pub steps: usize,
+    /// How many boards are solved for each step.
+    pub boards: usize,
+    /// The width of the beam that solves them.
+    pub width: usize,
+    /// The learning rate at first. It falls evenly to zero.
+    pub rate: f32,
+}
+
+/// The making of one weights file.
+#[derive(Clone, Copy, Debug)]
+pub struct Recipe {
+    /// The file's name, without its extension.
+    pub name: &'static str,
+    /// The file that it starts from, which an earlier recipe makes.
+    pub base: Option<&'static str>,
+    pub(super) seed: u64,
+    pub(super) stages: &'static [Stage],
+}
+
+const fn stage(
+    shapes: &'static [(usize, usize)],
+    steps: usize,
+    boards: usize,
+    width: usize,
+    rate: f32,
+) -> Stage {
+    Stage { shapes, steps, boards, width, rate }
+}
+
+/// Every recipe, in the order in which they can be made. Boards grow a little at a time, because a
+/// beam teaches nothing on boards that it cannot solve.
+pub const RECIPES: &[Recipe] = &[
+    Recipe {
+        name: "5x5",
+        base: None,
+        seed: 5,
+        stages: &[stage(&[(5, 5)], 1000, 16, 32, 0.003), stage(&[(5, 5)], 1200, 24, 128, 0.001)],
+    },
+    Recipe {
+        name: "6x6",
+        base: Some("5x5"),
+        seed: 6,
+        stages: &[stage(&[(6, 6)], 500, 12, 48, 0.002), stage(&[(6, 6)], 1200, 12, 128, 0.0008)],
+    },
+    Recipe {
+        name: "7x7",
+        base: Some("6x6"),
+        seed: 7,
+        stages: &[stage(&[(7, 7)], 600, 8, 48, 0.0015), stage(&[(7, 7)], 1200, 10, 128, 0.0007)],
+    },
+    Recipe {
+        name: "10x10",
+        base: Some("7x7"),
+        seed: 10,
+        stages: &[
+            stage(&[(8, 8), (8, 9), (6, 11)], 400, 6, 64, 0.0008),
+            stage(&[(9, 9), (10, 10), (10, 10), (10, 10), (7, 12)], 800, 5, 64, 0.0005),
+        ],
+    },
+    Recipe {
+        name: "thin",
+        base: Some("6x6"),
+        seed: 3,
+        stages: &[
+            stage(&[(2, 8), (3, 7), (3, 9), (4, 7), (4, 9)], 600, 12, 48, 0.002),
+            stage(&[(2, 11), (2, 16), (3, 10), (3, 15), (4, 10), (4, 14)], 800, 10, 64, 0.001),
+        ],
+    },
+    Recipe {
+        name: "14x14",
+        base: Some("10x10"),
+        seed: 14,
+        stages: &[
+            stage(&[(11, 11), (12, 12), (9, 15)], 250, 3, 64, 0.0003),
+            stage(&[(13, 13), (14, 14), (15, 15), (16, 16), (11, 16)], 350, 2, 64, 0.0002),
+        ],
+    },
+];
