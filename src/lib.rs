@@ -45,10 +45,3 @@ pub use solver::{Algorithm, Options, Outcome, Solution, Solver, SolverBuilder, S
 #[cfg(feature = "service")]
 #[doc(hidden)]
 pub use cli::run as run_command_line;
-
-/// What this repository's own tools need of the private modules. Not a stable API.
-#[cfg(feature = "internals")]
-#[doc(hidden)]
-pub mod internals {
-    pub use crate::approx::train::{Progress, RECIPES, Recipe};
-}

@@ -2,3 +2,5 @@
 
 pub mod fuzz;
 pub mod games;
+
+pub use crate::approx::train::{Progress, RECIPES, Recipe};
