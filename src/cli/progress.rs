@@ -1,10 +1,11 @@
 //! Progress on standard error. Nothing is drawn, and no thread is started, unless that is a terminal.
 
-use std::io::{self, IsTerminal};
+use std::io;
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
-use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
+use console::Term;
+use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle, TermLike};
 
 static BARS: OnceLock<MultiProgress> = OnceLock::new();
 
@@ -27,12 +28,12 @@ impl Progress {
     }
 
     fn start(template: &'static str, message: String) -> Self {
-        if !is_watched() {
+        if !is_live(&Term::stderr()) {
             return Self(None);
         }
         let style = ProgressStyle::with_template(template).expect("the template is valid");
         let bar = BARS
-            .get_or_init(MultiProgress::new)
+            .get_or_init(|| MultiProgress::with_draw_target(WithMargin::standard_error()))
             .add(ProgressBar::new(STEPS))
             .with_style(style.progress_chars("=> "))
             .with_message(message)
@@ -69,9 +70,9 @@ impl Drop for Progress {
     }
 }
 
-/// Whether someone can see progress.
-fn is_watched() -> bool {
-    io::stderr().is_terminal()
+/// Whether `stream` is a terminal that can draw over what it shows.
+pub(super) fn is_live(stream: &Term) -> bool {
+    stream.is_term() && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
 }
 
 /// Runs `print` with the bars out of its way.
@@ -79,5 +80,54 @@ pub(super) fn above_bars<T>(print: impl FnOnce() -> T) -> T {
     match BARS.get() {
         Some(bars) => bars.suspend(print),
         None => print(),
+    }
+}
+
+/// A terminal whose last columns are left free. The echo of Ctrl-C would wrap a full line, and the bar could
+/// then not be erased.
+#[derive(Debug)]
+struct WithMargin(Term);
+
+impl WithMargin {
+    fn standard_error() -> ProgressDrawTarget {
+        ProgressDrawTarget::term_like_with_hz(Box::new(Self(Term::buffered_stderr())), 20)
+    }
+}
+
+impl TermLike for WithMargin {
+    fn width(&self) -> u16 {
+        self.0.size().1.saturating_sub("^C^C".len() as u16).max(1)
+    }
+
+    fn move_cursor_up(&self, lines: usize) -> io::Result<()> {
+        self.0.move_cursor_up(lines)
+    }
+
+    fn move_cursor_down(&self, lines: usize) -> io::Result<()> {
+        self.0.move_cursor_down(lines)
+    }
+
+    fn move_cursor_right(&self, columns: usize) -> io::Result<()> {
+        self.0.move_cursor_right(columns)
+    }
+
+    fn move_cursor_left(&self, columns: usize) -> io::Result<()> {
+        self.0.move_cursor_left(columns)
+    }
+
+    fn write_line(&self, line: &str) -> io::Result<()> {
+        self.0.write_line(line)
+    }
+
+    fn write_str(&self, text: &str) -> io::Result<()> {
+        self.0.write_str(text)
+    }
+
+    fn clear_line(&self) -> io::Result<()> {
+        self.0.clear_line()
+    }
+
+    fn flush(&self) -> io::Result<()> {
+        self.0.flush()
     }
 }

@@ -8,6 +8,7 @@ use console::{Term, style};
 use super::path::{Path, Step};
 use crate::cli::exit::bad_input;
 use crate::cli::output::Output;
+use crate::cli::progress;
 use crate::puzzle::{Board, Shape};
 
 const LONGEST_DELAY: Duration = Duration::from_millis(250);
@@ -25,7 +26,7 @@ impl Stage {
     /// Refuses a board that the terminal cannot hold, so call this before the search.
     pub fn for_shape(shape: Shape) -> anyhow::Result<Self> {
         let terminal = Term::stdout();
-        let is_live = terminal.is_term() && std::env::var_os("TERM").is_none_or(|name| name != "dumb");
+        let is_live = progress::is_live(&terminal);
         let stage = Self { shape, cell_width: (shape.cells() - 1).ilog10() as usize + 2, is_live };
         // The cursor rests on the line below the frame.
         let (columns, rows) = (shape.width() * stage.cell_width + 3, stage.frame_height() + 1);

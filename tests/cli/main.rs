@@ -1,0 +1,13 @@
+//! The command line, tested by running the real binary and, for `--server`, a real server.
+
+#[path = "../common/mod.rs"]
+pub mod common;
+
+mod batch;
+mod canned;
+mod games;
+mod manual;
+mod replicas;
+mod run;
+mod server;
+mod solve;
