@@ -132,7 +132,7 @@ impl Grid {
     }
 
     /// Moves the blank. A move that undoes the last one takes it off the record.
-    #[inline]
+    #[inline(always)]
     pub fn slide(&mut self, direction: Direction) {
         let next = self.blank.step(direction);
         let tile = self.tiles[next.index()];

@@ -1,12 +1,14 @@
 //! A beam search whose states are only their latest moves.
 
 use super::cursor::{Cursor, Trail};
+use super::cutoff::Cutoff;
 use super::energy::Energy;
 use super::field::Field;
 use super::pressure::Pressure;
 use super::stage::Stage;
 use crate::approx::construct::{Grid, Region, Spot};
 use crate::puzzle::Direction;
+use crate::sys::with_best_instructions;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct State {
@@ -42,21 +44,21 @@ pub(super) struct Beam<'a> {
     pub cursor: Cursor,
     pub energy: Energy,
     pub pressure: Pressure,
-    /// The cost of entering each cell.
+    /// The cost of entering each cell, until the search is staged.
     pub tolls: Box<Field<f32>>,
     stages: &'a [Stage],
     /// How many stages may be finished before each cell closes, plus one. Zero for the wall.
     open_until: Box<Field<u16>>,
     /// In the order of a walk round their tree, so that each is near the last.
     states: Vec<State>,
+    /// How many of `states` are in the beam. The rest is room to write in.
+    live: usize,
     children: Vec<State>,
     ranks: Vec<f32>,
     crowds: Box<Field<u16>>,
     best: State,
     least_stage: u16,
-    /// The best state's rank, and how far above it the kept ones lie.
-    lowest: f32,
-    margin: f32,
+    cutoff: Cutoff,
     /// How many moves of the states' trails are not yet made on the grid.
     unsettled: u32,
 }
@@ -78,14 +80,14 @@ impl<'a> Beam<'a> {
             tolls: Field::new(),
             stages,
             open_until,
-            states: Vec::new(),
+            states: vec![State::default()],
+            live: 0,
             children: Vec::new(),
             ranks: Vec::new(),
             crowds: Field::new(),
             best: State::default(),
             least_stage: 0,
-            lowest: 0.0,
-            margin: 0.0,
+            cutoff: Cutoff::default(),
             unsettled: 0,
         }
     }
@@ -103,8 +105,7 @@ impl<'a> Beam<'a> {
     pub fn start(&mut self, grid: &Grid, region: Region, stage: usize) {
         self.cursor.load(grid, region);
         self.best = State { blank: grid.blank(), stage: stage as u16, ..State::default() };
-        self.states.clear();
-        self.states.push(self.best);
+        (self.states[0], self.live) = (self.best, 1);
         (self.least_stage, self.unsettled) = (self.best.stage, 0);
     }
 
@@ -121,39 +122,46 @@ impl<'a> Beam<'a> {
         width: usize,
         steering: &Steering,
     ) -> usize {
-        let expanded = self.states.len();
-        let count = self.expand::<STAGED>(steering);
-        self.rank(count, steering);
-        self.unsettled += 1;
-        if self.unsettled > Trail::UNSETTLED {
-            self.unsettled -= 1;
-            grid.slide(self.best.trail.at(Trail::UNSETTLED));
-        }
-        self.select(count, width);
-        if STAGED {
-            self.least_stage = self.states.iter().fold(u16::MAX, |least, state| least.min(state.stage));
-        }
+        let expanded = self.live;
+        with_best_instructions(
+            #[inline(always)]
+            || {
+                let count = self.expand::<STAGED>(steering);
+                self.rank(count, steering);
+                self.select(count, width);
+                if STAGED {
+                    let stages = self.states[..self.live].iter().map(|state| state.stage);
+                    self.least_stage = stages.fold(u16::MAX, u16::min);
+                }
+                if self.unsettled == Trail::UNSETTLED {
+                    grid.slide(self.best.trail.at(Trail::UNSETTLED));
+                } else {
+                    self.unsettled += 1;
+                }
+            },
+        );
         expanded
     }
 
     /// Writes the children and the first part of their ranks, and returns their number.
+    #[inline(always)]
     fn expand<const STAGED: bool>(&mut self, steering: &Steering) -> usize {
-        let room = 3 * self.states.len() + 1;
+        let room = (3 * self.live + 1).max(Cutoff::FEW);
         if self.children.len() < room {
+            self.states.resize(room, State::default());
             self.children.resize(room, State::default());
             self.ranks.resize(room, 0.0);
         }
-        let states = std::mem::take(&mut self.states);
         let mut count = 0;
         // Backward, because the cursor is still at the last level's far end.
-        for state in states.iter().rev() {
+        for index in (0..self.live).rev() {
+            let state = &{ self.states[index] };
             self.cursor.visit::<STAGED>(state.trail);
             self.add_child::<STAGED>(state, Direction::Down, steering, &mut count);
             self.add_child::<STAGED>(state, Direction::Left, steering, &mut count);
             self.add_child::<STAGED>(state, Direction::Right, steering, &mut count);
             self.add_child::<STAGED>(state, Direction::Up, steering, &mut count);
         }
-        self.states = states;
         // Every open cell has two open neighbours, so the last state has a child.
         self.cursor.advance(self.children[count - 1].trail.at(0));
         count
@@ -173,7 +181,8 @@ impl<'a> Beam<'a> {
         if STAGED && !is_legal {
             return;
         }
-        let score = parent.score + self.energy.change(&self.cursor, direction) + self.tolls[blank];
+        let toll = if STAGED { 0.0 } else { self.tolls[blank] };
+        let score = parent.score + self.energy.change::<STAGED>(&self.cursor, direction) + toll;
         let mut child = State { trail: parent.trail.then(direction), score, blank, stage: parent.stage };
         let guidance = if STAGED { self.guide(&mut child, steering) } else { 0.0 };
         // An illegal child is written too and then overwritten, which is faster than a branch.
@@ -183,7 +192,7 @@ impl<'a> Beam<'a> {
     }
 
     /// Finishes the stages that a child of the cursor's state can, and returns the cost of its next.
-    #[inline]
+    #[inline(always)]
     fn guide(&self, child: &mut State, steering: &Steering) -> f32 {
         let (cursor, begun) = (&self.cursor, child.stage);
         let place_of =
@@ -205,69 +214,34 @@ impl<'a> Beam<'a> {
         -1e6
     }
 
-    /// Completes the ranks, and finds the best child.
+    /// Adds to the ranks what depends on the blank's cell.
+    #[inline(always)]
     fn rank(&mut self, count: usize, steering: &Steering) {
         let (children, ranks) = (&self.children[..count], &mut self.ranks[..count]);
-        children.iter().for_each(|child| self.crowds[child.blank] += 1);
+        let (crowds, pressure) = (&mut *self.crowds, &self.pressure);
+        children.iter().for_each(|child| crowds[child.blank] += 1);
         let crowding = steering.crowding / (count as f32).sqrt();
-        let mut best = u64::MAX;
-        for (index, (child, rank)) in children.iter().zip(ranks).enumerate() {
-            *rank += steering.pressure * self.pressure.at(child.blank)
-                + crowding * f32::from(self.crowds[child.blank]).sqrt()
+        for (child, rank) in children.iter().zip(ranks.iter_mut()) {
+            *rank += steering.pressure * pressure.at(child.blank)
+                + crowding * f32::from(crowds[child.blank]).sqrt()
                 + steering.drift * child.blank.distance(steering.waypoint) as f32
                 + child.trail.jitter();
-            best = best.min(u64::from(ordered(*rank)) << 32 | index as u64);
         }
-        children.iter().for_each(|child| self.crowds[child.blank] = 0);
-        self.best = children[best as u32 as usize];
-        self.lowest = self.ranks[best as u32 as usize];
+        children.iter().for_each(|child| crowds[child.blank] = 0);
     }
 
-    /// Keeps about `width` of the lowest children, in their order, if they share the settled moves.
+    /// Finds the best child, and keeps about `width` of the lowest that share its settled moves, in order.
+    #[inline(always)]
     fn select(&mut self, count: usize, width: usize) {
         let (children, ranks) = (&self.children[..count], &self.ranks[..count]);
-        let limit = if count <= width {
-            f32::MAX
-        } else {
-            self.lowest + margin(ranks, self.lowest, &mut self.margin, width)
-        };
-        let (settled, mut kept) = (self.best.trail.at(Trail::UNSETTLED), 0);
-        self.states.resize(count, State::default());
+        let (best, limit) = self.cutoff.find(&self.ranks, count, width);
+        let best = children[best];
+        let (settled, mut kept) = (best.trail.at(Trail::UNSETTLED), 0);
+        let states = &mut self.states[..count];
         for (child, &rank) in children.iter().zip(ranks) {
-            self.states[kept] = State { score: child.score - self.best.score, ..*child };
+            states[kept] = State { score: child.score - best.score, ..*child };
             kept += usize::from((rank <= limit) & (child.trail.at(Trail::UNSETTLED) == settled));
         }
-        self.states.truncate(kept);
+        (self.best, self.live) = (best, kept);
     }
-}
-
-/// An integer that sorts as `value` does.
-#[inline]
-fn ordered(value: f32) -> u32 {
-    let bits = value.to_bits();
-    bits ^ ((bits as i32 >> 31) as u32 | 1 << 31)
-}
-
-/// How far above `lowest` about `width` ranks lie, starting from the last level's answer. Counting
-/// vectorises and has no branches, so a few rounds of it are faster than a selection.
-fn margin(ranks: &[f32], lowest: f32, guess: &mut f32, width: usize) -> f32 {
-    let (mut low, mut high) = (0.0, f32::MAX);
-    let mut margin = guess.max(0.1);
-    for _ in 0..24 {
-        let count = ranks.iter().map(|&rank| u32::from(rank <= lowest + margin)).sum::<u32>() as usize;
-        if count.abs_diff(width) <= width / 8 {
-            *guess = margin;
-            return margin;
-        }
-        *(if count < width { &mut low } else { &mut high }) = margin;
-        margin = if high == f32::MAX {
-            margin * 1.5
-        } else if low == 0.0 {
-            margin / 1.5
-        } else {
-            (low + high) / 2.0
-        };
-    }
-    *guess = margin;
-    low
 }

@@ -13,25 +13,25 @@ impl Trail {
     /// The states of a beam may differ in this many moves. Older ones are settled.
     pub const UNSETTLED: u32 = 30;
 
-    #[inline]
+    #[inline(always)]
     pub fn then(self, direction: Direction) -> Self {
         Self(self.0 << 2 | direction.index() as u64)
     }
 
     /// The move that `age` others have followed.
-    #[inline]
+    #[inline(always)]
     pub fn at(self, age: u32) -> Direction {
         Direction::from_index((self.0 >> (2 * age)) as usize)
     }
 
     /// A small number that looks random, to break ties.
-    #[inline]
+    #[inline(always)]
     pub fn jitter(self) -> f32 {
         f32::from((self.0.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 48) as u16) / (1 << 18) as f32
     }
 
     /// How many moves ago two trails of the same length parted.
-    #[inline]
+    #[inline(always)]
     fn parted(self, other: Self) -> u32 {
         (u64::BITS - (self.0 ^ other.0).leading_zeros()).div_ceil(2)
     }
@@ -59,7 +59,7 @@ impl Cursor {
     }
 
     /// Goes one move deeper.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self, direction: Direction) {
         let (from, to) = (self.blank.step(direction), self.blank);
         self.tiles[to] = self.tiles[from];
@@ -69,7 +69,7 @@ impl Cursor {
 
     /// Goes to another state of the same depth, by way of their common ancestor. `places` is left stale
     /// unless it is `TRACKED`.
-    #[inline]
+    #[inline(always)]
     pub fn visit<const TRACKED: bool>(&mut self, trail: Trail) {
         let parted = self.trail.parted(trail);
         let (tiles, places, mut blank) = (&mut *self.tiles, &mut *self.places, self.blank);
@@ -108,12 +108,15 @@ impl Cursor {
     pub fn backlog(&self, region: Region) -> Backlog {
         let (mut manhattan, mut squares) = (0, 0);
         for row in region.top..=region.bottom {
-            for place in (region.left..=region.right).map(|column| Spot::new(row, column)) {
-                let distance = if place == self.blank { 0 } else { self.tiles[place].distance(place) };
-                (manhattan, squares) = (manhattan + distance, squares + distance * distance);
+            // Small integers vectorise, and the blank's stale tile hardly counts.
+            let tiles = &self.tiles.as_slice()[Spot::new(row, region.left).index()..][..region.width()];
+            for (tile, column) in tiles.iter().zip(region.left as i16..) {
+                let distance = (tile.row() as i16 - row as i16).abs() + (tile.column() as i16 - column).abs();
+                manhattan += i32::from(distance);
+                squares += i32::from(distance) * i32::from(distance);
             }
         }
         let tiles = region.width() * region.height();
-        Backlog { tiles, manhattan, spread: (squares as f32 / tiles as f32).sqrt() }
+        Backlog { tiles, manhattan: manhattan as usize, spread: (squares as f32 / tiles as f32).sqrt() }
     }
 }

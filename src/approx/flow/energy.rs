@@ -20,6 +20,8 @@ pub(super) struct Weights {
 pub(super) struct Energy {
     /// The change when a tile takes a step, by how far ahead its home then is (a wrapping byte).
     steps: [f32; 256],
+    /// The mean of the steps into and out of such a place.
+    slopes: [f32; 256],
     arrival: f32,
     conflict: f32,
     /// How much more than the others each tile counts.
@@ -28,7 +30,13 @@ pub(super) struct Energy {
 
 impl Energy {
     pub fn new(weights: &Weights) -> Self {
-        let mut energy = Self { steps: [0.0; 256], arrival: 0.0, conflict: 0.0, urgency: Field::new() };
+        let mut energy = Self {
+            steps: [0.0; 256],
+            slopes: [0.0; 256],
+            arrival: 0.0,
+            conflict: 0.0,
+            urgency: Field::new(),
+        };
         energy.reweigh(weights);
         energy
     }
@@ -39,23 +47,26 @@ impl Energy {
             let ahead = f32::from(ahead as i8);
             *step = of(ahead) - of(ahead + 1.0);
         }
+        self.slopes =
+            std::array::from_fn(|ahead| (self.steps[ahead] + self.steps[(ahead + 255) % 256]) / 2.0);
         (self.arrival, self.conflict) = (weights.arrival, weights.conflict);
     }
 
-    /// The change in the distance term when the blank leaves `blank` in `direction`, and `tile` comes.
-    #[inline]
-    pub fn pull(&self, tile: Spot, blank: Spot, direction: Direction) -> f32 {
-        self.steps[usize::from(ahead(tile, blank, direction))] * (1.0 + self.urgency[tile])
+    /// The slope of the distance term of `tile` at `place`: by row, then by column.
+    #[inline(always)]
+    pub fn slopes(&self, tile: Spot, place: Spot) -> [f32; 2] {
+        let weight = 1.0 + self.urgency[tile];
+        [Direction::Up, Direction::Left].map(|way| self.slopes[usize::from(ahead(tile, place, way))] * weight)
     }
 
-    /// The whole change when the cursor's blank moves in `direction`.
+    /// The change when the cursor's blank moves in `direction`. Urgency counts only if it is `URGENT`.
     #[inline(always)]
-    pub fn change(&self, cursor: &Cursor, direction: Direction) -> f32 {
+    pub fn change<const URGENT: bool>(&self, cursor: &Cursor, direction: Direction) -> f32 {
         let (to, from) = (cursor.blank, cursor.blank.step(direction));
         let tile = cursor.tiles[from];
-        let pull = self.pull(tile, to, direction);
-        // The rest applies only to a tile that enters or leaves its home row or column.
         let ahead = ahead(tile, to, direction);
+        let pull = self.steps[usize::from(ahead)] * if URGENT { 1.0 + self.urgency[tile] } else { 1.0 };
+        // The rest applies only to a tile that enters or leaves its home row or column.
         if ahead.wrapping_add(1) > 1 {
             return pull;
         }
@@ -66,7 +77,7 @@ impl Energy {
 }
 
 /// How far beyond `blank` the home of `tile` lies, as the tile travels when the blank goes in `direction`.
-#[inline]
+#[inline(always)]
 fn ahead(tile: Spot, blank: Spot, direction: Direction) -> u8 {
     let (rows, columns) = (tile.row().wrapping_sub(blank.row()), tile.column().wrapping_sub(blank.column()));
     [rows.wrapping_neg(), columns, columns.wrapping_neg(), rows][direction.index()] as u8

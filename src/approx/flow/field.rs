@@ -15,6 +15,10 @@ impl<T: Copy + Default> Field<T> {
     }
 
     /// All values, in the order of [`Spot::index`].
+    pub fn as_slice(&self) -> &[T] {
+        &self.0
+    }
+
     pub fn as_mut_slice(&mut self) -> &mut [T] {
         &mut self.0[..]
     }

@@ -5,6 +5,7 @@
 
 mod beam;
 mod cursor;
+mod cutoff;
 mod energy;
 mod field;
 mod pace;

@@ -79,7 +79,6 @@ impl Pass<'_, '_> {
 
     /// Finishes the stages in turn, by moves that also lower the energy of the other tiles.
     fn sweep(&mut self) -> Result<(), Limit> {
-        self.region.spots().for_each(|spot| self.beam.tolls[spot] = 0.0);
         self.beam.cursor.track(self.region);
         self.beam.energy.reweigh(&tuning::SWEEP_WEIGHTS);
         let (mut slowest, mut waited, mut next_line) = (0, 0, 0);

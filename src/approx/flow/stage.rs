@@ -50,7 +50,7 @@ fn distance(a: Point, b: Point) -> i32 {
 }
 
 impl Stage {
-    #[inline]
+    #[inline(always)]
     fn point(&self, spot: Spot) -> Point {
         let rows = spot.row() as i32 - self.tiles[0].row() as i32;
         let columns = spot.column() as i32 - self.tiles[0].column() as i32;
@@ -62,7 +62,7 @@ impl Stage {
     }
 
     /// About how many moves bring the stage's tiles home from `places`, if other tiles do not matter.
-    #[inline]
+    #[inline(always)]
     pub fn moves_left(&self, places: [Spot; 2], blank: Spot) -> i32 {
         let (first, second, blank) = (self.point(places[0]), self.point(places[1]), self.point(blank));
         let window = self.window;
@@ -84,7 +84,7 @@ impl Stage {
 }
 
 /// The moves that take `blank` round `tile`, to a cell between the tile and the origin.
-#[inline]
+#[inline(always)]
 fn reach_front(tile: Point, blank: Point) -> i32 {
     let by_axis = |tile: Point, blank: Point| {
         let is_behind = blank.1 == tile.1 && (blank.0 - tile.0) * tile.0 > 0;
@@ -111,17 +111,17 @@ impl Window {
         Self { behind: behind.min(3) as i32, ahead: ahead.min(3) as i32, depth: depth.min(4) as i32 }
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_for_pair(self) -> bool {
         self.ahead == 1
     }
 
-    #[inline]
+    #[inline(always)]
     fn nearest_to(self, point: Point) -> Point {
         (point.0.max(-self.behind).min(self.ahead), point.1.min(self.depth - 1))
     }
 
-    #[inline]
+    #[inline(always)]
     fn contains(self, point: Point) -> bool {
         self.nearest_to(point) == point
     }
@@ -130,7 +130,7 @@ impl Window {
         self.contains(point) && point.1 >= i32::from(point.0 < 0)
     }
 
-    #[inline]
+    #[inline(always)]
     fn index(self, blank: Point, first: Point, second: Point) -> usize {
         let number = |point: Point| ((point.0 + self.behind) * 4 + point.1) as usize;
         let second = if self.is_for_pair() { number(second) } else { 0 };
