@@ -10,6 +10,8 @@ use crate::approx::construct::{Grid, Region, Spot};
 use crate::puzzle::Direction;
 use crate::sys::with_best_instructions;
 
+const MAX_FINISHED_IN_LEVEL: usize = 50_000;
+
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct State {
     trail: Trail,
@@ -58,6 +60,8 @@ pub(super) struct Beam<'a> {
     crowds: Box<Field<u16>>,
     best: State,
     least_stage: u16,
+    /// How many stages the newest children have finished, all together.
+    finished_in_level: usize,
     cutoff: Cutoff,
     /// How many moves of the states' trails are not yet made on the grid.
     unsettled: u32,
@@ -87,6 +91,7 @@ impl<'a> Beam<'a> {
             crowds: Field::new(),
             best: State::default(),
             least_stage: 0,
+            finished_in_level: 0,
             cutoff: Cutoff::default(),
             unsettled: 0,
         }
@@ -153,6 +158,7 @@ impl<'a> Beam<'a> {
             self.ranks.resize(room, 0.0);
         }
         let mut count = 0;
+        self.finished_in_level = 0;
         // Backward, because the cursor is still at the last level's far end.
         for index in (0..self.live).rev() {
             let state = &{ self.states[index] };
@@ -193,7 +199,7 @@ impl<'a> Beam<'a> {
 
     /// Finishes the stages that a child of the cursor's state can, and returns the cost of its next.
     #[inline(always)]
-    fn guide(&self, child: &mut State, steering: &Steering) -> f32 {
+    fn guide(&mut self, child: &mut State, steering: &Steering) -> f32 {
         let (cursor, begun) = (&self.cursor, child.stage);
         let place_of =
             |tile| if cursor.places[tile] == child.blank { cursor.blank } else { cursor.places[tile] };
@@ -207,6 +213,11 @@ impl<'a> Beam<'a> {
                 let impatience = if child.stage == self.least_stage { steering.impatience } else { 0.0 };
                 return (steering.guidance + impatience) * moves;
             }
+            // Thousands of stages may need no move. If every child ran through them, a level would take too long.
+            if self.finished_in_level >= MAX_FINISHED_IN_LEVEL {
+                return 0.0;
+            }
+            self.finished_in_level += 1;
             child.stage += 1;
             child.score -= steering.reward;
         }

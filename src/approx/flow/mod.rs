@@ -4,6 +4,7 @@
 //! move costs the same at any size. Its width follows the clock, and construction finishes what time leaves.
 
 mod beam;
+mod crop;
 mod cursor;
 mod cutoff;
 mod energy;
@@ -19,6 +20,7 @@ mod tuning;
 use std::thread;
 
 use beam::Beam;
+use crop::disordered_part;
 use pace::{Backlog, MIN_WIDTH, Pace, Speed};
 
 use crate::budget::{Budget, CoreLoan, Reservation};
@@ -55,7 +57,7 @@ impl Flow {
     /// `None` for a single line or 2x2, where construction is optimal.
     pub fn new(problem: &Problem) -> Option<Self> {
         (!problem.shape().is_line() && problem.shape().cells() > 4).then(|| Self {
-            problem: problem.clone(),
+            problem: disordered_part(problem),
             speed: pace::FIRST_GUESS,
             widest: 0,
             passes: 0,

@@ -56,6 +56,7 @@ impl Pass<'_, '_> {
                 return Ok(());
             }
             let mut steering = tuning::descent_steering(self.pace.width(), self.side(), backlog.spread);
+            let toll = tuning::toll(self.pace.width(), self.side(), backlog.spread);
             self.region.spots().for_each(|spot| self.beam.tolls[spot] /= 2.0);
             for _ in 0..moves_between_surveys(backlog) {
                 if patience == 0 || self.beam.best().blank.distance(waypoint) <= 2 {
@@ -64,7 +65,8 @@ impl Pass<'_, '_> {
                 }
                 (steering.waypoint, patience) = (waypoint, patience - 1);
                 let states = self.beam.deepen::<false>(&mut self.grid, self.pace.width(), &steering);
-                self.beam.tolls[self.grid.blank()] += tuning::TOLL * backlog.spread;
+                let blank = self.beam.best().blank;
+                self.beam.tolls[blank] += toll;
                 self.pace.count_move(states)?;
             }
         }

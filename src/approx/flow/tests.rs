@@ -4,7 +4,7 @@ use super::*;
 use crate::approx::construct::construct;
 use crate::approx::construct::tests::{assert_solves, uniform};
 use crate::budget::{Resources, StopHandle};
-use crate::puzzle::{Random, Shape};
+use crate::puzzle::{Board, Goal, Puzzle, Random, Shape};
 
 fn problem(seed: u64, width: usize, height: usize, blank_home: usize) -> Problem {
     uniform(&mut Random::new(seed), Shape::new(width, height).unwrap(), blank_home)
@@ -54,6 +54,31 @@ fn large_and_thin_boards_take_far_fewer_moves_than_construction() {
         let ratio = ratio(&problem(2, width, height, blank_home), 16);
         assert!(ratio < most, "{width}x{height}, blank home {blank_home}: {ratio}");
     }
+}
+
+#[test]
+fn a_solved_rim_is_left_out() {
+    let mut random = Random::new(7);
+    for _ in 0..50 {
+        let shape = Shape::new(2 + random.below(99), 3 + random.below(98)).unwrap();
+        let goal = Goal::ALL[random.below(3)].board(shape);
+        let length = random.below(20);
+        let problem = Problem::renumber(&Puzzle::new(random.walk(&goal, length), goal).unwrap()).unwrap();
+        let part = disordered_part(&problem);
+        assert!(part.shape().width().max(part.shape().height()) <= length + 5);
+        assert_eq!(part.manhattan(), problem.manhattan());
+        solve(&problem, 8);
+    }
+}
+
+#[test]
+fn thousands_of_stages_in_a_row_may_need_no_move() {
+    let goal = Goal::Standard.board(Shape::new(100, 100).unwrap());
+    let mut tiles = goal.tiles().to_vec();
+    tiles.swap(0, 1);
+    tiles.swap(9900, 9901);
+    let puzzle = Puzzle::new(Board::new(goal.shape(), &tiles).unwrap(), goal).unwrap();
+    solve(&Problem::renumber(&puzzle).unwrap(), 64);
 }
 
 #[test]

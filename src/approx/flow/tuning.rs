@@ -8,12 +8,9 @@ pub(super) const SWEEP_SPREAD: f32 = 3.2;
 /// The pressure is brought up to date after one move for this many tiles.
 pub(super) const TILES_PER_MOVE_BETWEEN_SURVEYS: usize = 5;
 
-pub(super) const DESCENT_WEIGHTS: Weights =
-    Weights { power: 2.13, linear: -0.4, arrival: 0.3, conflict: 2.9 };
+pub(super) const DESCENT_WEIGHTS: Weights = Weights { power: 2.2, linear: -0.4, arrival: 0.3, conflict: 2.9 };
 pub(super) const SWEEP_WEIGHTS: Weights = Weights { power: 1.93, linear: -0.15, arrival: 0.3, conflict: 2.3 };
 
-/// What a visit adds to a cell's toll, for each unit of spread. Tolls halve at each survey.
-pub(super) const TOLL: f32 = 0.18;
 /// A waypoint is where the farthest from home of this many random tiles is.
 pub(super) const WAYPOINT_DRAWS: usize = 11;
 /// The extra weight of the tiles of the line in hand, and of those that follow it.
@@ -25,14 +22,19 @@ pub(super) const PATIENCE: f32 = 27.0;
 pub(super) fn descent_steering(width: usize, side: usize, spread: f32) -> Steering {
     let width = width as f32 / 32.0;
     Steering {
-        pressure: 0.985,
-        drift: 0.0041 * spread * side as f32 * width.powf(0.05),
+        pressure: 1.0,
+        drift: spread * side as f32 * (0.0006 + 0.0008 * width.powf(-0.6)),
         crowding: 0.85 * spread * width.powf(0.1),
         ..Steering::default()
     }
 }
 
-/// The same for the sweep. Wider beams find their way with less guidance.
+/// What a visit adds to a cell's toll. Tolls halve at each survey.
+pub(super) fn toll(width: usize, side: usize, spread: f32) -> f32 {
+    0.002 * spread * side as f32 * (width as f32 / 32.0).powf(-0.33)
+}
+
+/// Wider beams find their way with less guidance.
 pub(super) fn sweep_steering(width: usize, side: usize) -> Steering {
     let width = width as f32 / 32.0;
     Steering {
