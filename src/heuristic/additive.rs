@@ -5,8 +5,7 @@
 
 use super::{Cells, Heuristic};
 use crate::puzzle::{Direction, Problem, Symmetry};
-use crate::sys::prefetch;
-use crate::table::{Pattern, Placement, TableSet, order};
+use crate::table::{Entry, Pattern, Placement, TableSet, order};
 
 /// The most tiles that one move can pass in reading order: on 2x12, transposed.
 const MAX_PASSED: usize = 11;
@@ -47,6 +46,7 @@ struct Step {
 }
 
 #[derive(Clone, Copy)]
+#[repr(align(16))]
 pub(crate) struct Node<const CELLS: usize, const GROUPS: usize> {
     cells: [u8; CELLS],
     placements: [[Placement; GROUPS]; 2],
@@ -58,10 +58,12 @@ pub(crate) struct Node<const CELLS: usize, const GROUPS: usize> {
 pub(crate) struct Probe {
     /// By view. Until it is resolved, a placement has the parent's distance.
     placements: [Placement; 2],
-    addresses: [u32; 2],
+    set_numbers: [u32; 2],
+    entries: [Entry; 2],
     groups: [u8; 2],
     sums: [u8; 2],
-    blank: u8,
+    blank: [u8; 2],
+    tile: u8,
 }
 
 impl<const CELLS: usize, const GROUPS: usize> Additive<CELLS, GROUPS> {
@@ -124,7 +126,7 @@ impl<const CELLS: usize, const GROUPS: usize> Heuristic for Additive<CELLS, GROU
     type Node = Node<CELLS, GROUPS>;
     type Probe = Probe;
 
-    const BATCH: usize = 16;
+    const BATCH: usize = 24;
 
     fn root(&self, problem: &Problem) -> Self::Node {
         let mut placements = [[Placement::default(); GROUPS]; 2];
@@ -150,7 +152,7 @@ impl<const CELLS: usize, const GROUPS: usize> Heuristic for Additive<CELLS, GROU
     }
 
     #[inline(always)]
-    fn probe(&self, node: &Self::Node, direction: Direction) -> Probe {
+    fn probe(&self, node: &Self::Node, direction: Direction, probe: &mut Probe) {
         let step = &self.steps[usize::from(node.blank) % CELLS][direction.index()];
         let tile = node.cells.home(step.blank[0].into());
         let passing = &self.passing[usize::from(step.vertical_view) % 2][tile];
@@ -159,25 +161,32 @@ impl<const CELLS: usize, const GROUPS: usize> Heuristic for Additive<CELLS, GROU
             passed += passing[node.cells.home(cell.into())];
         }
 
-        let mut probe = Probe { blank: step.blank[0], ..Probe::default() };
+        (probe.blank, probe.tile) = (step.blank, tile as u8);
         for view in 0..2 {
             let Member { group, pattern } = &self.members[tile][view];
             let mut placement = node.placements[view][usize::from(*group)];
             placement.occupied ^= step.changed[view];
             placement.rank = placement.rank.wrapping_add_signed(passed * step.sense[view]);
-            let address = pattern.address(placement, step.blank[view].into());
-            prefetch(self.tables.image(), address);
-            (probe.placements[view], probe.addresses[view], probe.groups[view]) =
-                (placement, address as u32, *group);
+            (probe.placements[view], probe.groups[view]) = (placement, *group);
+            probe.set_numbers[view] = pattern.set_number(placement);
         }
-        probe
+    }
+
+    #[inline(always)]
+    fn fetch(&self, probe: &mut Probe) {
+        for view in 0..2 {
+            let pattern = &self.members[usize::from(probe.tile) % CELLS][view].pattern;
+            let (set_number, rank) = (probe.set_numbers[view], probe.placements[view].rank);
+            probe.entries[view] =
+                pattern.entry(self.tables.image(), set_number, rank, probe.blank[view].into());
+        }
     }
 
     #[inline(always)]
     fn resolve(&self, node: &Self::Node, probe: &mut Probe) -> u32 {
         for view in 0..2 {
-            let Placement { rank, distance: before, .. } = probe.placements[view];
-            let after = Pattern::distance(self.tables.image()[probe.addresses[view] as usize], rank, before);
+            let before = probe.placements[view].distance;
+            let after = probe.entries[view].distance(self.tables.image(), before);
             probe.placements[view].distance = after;
             probe.sums[view] = node.sums[view] - before + after;
         }
@@ -186,10 +195,10 @@ impl<const CELLS: usize, const GROUPS: usize> Heuristic for Additive<CELLS, GROU
 
     #[inline(always)]
     fn apply(&self, node: &mut Self::Node, probe: &Probe) {
-        Cells::swap(&mut node.cells, node.blank.into(), probe.blank.into());
+        Cells::swap(&mut node.cells, node.blank.into(), probe.blank[0].into());
         for view in 0..2 {
             node.placements[view][usize::from(probe.groups[view])] = probe.placements[view];
         }
-        (node.sums, node.blank) = (probe.sums, probe.blank);
+        (node.sums, node.blank) = (probe.sums, probe.blank[0]);
     }
 }

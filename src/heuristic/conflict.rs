@@ -125,7 +125,7 @@ impl<C: Cells> Heuristic for LinearConflict<C> {
     }
 
     #[inline(always)]
-    fn probe(&self, node: &Node<C>, direction: Direction) -> Probe {
+    fn probe(&self, node: &Node<C>, direction: Direction, probe: &mut Probe) {
         let to = usize::from(node.blank);
         let from = self.layout.shape.step(to, direction);
         // The tile leaves one line for the next, and keeps its order in the line that it moves along.
@@ -140,7 +140,7 @@ impl<C: Cells> Heuristic for LinearConflict<C> {
                 estimate = estimate + 2 * before - 2 * after;
             }
         }
-        Probe { blank: from as u16, estimate }
+        *probe = Probe { blank: from as u16, estimate };
     }
 
     #[inline(always)]

@@ -78,7 +78,7 @@ impl Heuristic for Exact {
     }
 
     #[inline(always)]
-    fn probe(&self, node: &Node, direction: Direction) -> Probe {
+    fn probe(&self, node: &Node, direction: Direction, probe: &mut Probe) {
         let to = usize::from(node.at.blank);
         let from = self.shape.step(to, direction);
         let passing = &self.passing[node.cells.home(from)];
@@ -86,9 +86,12 @@ impl Heuristic for Exact {
         let passed: i32 =
             (1..self.shape.width()).map(|step| passing[node.cells.home(from.min(to) + step)]).sum();
         let rank = node.at.rank.wrapping_add_signed(passed * [-1, 0, 0, 1][direction.index()]);
-        let probe = Probe { rank, blank: from as u8, distance: 0 };
-        prefetch(self.tables.image(), self.address(&probe));
-        probe
+        *probe = Probe { rank, blank: from as u8, distance: 0 };
+    }
+
+    #[inline(always)]
+    fn fetch(&self, probe: &mut Probe) {
+        prefetch(self.tables.image(), self.address(probe));
     }
 
     #[inline(always)]

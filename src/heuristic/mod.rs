@@ -13,7 +13,7 @@ use crate::puzzle::{Direction, Problem};
 
 /// An admissible estimate, with the board that it is kept up to date on.
 ///
-/// An estimate is 0 only at the goal, and has the parity of the true distance. A move is made in three steps, so
+/// An estimate is 0 only at the goal, and has the parity of the true distance. A move is made in four steps, so
 /// that a search can start many table lookups before it needs the first, and copies only the boards it keeps.
 pub(crate) trait Heuristic: Sync {
     /// The board itself, which identifies a node.
@@ -34,19 +34,25 @@ pub(crate) trait Heuristic: Sync {
 
     fn estimate(node: &Self::Node) -> u32;
 
-    /// Step 1: starts loading what a legal move's estimate needs.
-    fn probe(&self, node: &Self::Node, direction: Direction) -> Self::Probe;
+    /// Step 1: works out what a legal move changes.
+    fn probe(&self, node: &Self::Node, direction: Direction, probe: &mut Self::Probe);
 
-    /// Step 2: the estimate after the move.
+    /// Step 2: starts loading table entries. It is short, so that the CPU overlaps many of them.
+    #[inline(always)]
+    fn fetch(&self, _probe: &mut Self::Probe) {}
+
+    /// Step 3: the estimate after the move.
     fn resolve(&self, node: &Self::Node, probe: &mut Self::Probe) -> u32;
 
-    /// Step 3: makes a resolved move, on a copy of the node that was probed.
+    /// Step 4: makes a resolved move, on a copy of the node that was probed.
     fn apply(&self, node: &mut Self::Node, probe: &Self::Probe);
 
-    /// All three steps.
+    /// All four steps.
     #[inline(always)]
     fn child(&self, node: &Self::Node, direction: Direction) -> Self::Node {
-        let mut probe = self.probe(node, direction);
+        let mut probe = Self::Probe::default();
+        self.probe(node, direction, &mut probe);
+        self.fetch(&mut probe);
         self.resolve(node, &mut probe);
         let mut child = node.clone();
         self.apply(&mut child, &probe);

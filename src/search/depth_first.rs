@@ -13,7 +13,6 @@ const MAX_BATCH: usize = 32;
 const MAX_CHILDREN: usize = 4 * MAX_BATCH;
 
 /// A node to expand. It stands alone, so that any thread can take it.
-#[derive(Clone)]
 pub(super) struct Frame<N> {
     pub node: N,
     pub trail: Trail,
@@ -63,6 +62,7 @@ pub(super) struct Rules<'a, H> {
 }
 
 #[derive(Clone, Copy)]
+#[repr(align(4))]
 struct Candidate {
     parent: u8,
     direction: Direction,
@@ -127,13 +127,14 @@ impl<H: Heuristic> Batch<H> {
     fn list_moves(&mut self, rules: &Rules<H>) -> usize {
         let mut count = 0;
         for (parent, frame) in self.parents.iter().enumerate() {
-            let (legal, states) =
-                (rules.legal.bits(H::blank(&frame.node)), rules.pruning.after(frame.pruning_state));
+            let states = rules.pruning.after(frame.pruning_state);
+            let uncut = (0..4).map(|index| u8::from(states[index] != Pruning::CUT) << index).sum::<u8>();
+            let allowed = uncut & rules.legal.bits(H::blank(&frame.node));
             for direction in Direction::ALL {
                 let pruning_state = states[direction.index()];
                 self.candidates[count % MAX_CHILDREN] =
                     Candidate { parent: parent as u8, direction, pruning_state };
-                count += usize::from(legal >> direction.index() & u8::from(pruning_state != Pruning::CUT));
+                count += usize::from(allowed >> direction.index() & 1);
             }
         }
         count
@@ -142,8 +143,14 @@ impl<H: Heuristic> Batch<H> {
     #[inline(always)]
     fn start_lookups(&mut self, rules: &Rules<H>, count: usize) {
         for (candidate, probe) in self.candidates[..count].iter().zip(&mut self.probes) {
-            *probe =
-                rules.heuristic.probe(&self.parents[usize::from(candidate.parent)].node, candidate.direction);
+            rules.heuristic.probe(
+                &self.parents[usize::from(candidate.parent)].node,
+                candidate.direction,
+                probe,
+            );
+        }
+        for probe in &mut self.probes[..count] {
+            rules.heuristic.fetch(probe);
         }
     }
 
@@ -162,14 +169,15 @@ impl<H: Heuristic> Batch<H> {
     #[inline(always)]
     fn push_children(&self, rules: &Rules<H>, kept: usize, stack: &mut Vec<Frame<H::Node>>) -> Option<Trail> {
         let kept = self.kept[..kept].iter().map(|&index| usize::from(index) % MAX_CHILDREN);
-        let parent = |index: usize| &self.parents[usize::from(self.candidates[index].parent)];
         let first_child = stack.len();
-        stack.extend(kept.clone().map(|index| parent(index).clone()));
-        for (child, index) in stack[first_child..].iter_mut().zip(kept) {
-            let Candidate { direction, pruning_state, .. } = self.candidates[index];
+        stack.extend(kept.clone().map(|index| {
+            let Candidate { parent, direction, pruning_state } = self.candidates[index];
+            let parent = &self.parents[usize::from(parent)];
             rules.pruning.prefetch(pruning_state);
+            Frame { node: parent.node.clone(), trail: parent.trail.then(direction), pruning_state }
+        }));
+        for (child, index) in stack[first_child..].iter_mut().zip(kept) {
             rules.heuristic.apply(&mut child.node, &self.probes[index]);
-            (child.trail, child.pruning_state) = (child.trail.then(direction), pruning_state);
             if H::estimate(&child.node) == 0 {
                 return Some(child.trail);
             }

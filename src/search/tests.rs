@@ -10,8 +10,8 @@ fn shape(width: usize, height: usize) -> Shape {
     Shape::new(width, height).unwrap()
 }
 
-fn small_tables(layout: Layout) -> TableGuide {
-    let id = TableId::new(layout, Tier::Small).unwrap();
+fn tables(layout: Layout, tier: Tier) -> TableGuide {
+    let id = TableId::new(layout, tier).unwrap();
     TableGuide::new(TableSet::build(id, &Resources::new(1, 0).cores, &|_| {}).unwrap())
 }
 
@@ -79,7 +79,7 @@ impl Guided for CheckEstimates<'_> {
 fn check_every_blank_home(shapes: &[(usize, usize)]) {
     let mut random = Random::new(1);
     for layout in shapes.iter().flat_map(|&(width, height)| layouts(shape(width, height))) {
-        let tables = small_tables(layout);
+        let tables = tables(layout, Tier::Small);
         let (guide, plain) = (Guide::Tables(&tables), Guide::LinearConflict(layout));
         for walk in (20..44).step_by(2) {
             let problem = scrambled(layout, Some(walk), &mut random);
@@ -146,13 +146,28 @@ fn pruning_and_threads_change_no_length() {
     let mut random = Random::new(3);
     for (shape, count) in [(shape(3, 4), 300), (shape(2, 6), 100), (shape(4, 4), 10)] {
         let layout = Layout { shape, blank_home: 0 };
-        let tables = small_tables(layout);
+        let tables = tables(layout, Tier::Small);
         let guide = Guide::Tables(&tables);
         for _ in 0..count {
             let problem = scrambled(layout, None, &mut random);
             let (length, _) = by_ida(guide, &Pruning::reversals_only(), &problem, 1);
             assert_eq!(by_ida(guide, guide.pruning(), &problem, 4).0, length, "{problem:?}");
         }
+    }
+}
+
+#[test]
+#[ignore = "takes minutes: cargo test --release --lib -- --ignored ten_thousand"]
+fn ten_thousand_4x4_boards_get_the_same_lengths_from_either_tier_and_without_pruning() {
+    let (layout, mut random) = (Layout { shape: shape(4, 4), blank_home: 0 }, Random::new(6));
+    let tiers = [Tier::Small, Tier::Large].map(|tier| tables(layout, tier));
+    let [small, large] = tiers.each_ref().map(Guide::Tables);
+    let no_pruning = Pruning::reversals_only();
+    for _ in 0..10_000 {
+        let problem = scrambled(layout, None, &mut random);
+        let runs = [(small, small.pruning()), (large, large.pruning()), (large, &no_pruning)];
+        let lengths = runs.map(|(guide, pruning)| by_ida(guide, pruning, &problem, 1).0);
+        assert_eq!(lengths, [lengths[0]; 3], "{problem:?}");
     }
 }
 
@@ -188,7 +203,7 @@ fn threads_that_come_and_go_expand_each_node_once() {
 fn node_counts_on_one_thread_are_pinned() {
     let signature = |shape, walk, count| {
         let (layout, mut random) = (Layout { shape, blank_home: 0 }, Random::new(5));
-        let tables = small_tables(layout);
+        let tables = tables(layout, Tier::Small);
         let guide = Guide::Tables(&tables);
         let runs =
             (0..count).map(|_| by_ida(guide, guide.pruning(), &scrambled(layout, walk, &mut random), 1));

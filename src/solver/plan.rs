@@ -160,6 +160,7 @@ impl<'a, 'r> Plan<'a, 'r> {
         let may_improve = self.options.algorithm == Algorithm::Auto && self.problem.shape().cells() > 12;
         let (accepts_feasible, mut improved_for) = (self.options.accepts_feasible(), 0);
         while !self.is_optimal() {
+            self.prover.known_length = self.answers.length();
             let (answers, mut gave_up) = (&mut self.answers, false);
             let proved = self.prover.prove(budget, &mut |outlook| {
                 let (bound, length) = (outlook.proof.lower_bound, answers.length());

@@ -23,6 +23,7 @@ pub(super) struct Outlook {
     pub algorithm: &'static str,
     pub heuristic: &'static str,
     forecast: Forecast,
+    known_length: Option<usize>,
     /// How long better tables would take to fetch, and roughly how many times faster they would search.
     upgrade: Option<(Duration, u32)>,
 }
@@ -38,9 +39,12 @@ impl Outlook {
         next > long && budget.remaining().is_none_or(|remaining| remaining > long) && !self.is_outgrown()
     }
 
-    /// Whether better tables are sooner fetched than the next iteration run without them.
+    /// Whether better tables are clearly sooner fetched than the proof finished without them.
     fn is_outgrown(&self) -> bool {
-        self.upgrade.is_some_and(|(cost, _)| self.next_iteration() / 3 > cost)
+        // The next iteration may be the last, and end early.
+        let without =
+            self.known_length.map_or(self.next_iteration() / 3, |length| self.forecast.proof_of(length));
+        self.upgrade.is_some_and(|(cost, _)| without > cost)
     }
 
     /// The time to show that nothing is shorter than `length`.
@@ -58,6 +62,8 @@ pub(super) struct Prover<'a> {
     upgrade: Option<Upgrade>,
     forecast: Forecast,
     pub proof: Proof,
+    /// The length of a solution that is already known.
+    pub known_length: Option<usize>,
     /// The time spent waiting for tables.
     pub waited: Duration,
 }
@@ -72,7 +78,17 @@ impl<'a> Prover<'a> {
         };
         let tables = cache.tiny(problem.layout()).filter(|_| algorithm != Algorithm::Bfs).map(Cow::Borrowed);
         let (forecast, proof) = Default::default();
-        Self { problem, algorithm, cache, tables, upgrade: None, forecast, proof, waited: Duration::ZERO }
+        Self {
+            problem,
+            algorithm,
+            cache,
+            tables,
+            upgrade: None,
+            forecast,
+            proof,
+            known_length: None,
+            waited: Duration::ZERO,
+        }
     }
 
     pub fn algorithm_name(&self) -> &'static str {
@@ -108,6 +124,7 @@ impl<'a> Prover<'a> {
             algorithm: self.algorithm_name(),
             heuristic: self.heuristic_name(),
             forecast: self.forecast,
+            known_length: self.known_length,
             upgrade,
         }
     }

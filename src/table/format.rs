@@ -12,7 +12,7 @@ use crate::puzzle::{Layout, Shape, Symmetry};
 
 pub(crate) const HEADER_BYTES: usize = 128;
 /// No valid file is longer, so a longer one need not be read.
-pub(crate) const MAX_FILE_BYTES: u64 = 4 << 30;
+pub(crate) const MAX_FILE_BYTES: u64 = u32::MAX as u64;
 
 const MAGIC: &[u8; 8] = b"TILEPATH";
 const VERSION: u32 = 1;

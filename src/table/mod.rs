@@ -9,16 +9,18 @@ mod pattern;
 mod pattern_build;
 mod pruning;
 mod pruning_build;
+mod reorder;
 mod rows;
 mod spec;
 #[cfg(test)]
 mod tests;
+mod transpose;
 
 pub(crate) use exact::exact_index;
 pub(crate) use format::{FormatError, HEADER_BYTES, Header, MAX_FILE_BYTES};
 pub(crate) use level::Level;
 pub(crate) use partition::{MAX_GROUPS, Partition};
-pub(crate) use pattern::{Pattern, Placement};
+pub(crate) use pattern::{Entry, Pattern, Placement};
 pub(crate) use pruning::Pruning;
 pub(crate) use spec::{Contents, TableId, Tier};
 
@@ -42,15 +44,7 @@ pub(crate) struct TableSet {
 impl TableSet {
     /// Builds the tables on the calling thread and idle cores. `progress` gets the share done, 0 to 1.
     pub fn build(id: TableId, cores: &Cores, progress: &(dyn Fn(f64) + Sync)) -> io::Result<Self> {
-        Self::build_with(id, id.contents(), cores, progress)
-    }
-
-    pub fn build_with(
-        id: TableId,
-        contents: Contents,
-        cores: &Cores,
-        progress: &(dyn Fn(f64) + Sync),
-    ) -> io::Result<Self> {
+        let contents = id.contents();
         let pruning = match contents {
             Contents::Exact => Pruning::reversals_only(),
             Contents::Additive(_) => pruning_build::build(id.layout().shape, id.pruning_depth()),

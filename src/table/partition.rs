@@ -66,7 +66,7 @@ impl Partition {
         Self(groups)
     }
 
-    pub fn from_drawing(layout: Layout, drawing: &str) -> Self {
+    fn from_drawing(layout: Layout, drawing: &str) -> Self {
         let letters: Vec<u8> = drawing.bytes().filter(|&letter| letter != b' ').collect();
         let mut groups = [0; MAX_GROUPS];
         for (cell, &letter) in letters.iter().enumerate().filter(|&(cell, _)| cell != layout.blank_home) {

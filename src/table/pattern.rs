@@ -21,8 +21,9 @@ pub(crate) struct Pattern {
     pub(super) tiles: CellSet,
     pub(super) rows: Arc<Rows>,
     first_byte: usize,
-    /// A bit for each order of the tiles, padded to whole 64-bit words.
-    pub(super) row_bytes: usize,
+    /// The entries of one order lie together, a bit a row, padded to whole 64-bit words. Half of all moves keep
+    /// the order, and so stay on the page, which spares the TLB.
+    order_bytes: usize,
 }
 
 /// Where a group's tiles stand, and their distance from home.
@@ -34,10 +35,26 @@ pub(crate) struct Placement {
     pub distance: u8,
 }
 
+/// A bit of an image.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Entry {
+    byte: u32,
+    /// Modulo 8.
+    bit: u8,
+}
+
+impl Entry {
+    /// This entry's distance, given that of a neighbouring one.
+    #[inline(always)]
+    pub fn distance(self, image: &[u8], neighbour: u8) -> u8 {
+        let farther = neighbour.wrapping_add(1);
+        farther.wrapping_sub((farther ^ (image[self.byte as usize] >> (self.bit % 8) << 1)) & 2)
+    }
+}
+
 impl Pattern {
     pub(super) fn new(layout: Layout, tiles: CellSet, rows: Arc<Rows>, first_byte: usize) -> Self {
-        let row_bytes = order::factorial(tiles.count_ones() as usize).div_ceil(64) * 8;
-        Self { layout, tiles, rows, first_byte, row_bytes }
+        Self { layout, tiles, order_bytes: rows.count().div_ceil(64) * 8, rows, first_byte }
     }
 
     pub(super) fn size(&self) -> usize {
@@ -45,7 +62,7 @@ impl Pattern {
     }
 
     pub(super) fn bytes(&self) -> Range<usize> {
-        self.first_byte..self.first_byte + self.rows.count() * self.row_bytes
+        self.first_byte..self.first_byte + order::factorial(self.size()) * self.order_bytes
     }
 
     /// The number within this group of the tile whose home is `home`.
@@ -53,19 +70,23 @@ impl Pattern {
         (self.tiles >> home & 1 == 1).then(|| cells_before(self.tiles, home))
     }
 
-    /// The byte of the image that holds an entry.
+    /// The first half of finding an entry.
     #[inline(always)]
-    pub fn address(&self, placement: Placement, blank: usize) -> usize {
-        self.first_byte
-            + self.rows.row(placement.occupied, blank) * self.row_bytes
-            + usize::from(placement.rank / 8)
+    pub fn set_number(&self, placement: Placement) -> u32 {
+        self.rows.set_number(placement.occupied)
     }
 
-    /// The distance of an entry in `byte`, given that of a neighbouring entry.
+    /// The second half. It starts loading the entry.
     #[inline(always)]
-    pub fn distance(byte: u8, rank: u16, neighbour: u8) -> u8 {
-        let farther = neighbour.wrapping_add(1);
-        farther.wrapping_sub((farther ^ (byte >> (rank % 8) << 1)) & 2)
+    pub fn entry(&self, image: &[u8], set_number: u32, rank: u16, blank: usize) -> Entry {
+        let row = self.rows.row_of_set(set_number, blank);
+        let byte = self.first_byte + usize::from(rank) * self.order_bytes + row / 8;
+        prefetch(image, byte);
+        Entry { byte: byte as u32, bit: row as u8 }
+    }
+
+    fn find(&self, image: &[u8], placement: Placement, blank: usize) -> Entry {
+        self.entry(image, self.set_number(placement), placement.rank, blank)
     }
 
     /// Where this group stands in `problem`. Its distance is found by walking downhill to the goal.
@@ -79,7 +100,7 @@ impl Pattern {
 
         // Until the walk ends, distances are right only modulo 4, which is all that it needs.
         let mut start = Placement { occupied, rank, distance: 0 };
-        start.distance = Self::distance(image[self.address(start, problem.blank())], rank, 1 - parity as u8);
+        start.distance = self.find(image, start, problem.blank()).distance(image, 1 - parity as u8);
         let grid = Grid::new(shape);
         let is_home = |&(at, blank): &(Placement, usize)| {
             at.occupied == self.tiles
@@ -100,12 +121,10 @@ impl Pattern {
         for slide in slides(grid, at.occupied, grid.region(at.occupied, blank)) {
             let rank = (i32::from(at.rank) + order.rank_change(slide.old_place, slide.new_place)) as u16;
             let next = Placement { occupied: slide.occupied, rank, distance: at.distance.wrapping_sub(1) };
-            let address = self.address(next, slide.blank);
-            prefetch(image, address);
-            neighbours.push((next, slide.blank, address));
+            neighbours.push((next, slide.blank, self.find(image, next, slide.blank)));
         }
-        let nearer = |&(next, _, address): &(Placement, usize, usize)| {
-            Self::distance(image[address], next.rank, at.distance) == next.distance
+        let nearer = |&(next, _, entry): &(Placement, usize, Entry)| {
+            entry.distance(image, at.distance) == next.distance
         };
         neighbours.into_iter().find(nearer).map(|(next, blank, _)| (next, blank))
     }

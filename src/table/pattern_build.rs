@@ -7,9 +7,11 @@
 use std::io;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::order::{Order, factorial};
+use super::order::factorial;
 use super::pattern::{Pattern, slides};
+use super::reorder::{Reorder, Union};
 use super::rows::{CellSet, Grid};
+use super::transpose::transpose;
 use crate::budget::Cores;
 use crate::sys::{Pages, with_best_instructions};
 
@@ -63,9 +65,8 @@ struct Graph {
     /// The edges into a row are `edges[first_edge[row]..first_edge[row + 1]]`; those that keep the order are first.
     first_edge: Vec<u32>,
     edges: Vec<Edge>,
-    /// For a tile that goes from place `a` to `b`, entry `8a + b` maps each rank to its new one. Entry 0, for
-    /// moves that keep the order, is empty.
-    reorders: Vec<Vec<u16>>,
+    /// Entry `8a + b` is for a tile that goes from place `a` to `b`. Entry 0, for moves that keep the order, is none.
+    reorders: [Option<Reorder>; 64],
 }
 
 impl Graph {
@@ -86,7 +87,7 @@ impl Graph {
             seats: rows().map(seat).collect(),
             first_edge: vec![0],
             edges: Vec::new(),
-            reorders: vec![Vec::new(); 64],
+            reorders: [const { None }; 64],
         };
         for (occupied, region) in rows() {
             let first = graph.edges.len();
@@ -95,10 +96,8 @@ impl Graph {
             slides(grid, occupied, region).for_each(|slide| {
                 let (from, to) = (slide.new_place, slide.old_place);
                 let reorder = if from == to { 0 } else { 8 * from + to };
-                if reorder != 0 && graph.reorders[reorder].is_empty() {
-                    let moved =
-                        |rank| (rank as i32 + Order::unrank(rank, size).0.rank_change(from, to)) as u16;
-                    graph.reorders[reorder] = (0..factorial(size) as u32).map(moved).collect();
+                if reorder != 0 {
+                    graph.reorders[reorder].get_or_insert_with(|| Reorder::new(size, from, to));
                 }
                 let source = graph.seats[pattern.rows.row(slide.occupied, slide.blank)].1;
                 graph.edges.push(Edge((source << 8 | reorder) as u32));
@@ -120,9 +119,11 @@ impl Graph {
         cores: &Cores,
         progress: &dyn Fn(f64),
     ) -> io::Result<()> {
-        let (words, orders) = (pattern.row_bytes / 8, factorial(pattern.size()));
+        let orders = factorial(pattern.size());
+        let words = orders.div_ceil(64);
+        let mut by_row = Pages::zeroed(self.seats.len() * words * 8)?;
         let mut rows: [Vec<Row>; 2] = Default::default();
-        for (number, entries) in table.chunks_mut(pattern.row_bytes).enumerate() {
+        for (number, entries) in as_words(&mut by_row).chunks_mut(words).enumerate() {
             let edges = &self.edges[self.first_edge[number] as usize..self.first_edge[number + 1] as usize];
             rows[self.seats[number].0].push(Row { edges, entries, unseen: orders });
         }
@@ -143,6 +144,8 @@ impl Graph {
             progress(done as f64 / (self.seats.len() * orders) as f64);
             std::mem::swap(&mut last, &mut next);
         }
+        drop((last, next));
+        transpose(as_words(&mut by_row), words, table, cores);
         Ok(())
     }
 
@@ -157,14 +160,14 @@ impl Graph {
             next.rows.chunks_mut(rows_a_share).zip(next.active.chunks_mut(rows_a_share)).zip(bitmaps);
         let total = AtomicUsize::new(0);
         cores.share(shares, |((rows, active), (level, seen))| {
-            let mut scratch = Scratch { reached: Box::new([0; 1 << 16]), ranks: vec![0; 64 * words + 64] };
+            let mut union = Union::new(words);
             let bitmaps = level.chunks_mut(words).zip(seen.chunks_mut(words));
             let found = with_best_instructions(
                 #[inline(always)]
                 || {
                     let mut found_in_share = 0;
                     for ((row, active), (level, seen)) in rows.iter_mut().zip(active).zip(bitmaps) {
-                        let reached = row.unseen > 0 && self.gather(row.edges, &last, level, &mut scratch);
+                        let reached = row.unseen > 0 && self.gather(row.edges, &last, level, &mut union);
                         let found = if reached { row.settle(level, seen, depth) } else { 0 };
                         *active = found > 0;
                         found_in_share += found;
@@ -179,61 +182,21 @@ impl Graph {
 
     /// Sets `level` to the orders that one move reaches from `last`. If there are none, it may leave it stale.
     #[inline(always)]
-    fn gather(&self, edges: &[Edge], last: &Level, level: &mut [u64], scratch: &mut Scratch) -> bool {
+    fn gather(&self, edges: &[Edge], last: &Level, level: &mut [u64], union: &mut Union) -> bool {
         if !edges.iter().any(|edge| last.active[edge.source()]) {
             return false;
         }
         level.fill(0);
         for edge in edges.iter().filter(|edge| last.active[edge.source()]) {
             let source = &last.bits[edge.source() * last.words..][..last.words];
-            if edge.reorder() == 0 {
-                level.iter_mut().zip(source).for_each(|(word, source)| *word |= source);
-            } else {
-                let (reorder, count) =
-                    (&self.reorders[edge.reorder()], list_bits(source, &mut scratch.ranks));
-                for &rank in &scratch.ranks[..count] {
-                    scratch.reached[usize::from(reorder[usize::from(rank)])] = 1;
-                }
+            match &self.reorders[edge.reorder()] {
+                None => level.iter_mut().zip(source).for_each(|(word, source)| *word |= source),
+                Some(reorder) => union.add(source, reorder),
             }
         }
-        for (word, reached) in level.iter_mut().zip(scratch.reached.chunks_exact_mut(64)) {
-            *word |= pack_bits(reached);
-            reached.fill(0);
-        }
+        union.drain_into(level);
         true
     }
-}
-
-struct Scratch {
-    /// A byte for each rank, since storing a byte needs no load, as setting a bit does.
-    reached: Box<[u8; 1 << 16]>,
-    ranks: Vec<u16>,
-}
-
-/// Lists the set bits, and returns their count. It writes eight at a time, to spare unpredictable branches.
-#[inline(always)]
-fn list_bits(words: &[u64], list: &mut [u16]) -> usize {
-    let mut count = 0;
-    for (number, &word) in words.iter().enumerate() {
-        let (mut bits, mut end) = (word, count);
-        while bits != 0 {
-            for slot in &mut list[end..end + 8] {
-                *slot = (number as u32 * 64 + bits.trailing_zeros()) as u16;
-                bits &= bits.wrapping_sub(1);
-            }
-            end += 8;
-        }
-        count += word.count_ones() as usize;
-    }
-    count
-}
-
-/// 64 bytes of 0 or 1, as bits.
-#[inline(always)]
-fn pack_bits(bytes: &[u8]) -> u64 {
-    const GATHER_INTO_TOP_BYTE: u64 = 0x0102_0408_1020_4080;
-    let eights = bytes.as_chunks::<8>().0.iter().map(|&eight| u64::from_le_bytes(eight));
-    eights.rev().fold(0, |bits, eight| bits << 8 | eight.wrapping_mul(GATHER_INTO_TOP_BYTE) >> 56)
 }
 
 fn as_words(pages: &mut Pages) -> &mut [u64] {
@@ -272,7 +235,7 @@ impl<'a> Colour<'a> {
 
 struct Row<'a> {
     edges: &'a [Edge],
-    entries: &'a mut [u8],
+    entries: &'a mut [u64],
     unseen: usize,
 }
 
@@ -287,9 +250,7 @@ impl Row<'_> {
             found += word.count_ones() as usize;
         }
         if depth & 2 != 0 {
-            for (entries, word) in self.entries.as_chunks_mut::<8>().0.iter_mut().zip(level) {
-                *entries = (u64::from_le_bytes(*entries) | *word).to_le_bytes();
-            }
+            self.entries.iter_mut().zip(level).for_each(|(entries, word)| *entries |= *word);
         }
         self.unseen -= found;
         found

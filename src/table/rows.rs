@@ -2,6 +2,7 @@
 //! they split the free cells: the one that holds the blank (Clausecker and Reinefeld, 2019).
 
 use crate::puzzle::Shape;
+use crate::sys::prefetch;
 
 /// Cells as bits, cell 0 lowest.
 pub(super) type CellSet = u32;
@@ -70,10 +71,10 @@ impl Grid {
 /// and in the top 24 bits the first row.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(16))]
-struct Regions([u8; 16]);
+struct Regions([u32; 4]);
 
-const LOW_BITS: usize = 13;
-const HALF: usize = 1 << LOW_BITS;
+/// How many values half of a set's bits can have.
+const HALF: usize = 1 << 13;
 
 /// The row numbers for all patterns of so many tiles on one shape.
 #[derive(Debug)]
@@ -81,6 +82,8 @@ pub(super) struct Rows {
     /// A set's number is `first_with_high[its high bits] + among_low[its low bits]`.
     first_with_high: Box<[u32; HALF]>,
     among_low: Box<[u16; HALF]>,
+    /// Half of the cells, so that both tables stay in the nearest cache.
+    low_bits: usize,
     regions: Vec<Regions>,
     count: usize,
 }
@@ -91,12 +94,13 @@ impl Rows {
         let mut rows = Self {
             first_with_high: Box::new([0; HALF]),
             among_low: Box::new([0; HALF]),
+            low_bits: shape.cells().div_ceil(2),
             regions: Vec::new(),
             count: 0,
         };
         let mut last_high = 0;
         for (number, occupied) in grid.sets(tiles).enumerate() {
-            let (high, low) = (occupied as usize / HALF, occupied as usize % HALF);
+            let (high, low) = rows.halves(occupied);
             if std::mem::replace(&mut last_high, high) != high {
                 rows.first_with_high[high] = number as u32;
             }
@@ -108,9 +112,14 @@ impl Rows {
                 }
                 rows.count += 1;
             }
-            rows.regions.push(Regions(packed.to_le_bytes()));
+            rows.regions.push(Regions([0, 32, 64, 96].map(|shift| (packed >> shift) as u32)));
         }
         rows
+    }
+
+    #[inline(always)]
+    fn halves(&self, set: CellSet) -> (usize, usize) {
+        ((set >> self.low_bits) as usize % HALF, (set & ((1 << self.low_bits) - 1)) as usize % HALF)
     }
 
     pub fn bytes(&self) -> usize {
@@ -121,12 +130,22 @@ impl Rows {
         self.count
     }
 
-    #[inline(always)]
     pub fn row(&self, occupied: CellSet, blank: usize) -> usize {
-        let (high, low) = (occupied as usize / HALF % HALF, occupied as usize % HALF);
-        let Regions(bytes) =
-            &self.regions[self.first_with_high[high] as usize + usize::from(self.among_low[low])];
-        let first_row = u32::from_le_bytes([bytes[12], bytes[13], bytes[14], bytes[15]]) >> 8;
-        first_row as usize + usize::from(bytes[blank / 2 % 16] >> (blank % 2 * 4) & 15)
+        self.row_of_set(self.set_number(occupied), blank)
+    }
+
+    /// The first half of [`row`](Self::row). It starts the load that the second half needs.
+    #[inline(always)]
+    pub fn set_number(&self, occupied: CellSet) -> u32 {
+        let (high, low) = self.halves(occupied);
+        let number = self.first_with_high[high] + u32::from(self.among_low[low]);
+        prefetch(&self.regions, number as usize);
+        number
+    }
+
+    #[inline(always)]
+    pub fn row_of_set(&self, set_number: u32, blank: usize) -> usize {
+        let Regions(words) = &self.regions[set_number as usize];
+        ((words[3] >> 8) + (words[blank / 8 % 4] >> (blank % 8 * 4) & 15)) as usize
     }
 }
