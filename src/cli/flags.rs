@@ -14,7 +14,7 @@ use crate::solver::{Algorithm, Options, Solver, SolverBuilder};
 #[derive(Clone, Debug, clap::Args)]
 pub(super) struct SolverFlags {
     /// How many threads to use [default: all]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = parse_threads)]
     pub threads: Option<NonZeroUsize>,
 
     /// The folder of table files [default: the user's cache folder]
@@ -101,6 +101,10 @@ impl SearchFlags {
         };
         Settings { options, convention }
     }
+}
+
+fn parse_threads(text: &str) -> Result<NonZeroUsize, &'static str> {
+    text.parse().map_err(|_| "give a whole number, 1 or more")
 }
 
 /// Reads `250ms`, `1.5s`, `2m` and the like, or a bare `0`.

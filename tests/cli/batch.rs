@@ -69,6 +69,8 @@ fn flags_apply_to_rows_that_do_not_say_otherwise() {
     let flags = ["batch", "-", "--size", "3x2", "--goal", "blank-first", "--convention", "tile"];
     let table = "start,goal,width,height\n102345,,,\n123405,standard,,\n1023,,2,2\n";
     assert_eq!(run_with(&flags, table).columns(&["moves"]), ["R", "L", "R"]);
+    let lines = "102345\n123405 standard\n";
+    assert_eq!(run_with(&flags, lines).columns(&["moves"]), ["R", "L"]);
     let requests = r#"{"start":{"text":"102345"}}
         {"start":"123405","goal":"standard","options":{"move_convention":"MOVE_CONVENTION_BLANK"}}"#;
     assert_eq!(run_with(&flags, requests).columns(&["moves"]), ["R", "R"]);
@@ -94,6 +96,7 @@ fn an_id_stays_one_cell_of_text() {
 #[test]
 fn a_file_that_cannot_be_read_is_one_error() {
     run_with(&["batch"], "id,board\n1,123.46758\n").fails(2, "no `start` column");
+    run_with(&["batch", "--goal", "snial"], "123.46758").fails(2, "not a goal's name");
     run(&["batch", Scratch::holding("").folder()]).fails(2, "cannot read");
     assert_eq!(run(&["batch"]).says("no boards").exits(0).lines().count(), 1);
 }
@@ -101,6 +104,26 @@ fn a_file_that_cannot_be_read_is_one_error() {
 #[test]
 fn a_column_that_may_be_the_goal_is_pointed_out() {
     run_with(&["batch"], "start,Target\n283104765,snail\n").says("`target` is ignored").exits(0);
+}
+
+#[test]
+fn a_goal_that_does_not_fit_a_line_is_not_replaced() {
+    let ran = run_with(&["batch", "--goal", "1 2/0 3"], "1 2/3 0\n123.46758\n");
+    assert_eq!(ran.columns(&["outcome", "moves"]), ["optimal L", "error "]);
+}
+
+#[test]
+fn a_damaged_table_is_a_plain_warning_beside_right_answers() {
+    let scratch = Scratch::holding("");
+    let built = run(&["tables", "build", "3x3", "--table-dir", scratch.folder()]);
+    let (table, _) = built.exits(0).split_once(": ").unwrap();
+    std::fs::File::options().write(true).open(table).unwrap().set_len(1000).unwrap();
+
+    let boards = boards("3x3", 2000);
+    let mut ran = run_with(&["batch", "--table-dir", scratch.folder()], &boards);
+    let warning = std::mem::take(&mut ran.stderr);
+    assert!(warning.starts_with("warning: ") && warning.contains(table), "{warning}");
+    check_answers(&ran, &boards);
 }
 
 #[test]

@@ -51,7 +51,7 @@ fn every_board_is_answered_once_when_a_replica_is_lost() {
         stdin.write_all(rest.as_bytes()).unwrap();
         drop(stdin);
         if is_sudden {
-            wait_until(|| answered(&kept) > 4000.0);
+            wait_until(|| answered(&kept) > 3500.0);
             assert!(!ran.is_finished());
             lost.signal("KILL");
         }

@@ -1,6 +1,6 @@
 //! `tilepath batch`: one thread cuts the file into blocks, others solve them, and the sheet restores their order.
 
-pub(super) mod file;
+mod file;
 #[cfg(feature = "internals")]
 pub(super) mod fuzz;
 mod lines;
@@ -22,6 +22,7 @@ use super::flags::{SearchFlags, SolverFlags};
 use super::input::BoardFlags;
 use super::output::note;
 use super::progress::Progress;
+use crate::puzzle::Goal;
 use file::{Block, Defaults, FileError, Reader};
 use lines::Tally;
 use local::Workers;
@@ -66,6 +67,10 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
+    // A misspelt name would spoil every row.
+    if let Some(name) = args.board.goal.as_ref().filter(|goal| !goal.contains(char::is_numeric)) {
+        name.parse::<Goal>().map_err(|error| bad_input(format!("--goal: {error}")))?;
+    }
     let settings = args.search.settings();
     let connection = args.server.server()?.map(|server| Connection::open(server, &settings)).transpose()?;
     let source = Source::open(args.file.as_deref())?;

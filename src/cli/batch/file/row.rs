@@ -82,7 +82,11 @@ impl Layout {
     fn read_line(&self, line: &str) -> Result<Query, String> {
         let Defaults { size, goal, settings } = &self.defaults;
         let line = spreadsheet::unprotect(line);
-        match notation::read_puzzle(line, *size, goal.as_deref()) {
+        let puzzle = notation::read_puzzle(line, *size, goal.as_deref()).or_else(|error| {
+            let has_own_goal = goal.is_some() && notation::read_board(line, *size).is_err();
+            if has_own_goal { notation::read_puzzle(line, *size, None) } else { Err(error) }
+        });
+        match puzzle {
             Ok(puzzle) => Ok(settings.query(puzzle)),
             Err(error) => {
                 Err(spreadsheet::explain_damage("start", line.trim()).unwrap_or_else(|| error.to_string()))
