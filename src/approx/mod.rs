@@ -12,3 +12,6 @@ pub(crate) mod train;
 pub(crate) use construct::construct;
 pub(crate) use schedule::Improver;
 pub(crate) use shorten::shorten;
+
+/// Asked after every few microseconds of work whether a search may go on.
+type Check<'a> = &'a mut dyn FnMut() -> Result<(), crate::budget::Limit>;

@@ -8,6 +8,7 @@ mod trail;
 use cutoff::Histogram;
 use trail::{Branch, Trail};
 
+use super::Check;
 use super::score::{Code, Grid, Score, Step};
 use crate::budget::{Budget, Limit, Reservation};
 use crate::puzzle::{Direction, Problem};
@@ -55,9 +56,6 @@ pub(super) enum Expansion {
     /// The beam has come no nearer to the goal for so long that it must be circling.
     Stalled,
 }
-
-/// Asked after every few microseconds of work whether the search may go on.
-pub(super) type Check<'a> = &'a mut dyn FnMut() -> Result<(), Limit>;
 
 /// One beam search, a level at a time: [`expand`](Self::expand), then [`keep`](Self::keep).
 #[derive(Debug)]

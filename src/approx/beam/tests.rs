@@ -11,7 +11,8 @@ use crate::puzzle::{Random, Shape};
 fn search(problem: &Problem, shorter_than: usize, width: usize) -> (Expansion, bool) {
     let resources = Resources::new(1, 1 << 28);
     let budget = Budget::new(&resources, None, None);
-    let score = Score::new(model_for(problem.shape()).unwrap(), problem.layout(), budget).unwrap();
+    let score =
+        Score::new(model_for(problem.shape()).unwrap(), problem.layout(), budget, &mut || Ok(())).unwrap();
     let mut beam = Beam::new(&score, problem, shorter_than, width, budget).unwrap();
     loop {
         match beam.expand(&mut || Ok(())).unwrap() {
@@ -77,7 +78,8 @@ fn a_level_that_is_cut_short_leaves_a_legal_path() {
     let problem = uniform(&mut Random::new(3), Shape::new(6, 6).unwrap(), 0);
     let resources = Resources::new(1, 1 << 28);
     let budget = Budget::new(&resources, None, None);
-    let score = Score::new(model_for(problem.shape()).unwrap(), problem.layout(), budget).unwrap();
+    let score =
+        Score::new(model_for(problem.shape()).unwrap(), problem.layout(), budget, &mut || Ok(())).unwrap();
     for mut checks_left in 800..815u32 {
         let mut check = || checks_left.checked_sub(1).map(|left| checks_left = left).ok_or(Limit::Time);
         let mut beam = Beam::new(&score, &problem, usize::MAX, 400, budget).unwrap();

@@ -2,9 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use crate::approx::beam::{Beam, Check, Expansion};
-use crate::approx::construct;
+use crate::approx::beam::{Beam, Expansion};
 use crate::approx::score::Score;
+use crate::approx::{Check, construct};
 use crate::budget::{Budget, Limit};
 use crate::puzzle::{Direction, Problem};
 

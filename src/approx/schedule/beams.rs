@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::attempt::Attempt;
 use super::best::{Best, Reporter};
 use super::ladder::Ladder;
-use crate::approx::beam::Check;
+use crate::approx::Check;
 use crate::approx::score::model::Model;
 use crate::approx::score::{Score, model_for};
 use crate::budget::{Budget, CoreLoan, Limit};
@@ -25,6 +25,7 @@ struct End {
     score: Mutex<Option<Arc<Score>>>,
 }
 
+/// The searches of one problem under the learned score.
 #[derive(Debug)]
 pub(super) struct Beams {
     model: &'static Model,
@@ -34,6 +35,23 @@ pub(super) struct Beams {
     expanded: AtomicU64,
     /// Set once a search has seen every board that could lead to a shorter solution.
     is_settled: AtomicBool,
+}
+
+/// What the threads of one run share.
+struct Crew<'a> {
+    budget: Budget<'a>,
+    best: &'a Best,
+    helpers: AtomicUsize,
+    is_over: AtomicBool,
+}
+
+/// Sends the helpers home when the leading thread is done, even by a panic.
+struct Dismissal<'a>(&'a AtomicBool);
+
+impl Drop for Dismissal<'_> {
+    fn drop(&mut self) {
+        self.0.store(true, Relaxed);
+    }
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -68,58 +86,59 @@ impl Beams {
 
     /// Searches until a limit is met, or no beam can find a shorter solution.
     pub fn run(&self, budget: Budget, reporter: &mut Reporter) -> Result<(), Limit> {
-        let best = reporter.best;
-        let (helpers, is_over) = (&AtomicUsize::new(0), &AtomicBool::new(false));
-        let mut check = || {
-            reporter.poll();
-            budget.check()
+        let crew = Crew {
+            budget,
+            best: reporter.best,
+            helpers: AtomicUsize::new(0),
+            is_over: AtomicBool::new(false),
         };
         let end = thread::scope(|scope| {
-            let mut search = || {
-                let mut is_first = true;
-                while !self.is_settled.load(Relaxed) {
-                    check()?;
-                    let quick = lock(&self.ladder).quick(budget, best.length());
-                    if let Some(attempt) = quick {
-                        self.try_once(attempt, best, budget, &mut check)?;
-                        continue;
-                    }
-                    let is_worth_threads =
-                        self.affordable_width(budget, best.length()) >= WIDTH_WORTH_A_THREAD;
-                    let loans: Vec<_> =
-                        std::iter::from_fn(|| is_worth_threads.then(|| budget.cores().borrow())?).collect();
-                    let threads = 1 + helpers.load(Relaxed) + loans.len();
-                    let attempt = lock(&self.ladder)
-                        .full(budget, best.length(), threads, std::mem::take(&mut is_first) && threads == 1)
-                        .ok_or(Limit::Memory)?;
-                    for loan in loans {
-                        // If the system has no thread to give, the loan is dropped and the search goes on.
-                        let _ = thread::Builder::new().spawn_scoped(scope, move || {
-                            helpers.fetch_add(1, Relaxed);
-                            let _ = self.help(&loan, threads, best, budget, is_over);
-                            helpers.fetch_sub(1, Relaxed);
-                        });
-                    }
-                    self.try_once(attempt, best, budget, &mut check)?;
-                }
-                Ok(())
-            };
-            let end = search();
-            is_over.store(true, Relaxed);
-            end
+            let _dismissal = Dismissal(&crew.is_over);
+            self.lead(&crew, scope, &mut || {
+                reporter.poll();
+                budget.check()
+            })
         });
         reporter.poll();
         end
     }
 
-    fn help(
-        &self,
-        loan: &CoreLoan,
-        threads: usize,
-        best: &Best,
-        budget: Budget,
-        is_over: &AtomicBool,
+    fn lead<'a>(
+        &'a self,
+        crew: &'a Crew,
+        scope: &'a thread::Scope<'a, '_>,
+        check: Check,
     ) -> Result<(), Limit> {
+        let (budget, best, mut is_first) = (crew.budget, crew.best, true);
+        while !self.is_settled.load(Relaxed) {
+            check()?;
+            let quick = lock(&self.ladder).quick(budget, best.length());
+            if let Some(attempt) = quick {
+                self.try_once(attempt, best, budget, check)?;
+                continue;
+            }
+            let is_worth_threads = self.affordable_width(budget, best.length()) >= WIDTH_WORTH_A_THREAD;
+            let loans: Vec<_> =
+                std::iter::from_fn(|| is_worth_threads.then(|| budget.cores().borrow())?).collect();
+            let threads = 1 + crew.helpers.load(Relaxed) + loans.len();
+            let may_split = std::mem::take(&mut is_first) && threads == 1;
+            let attempt =
+                lock(&self.ladder).full(budget, best.length(), threads, may_split).ok_or(Limit::Memory)?;
+            for loan in loans {
+                // If the system has no thread to give, the loan is dropped and the search goes on.
+                let _ = thread::Builder::new().spawn_scoped(scope, move || {
+                    crew.helpers.fetch_add(1, Relaxed);
+                    let _ = self.help(crew, &loan, threads);
+                    crew.helpers.fetch_sub(1, Relaxed);
+                });
+            }
+            self.try_once(attempt, best, budget, check)?;
+        }
+        Ok(())
+    }
+
+    fn help(&self, crew: &Crew, loan: &CoreLoan, threads: usize) -> Result<(), Limit> {
+        let Crew { budget, best, ref is_over, .. } = *crew;
         let mut check =
             || if loan.is_recalled() || is_over.load(Relaxed) { Err(Limit::Stopped) } else { budget.check() };
         while !self.is_settled.load(Relaxed) {
@@ -135,7 +154,9 @@ impl Beams {
         let End { problem, score } = &self.ends[usize::from(attempt.backward)];
         let score = match &mut *lock(score) {
             Some(score) => Arc::clone(score),
-            empty => Arc::clone(empty.insert(Arc::new(Score::new(self.model, problem.layout(), budget)?))),
+            empty => {
+                Arc::clone(empty.insert(Arc::new(Score::new(self.model, problem.layout(), budget, check)?)))
+            }
         };
         let report = attempt.run(&score, problem, best.length(), budget, check);
         lock(&self.ladder).record(report.expanded, report.elapsed);

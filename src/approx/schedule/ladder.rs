@@ -86,8 +86,9 @@ impl Ladder {
         self.seconds_per_board * best.min(self.expected_moves) as f64
     }
 
-    /// Leaves half of the free memory for trails, and for other searches.
+    /// Leaves half of the free memory to others. A trail may take a byte for each board and level.
     fn max_width(&self, budget: Budget, threads: usize) -> usize {
-        (budget.memory().available() / 2 / threads).min(MAX_BEAM_BYTES) / bytes_per_board(self.cells)
+        let (share, bytes) = (budget.memory().available() / 2 / threads, bytes_per_board(self.cells));
+        (share / (bytes + self.expected_moves)).min(MAX_BEAM_BYTES / bytes)
     }
 }

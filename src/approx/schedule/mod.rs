@@ -22,6 +22,8 @@ use crate::puzzle::{Direction, Problem};
 const QUICK_CELLS: usize = 64;
 /// Above this many cells, the end of a path is too small a part of it to be worth any time.
 const MAX_CELLS_FOR_TAIL: usize = 2500;
+/// With less time than this for each unit of Manhattan distance, the flow needs all of it.
+const FLOW_TIME_PER_DISTANCE: Duration = Duration::from_micros(6);
 /// Without a deadline, the work goes in rounds. The first is this long, and each later one twice the last.
 const FIRST_ROUND: Duration = Duration::from_millis(250);
 
@@ -86,15 +88,17 @@ impl Improver {
 
     /// For a budget with a deadline.
     fn run_flow(&mut self, budget: Budget, reporter: &mut Reporter) {
-        let cells = self.problem.shape().cells();
-        let tail_share = if cells > MAX_CELLS_FOR_TAIL { 0.0 } else { (100.0 / cells as f64).min(0.25) };
-        let flow_time = budget.remaining().unwrap_or_default().mul_f64(1.0 - tail_share);
+        let (cells, time) = (self.problem.shape().cells(), budget.remaining().unwrap_or_default());
+        let has_tail = cells <= MAX_CELLS_FOR_TAIL;
+        let has_time_to_spare = time > FLOW_TIME_PER_DISTANCE * self.problem.manhattan() as u32;
+        let tail_share = if has_tail && has_time_to_spare { (100.0 / cells as f64).min(0.25) } else { 0.0 };
+        let flow_time = time.mul_f64(1.0 - tail_share);
         let before = reporter.best.length();
         self.flow = self.flow.take().or_else(|| Flow::new(&self.problem));
         if let Some(flow) = &mut self.flow {
             flow.run(budget.at_most(flow_time), &mut |moves| reporter.offer(moves));
         }
-        if tail_share > 0.0 && budget.check().is_ok() {
+        if has_tail && budget.check().is_ok() {
             self.expanded_in_tails += tail::improve(&self.problem, budget, reporter);
         }
         if reporter.best.length() < before {

@@ -100,3 +100,28 @@ fn the_end_of_a_long_path_is_solved_again() {
     assert!(best.length() < constructed.len());
     assert_eq!(best.moves()[..1000], constructed[..1000]);
 }
+
+#[test]
+fn borrowed_cores_come_back_when_other_work_arrives() {
+    let problem = uniform(&mut Random::new(6), Shape::new(5, 5).unwrap(), 0);
+    let (resources, stop) = (Resources::new(2, 1 << 22), StopHandle::new());
+    let is_idle = || resources.cores.borrow().is_some();
+    let comes_true = |condition: &dyn Fn() -> bool| {
+        (0..60_000).any(|_| {
+            std::thread::sleep(Duration::from_millis(1));
+            condition()
+        })
+    };
+    let _own_core = resources.cores.occupy();
+    let (was_borrowed, came_back) = std::thread::scope(|scope| {
+        let budget = Budget::new(&resources, None, Some(&stop));
+        let problem = &problem;
+        scope.spawn(move || Improver::new(problem).run(budget, &construct(problem), &mut |_| {}));
+        let was_borrowed = comes_true(&|| !is_idle());
+        let other_work = resources.cores.occupy();
+        let came_back = comes_true(&|| !other_work.is_recalled());
+        stop.stop();
+        (was_borrowed, came_back)
+    });
+    assert!(was_borrowed && came_back);
+}

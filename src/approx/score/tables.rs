@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::model::{Model, Term, crossed};
 use super::pattern::Arrangement;
 use super::{Code, Grid, Step};
+use crate::approx::Check;
 use crate::budget::{Budget, Limit, Reservation};
 use crate::puzzle::{Layout, Shape};
 use crate::sys::simd::{Kernel, Page, Row};
@@ -62,16 +63,20 @@ impl Axis {
 
     /// Appends a page for each motion and each tile. A page has a row for every other piece, which
     /// joins that piece's pair term with the tile and its term with the blank.
-    fn append_pages(self, model: &Model, pages: &mut Vec<Row>, budget: Budget) -> Result<(), Limit> {
+    fn append_pages(self, model: &Model, pages: &mut Vec<Row>, check: Check) -> Result<(), Limit> {
         let (start, length) = (pages.len(), self.codes() * self.codes());
-        pages.resize(start + 3 * length, Row::default());
+        let band = self.side * self.codes();
+        // Touching fresh memory is slow enough to overrun a deadline.
+        for _ in 0..3 * self.side {
+            check()?;
+            pages.resize(pages.len() + band, Row::default());
+        }
         let (still, moving) = pages[start..].split_at_mut(length);
         let (falling, rising) = moving.split_at_mut(length);
-        let band = self.side * self.codes();
         // The tile and the blank trade places, so their rows change in opposite ways.
         let mut tile_less_blank = vec![Row::default(); band];
         for place in 0..self.side {
-            budget.check()?;
+            check()?;
             let blanks: Vec<Row> = self.rows(model, Term::Blank, place, self.blank_home).collect();
             let pairs = (0..self.side).flat_map(|home| self.rows(model, Term::Pair, place, home));
             let rows = pairs.zip(blanks.iter().cycle());
@@ -122,7 +127,7 @@ impl Score {
     }
 
     /// The score of `layout`, whose sides are at most [`MAX_SIDE`](super::model::MAX_SIDE).
-    pub fn new(model: &Model, layout: Layout, budget: Budget) -> Result<Self, Limit> {
+    pub fn new(model: &Model, layout: Layout, budget: Budget, check: Check) -> Result<Self, Limit> {
         let sides = [layout.shape.width(), layout.shape.height()];
         let grid = Grid::new(layout);
         let blank_home = grid.places(layout.blank_home);
@@ -138,7 +143,7 @@ impl Score {
         let mut starts = [0; 2];
         for (start, axis) in starts.iter_mut().zip(distinct_axes) {
             *start = rows.len();
-            axis.append_pages(model, &mut rows, budget)?;
+            axis.append_pages(model, &mut rows, check)?;
         }
         rows.resize(row_count, Row::default());
         let pages = |axis: usize, motion: Motion| starts[axis] + motion as usize * page_lengths[axis].pow(2);
@@ -155,11 +160,11 @@ impl Score {
         });
         let corrections = vec![0; 4 * tiles];
         let mut score = Self { grid, kernel: Kernel::select(), rows, lookups, corrections, _memory };
-        score.fill_corrections(model, &axes.map(|axis| OwnRows::new(model, axis)), budget)?;
+        score.fill_corrections(model, &axes.map(|axis| OwnRows::new(model, axis)), check)?;
         Ok(score)
     }
 
-    fn fill_corrections(&mut self, model: &Model, own: &[OwnRows; 2], budget: Budget) -> Result<(), Limit> {
+    fn fill_corrections(&mut self, model: &Model, own: &[OwnRows; 2], check: Check) -> Result<(), Limit> {
         let shape = self.grid.layout.shape;
         let own_terms = |tile: [usize; 2], home: [usize; 2], blank: [usize; 2]| {
             let [x, y] = [0, 1].map(|axis| own[axis].get(tile[axis], home[axis], blank[axis]));
@@ -169,7 +174,7 @@ impl Score {
         let code = |at: [usize; 2], home: [usize; 2]| [0, 1].map(|i| at[i] * own[i].axis.side + home[i]);
         let homes: Vec<_> = (0..shape.cells()).map(|cell| self.grid.places(cell)).collect();
         for blank_cell in 0..shape.cells() {
-            budget.check()?;
+            check()?;
             let blank = homes[blank_cell];
             let blank_code = code(blank, homes[self.grid.layout.blank_home]);
             for (direction, tile_cell) in shape.neighbours(blank_cell) {

@@ -35,7 +35,8 @@ fn each_change_is_the_difference_of_two_whole_scores() {
         let shape = Shape::new(width, height).unwrap();
         let (model, blank_home) = (model_for(shape).unwrap(), random.below(shape.cells()));
         let mut problem = uniform(&mut random, shape, blank_home);
-        let score = Score::new(model, problem.layout(), Budget::new(&resources, None, None)).unwrap();
+        let score =
+            Score::new(model, problem.layout(), Budget::new(&resources, None, None), &mut || Ok(())).unwrap();
         let (mut board, mut before) = (score.grid().encode(&problem), whole_score(model, &problem));
         for _ in 0..2000 / shape.cells() {
             let moves: Vec<_> = shape.neighbours(problem.blank()).collect();
@@ -91,6 +92,7 @@ fn tables_that_do_not_fit_are_refused() {
         model_for(problem.shape()).unwrap(),
         problem.layout(),
         Budget::new(&resources, None, None),
+        &mut || Ok(()),
     );
     assert_eq!(score.err(), Some(Limit::Memory));
 }

@@ -56,7 +56,7 @@ impl Stage {
             // Most goals have the blank in a corner, but a search from the goal back has it anywhere.
             let blank_home = if random.below(2) == 0 { 0 } else { random.below(shape.cells()) };
             let layout = Layout { shape, blank_home };
-            let score = Score::new(&weights.export(), layout, budget)?;
+            let score = Score::new(&weights.export(), layout, budget, &mut || Ok(()))?;
             for _ in 0..self.boards {
                 let problem = scramble(layout, random);
                 match lesson::learn(&mut weights, &score, &problem, self.width, random, budget)? {
@@ -108,12 +108,13 @@ mod tests {
         assert!(ratios[9] < 0.8 * ratios[0], "{ratios:?}");
     }
 
+    /// If this hash changes, the recipes no longer make the built-in weights, so make those again.
     #[test]
     fn a_recipe_always_makes_the_same_file() {
         let recipe = Recipe { name: "test", base: None, seed: 1, stages: &[Stage { steps: 3, ..STAGE }] };
         let make = |recipe: Recipe| recipe.make(None, &mut |_| {}).unwrap();
         let file = make(recipe);
-        assert!(file == make(recipe));
+        assert_eq!(xxhash_rust::xxh3::xxh3_64(&file), 3_605_721_559_591_329_279);
         assert!(file != make(Recipe { seed: 2, ..recipe }));
         assert!(recipe.make(Some(&file[1..]), &mut |_| {}).is_err());
     }
