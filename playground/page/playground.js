@@ -99,10 +99,10 @@ export class Playground {
 
   /** @param {AbortSignal} signal */
   async #scramble(signal) {
-    const { size, distance } = this.#setup;
+    const { size, distance, options } = this.#setup;
     if (!size) throw new RpcError(Code.INVALID_ARGUMENT, "The width and the height are each 1 to 100.");
     this.#setup.fitGoalTo(size);
-    const request = { ...size, goal: this.#setup.goal, distance };
+    const request = { ...size, goal: this.#setup.goal, distance, timeLimit: options?.timeLimit };
     const { boards, seed } = await this.#call("Scramble", request, signal);
     if (!boards) {
       const detail = `Time ran out before a board was proven to be ${moves(distance ?? 0)} from the goal.`;
@@ -111,6 +111,8 @@ export class Playground {
     this.#setup.fillStart(boards[0]);
     await this.#load(signal);
     showCommand(grpcurlCommand(this.#client, "Scramble", { ...request, seed }));
+    // On a phone the button is a screen below the board.
+    byId("board", HTMLElement).scrollIntoView({ block: "nearest" });
   }
 
   /**

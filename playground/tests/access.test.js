@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
@@ -13,13 +14,19 @@ const open = usePlayground();
 
 const TOKEN = "a-token-for-this-test";
 
+/** @param {TestContext} t */
+function scratchFolder(t) {
+  const folder = mkdtempSync(join(tmpdir(), "tilepath-"));
+  t.after(() => rmSync(folder, { recursive: true }));
+  return folder;
+}
+
 /**
  * @param {TestContext} t
  * @param {string[]} flags
  */
 async function serverWithToken(t, ...flags) {
-  const folder = mkdtempSync(join(tmpdir(), "tilepath-"));
-  t.after(() => rmSync(folder, { recursive: true }));
+  const folder = scratchFolder(t);
   writeFileSync(join(folder, "tokens"), `${TOKEN}\n`);
   const server = await startServer("--token-file", join(folder, "tokens"), ...flags);
   t.after(server.stop);
@@ -75,6 +82,17 @@ test("only an allowed origin can call, and it can read the status", async (t) =>
   assert.equal(await call("wrong"), "16");
   await page.goto(stranger);
   await assert.rejects(call(TOKEN), /Failed to fetch/);
+});
+
+test("the page works under TLS", async (t) => {
+  const cwd = scratchFolder(t);
+  const selfSigned = "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout key -out cert";
+  execFileSync("openssl", selfSigned.split(" "), { cwd, stdio: "pipe" });
+  const server = await startServer("--tls-cert", join(cwd, "cert"), "--tls-key", join(cwd, "key"));
+  t.after(server.stop);
+  const page = await open(t, { url: server.url.replace("http:", "https:"), ignoreHTTPSErrors: true });
+  assert.equal((await ask(page, "Solve")).outcome, "Optimal");
+  assert.doesNotMatch(await page.locator("#command").innerText(), /-plaintext/);
 });
 
 test("a server that has gone is reported", async (t) => {

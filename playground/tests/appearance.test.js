@@ -35,7 +35,8 @@ test("boards of every shape fit a narrow phone", async (t) => {
       await page.locator("#board").boundingBox(),
       await page.locator("#stage .table").boundingBox(),
     ];
-    assert.ok(board && table && board.width <= table.width + 1 && board.height <= table.height + 1);
+    assert.ok(board && board.y > -1, "the new board is in view");
+    assert.ok(table && board.width <= table.width + 1 && board.height <= table.height + 1);
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 320);
   }
 });

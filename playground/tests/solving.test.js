@@ -26,13 +26,13 @@ test("the streamed path plays to a custom goal", async (t) => {
 
 test("playback pauses, steps, seeks and changes speed", async (t) => {
   const page = await open(t);
-  await load(page, "564178.23");
+  await load(page, "102754863");
   await page.clock.install();
   await page.clock.pauseAt(Date.now() + 60_000);
   const position = async () => Number(await page.getByRole("slider").inputValue());
 
   await ask(page, "Solve");
-  await page.locator("#position:not([max='0'])").waitFor();
+  await page.getByText("Move 0 of 11").waitFor();
   await page.clock.runFor(1000);
   assert.equal(await position(), 4);
   await page.getByLabel("Speed").selectOption("1");
@@ -50,7 +50,7 @@ test("playback pauses, steps, seeks and changes speed", async (t) => {
   await button(page, "Go to the end").click();
   assert.equal(await drawn(page), STANDARD);
   await button(page, "Go to the start").click();
-  assert.equal(await drawn(page), "5 6 4/1 7 8/. 2 3");
+  assert.equal(await drawn(page), "1 . 2/7 5 4/8 6 3");
   await page.getByRole("slider").fill("6");
   assert.equal(await drawn(page), before);
 });
