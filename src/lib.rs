@@ -1,4 +1,42 @@
 //! Solves sliding-tile puzzles: any rectangle, any goal, and never a false claim of optimality.
+//!
+//! ```
+//! use tilepath::{Options, Outcome, Puzzle, Solver};
+//!
+//! let solver = Solver::new();
+//! let puzzle = Puzzle::parse("12345678.", "123.46758")?;
+//! let solution = solver.solve(&puzzle, &Options::new());
+//!
+//! assert_eq!(solution.outcome(), Outcome::Optimal);
+//! assert_eq!(solution.move_count(), Some(3));
+//!
+//! // Every board on the way.
+//! let mut board = puzzle.start().clone();
+//! for &direction in solution.moves().unwrap().iter() {
+//!     board.slide(direction);
+//!     println!("{board}");
+//! }
+//! assert_eq!(&board, puzzle.goal());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! When no proof is in reach, the answer is the shortest solution found in time, with a proven bound:
+//!
+//! ```
+//! use std::time::Duration;
+//! use tilepath::{Goal, Options, Outcome, Puzzle, Shape, Solver};
+//!
+//! let start = Goal::BlankFirst.board(Shape::new(9, 9)?);
+//! let options = Options::new().time_limit(Duration::from_millis(50));
+//! let solution = Solver::new().solve(&Puzzle::with_goal(start, Goal::Standard), &options);
+//!
+//! assert_eq!(solution.outcome(), Outcome::Feasible);
+//! assert!(solution.lower_bound() < solution.move_count());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The default feature `service` adds the `tilepath` command and its gRPC server. With
+//! `default-features = false` the crate is the solver alone, and has no async runtime.
 
 // The service and the command line are the only users of some crate-private items.
 #![cfg_attr(not(feature = "service"), allow(unused))]

@@ -1,27 +1,36 @@
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 use std::thread;
 
 /// The CPU allowance. A search never waits for its own thread; it borrows more only while they are idle.
 #[derive(Debug)]
 pub(crate) struct Cores {
-    total: usize,
-    busy: AtomicUsize,
+    total: isize,
+    /// Below zero for a moment if a thread that was not counted rests.
+    busy: AtomicIsize,
 }
 
 impl Cores {
     pub fn new(total: usize) -> Self {
-        Self { total: total.max(1), busy: AtomicUsize::new(0) }
+        Self { total: total.clamp(1, isize::MAX as usize) as isize, busy: AtomicIsize::new(0) }
     }
 
     pub fn total(&self) -> usize {
-        self.total
+        self.total as usize
     }
 
     /// Counts the calling thread as busy. If that overdraws the allowance, a borrowed core is recalled.
     pub fn occupy(&self) -> CoreLoan<'_> {
         self.busy.fetch_add(1, Relaxed);
         CoreLoan(self)
+    }
+
+    /// Counts the calling thread as idle while it runs `wait`.
+    pub fn rest<T>(&self, wait: impl FnOnce() -> T) -> T {
+        self.busy.fetch_sub(1, Relaxed);
+        let result = wait();
+        self.busy.fetch_add(1, Relaxed);
+        result
     }
 
     /// A core for a helper thread, if one is idle.

@@ -157,23 +157,23 @@ impl TableCache {
     /// Fetches tables, and waits within `budget` until that has succeeded or failed.
     pub fn wait_for(self: &Arc<Self>, id: TableId, budget: Budget) -> Result<(), Limit> {
         self.start_fetching(id);
-        // The fetching thread has the use of this one's core.
-        let mut state = self.lock();
-        while state.accounts.get(&id).is_some_and(|account| account.fetching) {
-            budget.check()?;
-            state = self
-                .fetched
-                .wait_timeout(state, Duration::from_millis(1))
-                .unwrap_or_else(PoisonError::into_inner)
-                .0;
-        }
-        Ok(())
+        self.resources.cores.rest(|| {
+            let mut state = self.lock();
+            while state.accounts.get(&id).is_some_and(|account| account.fetching) {
+                budget.check()?;
+                state = self
+                    .fetched
+                    .wait_timeout(state, Duration::from_millis(1))
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .0;
+            }
+            Ok(())
+        })
     }
 
     /// Loads or builds tables of either tier on the calling thread.
     pub fn preload(&self, id: TableId, progress: &(dyn Fn(f64) + Sync)) -> io::Result<()> {
         if !self.lock().holds(id) {
-            let _core = self.resources.cores.occupy();
             self.admit(self.load_or_build(id, progress)?)?;
         }
         Ok(())
@@ -216,6 +216,7 @@ impl TableCache {
             let is_small = id.tier() == Tier::Small;
             let _turn = (is_small && !id.is_tiny()).then(|| self.building.lock());
             let _scratch = is_small.then(|| self.reserve(id.small_build_cost().1)).transpose()?;
+            let _core = self.resources.cores.occupy();
             TableSet::build(id, &self.resources.cores, progress)
         };
         match &self.store {

@@ -22,6 +22,20 @@ pub(crate) fn exact_index(rank: u32, blank: usize, cells: usize) -> usize {
     (rank / 2) as usize * cells + blank
 }
 
+/// The solvable board of an entry: the rank and the order of its tiles, and its blank's cell.
+#[inline(always)]
+pub(super) fn board_at(Layout { shape, blank_home }: Layout, entry: u32) -> (u32, Order, usize) {
+    let cells = shape.cells() as u32;
+    let (even_rank, blank) = (entry / cells * 2, (entry % cells) as usize);
+    // Each vertical move takes a tile past `width - 1` others.
+    let rows = shape.row_and_column(blank).0 + shape.row_and_column(blank_home).0;
+    let must_be_odd = rows * (shape.width() - 1) % 2 == 1;
+    match Order::unrank(even_rank, shape.cells() - 1) {
+        (order, odd) if odd == must_be_odd => (even_rank, order, blank),
+        _ => (even_rank + 1, Order::unrank(even_rank + 1, shape.cells() - 1).0, blank),
+    }
+}
+
 /// Breadth-first from the goal. Threads own ranges of `distances`, and meet only in a bitmap of the next level.
 pub(super) fn build(layout: Layout, distances: &mut [u8], cores: &Cores, progress: &(dyn Fn(f64) + Sync)) {
     distances.fill(UNSEEN);
@@ -67,18 +81,10 @@ fn settle(distances: &mut [u8], level: &mut [AtomicU64], depth: u8) -> Vec<u32> 
 
 fn expand(layout: Layout, entries: impl Iterator<Item = u32>, next: &[AtomicU64]) {
     let (shape, cells, width) = (layout.shape, layout.shape.cells(), layout.shape.width());
-    let home_row = shape.row_and_column(layout.blank_home).0;
     let mut neighbours = Vec::new();
     for entry in entries {
-        let (even_rank, blank) = (entry / cells as u32 * 2, entry as usize % cells);
+        let (rank, order, blank) = board_at(layout, entry);
         let (row, column) = shape.row_and_column(blank);
-        // Each vertical move takes a tile past `width - 1` others.
-        let must_be_odd = (row + home_row) * (width - 1) % 2 == 1;
-        let (mut order, odd) = Order::unrank(even_rank, cells - 1);
-        let rank = even_rank + u32::from(odd != must_be_odd);
-        if rank != even_rank {
-            order = Order::unrank(rank, cells - 1).0;
-        }
         let mut reach = |change, blank| {
             neighbours.push(exact_index(rank.wrapping_add_signed(change), blank, cells) as u32)
         };

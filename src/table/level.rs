@@ -1,6 +1,6 @@
 //! The boards at one distance from the goal, picked out of an exact table by number.
 
-use super::order::Order;
+use super::exact::board_at;
 use super::{Contents, TableSet};
 use crate::puzzle::{Layout, Tiles};
 
@@ -52,12 +52,7 @@ impl<'a> Level<'a> {
         let entry = entries.nth(number - self.before[block] as usize)?;
 
         let Layout { shape, blank_home } = self.layout;
-        let (even_rank, blank) = ((entry / shape.cells() * 2) as u32, entry % shape.cells());
-        // Two orders share the entry. Each vertical move takes a tile past `width - 1` others, so the blank's
-        // row tells which of them is solvable.
-        let rows = shape.row_and_column(blank).0 + shape.row_and_column(blank_home).0;
-        let orders = [even_rank, even_rank + 1].map(|rank| Order::unrank(rank, shape.cells() - 1));
-        let (order, _) = orders.into_iter().find(|&(_, odd)| odd == (rows * (shape.width() - 1) % 2 == 1))?;
+        let (_, order, blank) = board_at(self.layout, entry as u32);
         let home = |place| order.tile(place) + usize::from(order.tile(place) >= blank_home);
         let mut homes: Tiles = (0..shape.cells() - 1).map(|place| home(place) as u16).collect();
         homes.insert(blank, blank_home as u16);

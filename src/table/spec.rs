@@ -110,7 +110,7 @@ impl TableId {
                 (Duration::from_nanos(60) * exact::entries(cells) as u32, 2 * exact::entries(cells))
             }
             ..=12 => (Duration::from_millis(40), 8 << 20),
-            16 if self.layout.shape.width() == 4 => (Duration::from_millis(1000), 80 << 20),
+            16 if self.layout.shape.width() == 4 => (Duration::from_millis(1000), 96 << 20),
             _ => (Duration::from_millis(300), 40 << 20),
         }
     }
