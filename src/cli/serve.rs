@@ -16,7 +16,7 @@ use crate::grpc::server::{Config, Server, TlsFiles};
 use crate::grpc::web::Origin;
 use crate::notation;
 use crate::puzzle::{Board, Shape};
-use crate::service::{ByteSize, Limits, Service, Tokens, logging};
+use crate::service::{ByteSize, Limits, Service, Tokens, default_max_memory, logging};
 use crate::solver::Solver;
 
 const EXAMPLES: &str = "\
@@ -40,7 +40,8 @@ pub(super) struct Args {
     #[arg(long, env = "TILEPATH_THREADS", value_name = "N", value_parser = threads)]
     threads: Option<NonZeroUsize>,
 
-    /// The memory for searches, small tables and unread streams together
+    /// The memory for searches, small tables and unread streams together [default: 2GiB, or half the
+    /// container's limit if that is less]
     #[arg(long, env = "TILEPATH_MAX_MEMORY", value_name = "BYTES", value_parser = memory)]
     max_memory: Option<ByteSize>,
 
@@ -124,11 +125,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<Exit> {
     let goals = preload.map(goal_to_preload).collect::<anyhow::Result<_>>()?;
     let _log = logging::start(args.watching.log_format, args.watching.log_level)?;
 
-    let mut solver = SolverFlags { threads: args.threads, table_dir: args.table_dir }.builder().long_lived();
-    if let Some(ByteSize(bytes)) = args.max_memory {
-        solver = solver.max_memory(bytes);
-    }
-    let service = Service::new(solver.build(), args.limits);
+    let ByteSize(max_memory) = args.max_memory.unwrap_or_else(default_max_memory);
+    let solver = SolverFlags { threads: args.threads, table_dir: args.table_dir }.builder();
+    let service = Service::new(solver.max_memory(max_memory).long_lived().build(), args.limits);
     let runtime = tokio::runtime::Builder::new_multi_thread()
         .worker_threads(service.threads())
         .max_blocking_threads(2 * service.threads() + 8)

@@ -13,7 +13,7 @@ mod tokens;
 use std::sync::Arc;
 
 pub(crate) use lane::Class;
-pub(crate) use limits::{ByteSize, Limits};
+pub(crate) use limits::{ByteSize, Limits, default_max_memory};
 pub(crate) use metrics::{CallLabels, Metrics};
 pub(crate) use phase::{Lifecycle, Phase};
 pub(crate) use refusal::Refusal;

@@ -35,6 +35,17 @@ pub struct Server {
 impl Server {
     /// Runs `tilepath serve` with these flags, and waits until it is ready.
     pub fn start(flags: &[&str]) -> Self {
+        let mut server = Self::spawn(flags);
+        let mut lines = BufReader::new(server.process.stdout.take().unwrap()).lines();
+        let mut read = |prefix| lines.next()?.ok()?.strip_prefix(prefix).map(str::to_owned);
+        let addresses = read("listening on ").zip(read("metrics on "));
+        (server.address, server.metrics_address) =
+            addresses.unwrap_or_else(|| panic!("the server did not start:\n{}", server.log()));
+        server
+    }
+
+    /// Like [`start`](Self::start), but does not wait, and leaves the addresses empty.
+    pub fn spawn(flags: &[&str]) -> Self {
         let scratch = TempDir::new().unwrap();
         let process = tilepath(&scratch.path().join("tables"))
             .arg("serve")
@@ -45,13 +56,7 @@ impl Server {
             .stderr(std::fs::File::create(scratch.path().join("log")).unwrap())
             .spawn()
             .unwrap();
-        let mut server = Self { address: String::new(), metrics_address: String::new(), process, scratch };
-        let mut lines = BufReader::new(server.process.stdout.take().unwrap()).lines();
-        let mut read = |prefix| lines.next()?.ok()?.strip_prefix(prefix).map(str::to_owned);
-        let addresses = read("listening on ").zip(read("metrics on "));
-        (server.address, server.metrics_address) =
-            addresses.unwrap_or_else(|| panic!("the server did not start:\n{}", server.log()));
-        server
+        Self { address: String::new(), metrics_address: String::new(), process, scratch }
     }
 
     /// Its address for a client without TLS.

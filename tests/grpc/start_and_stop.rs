@@ -52,6 +52,19 @@ async fn preloaded_tables_are_there_when_the_server_is_ready() {
 }
 
 #[cfg(unix)]
+#[tokio::test]
+async fn while_tables_are_built_it_is_not_serving_and_can_be_stopped() {
+    // This build takes many seconds, and is never waited for.
+    let mut server = Server::spawn(&["--preload", "4x3", "--threads", "1"]);
+    until("it builds", || server.log().contains("preloading")).await;
+    let log = server.log();
+    server.address = log.split_whitespace().find_map(|word| word.strip_prefix("address=")).unwrap().into();
+    assert_eq!(health(&mut health_client(&server)).await, ServingStatus::NotServing);
+    server.signal("TERM");
+    assert!(server.exit_status().success());
+}
+
+#[cfg(unix)]
 #[tokio::test(flavor = "multi_thread")]
 async fn on_a_signal_searches_answer_with_their_best() {
     for signal in ["TERM", "INT"] {

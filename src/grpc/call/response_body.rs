@@ -185,3 +185,36 @@ impl http_body::Body for Fed {
         Poll::Ready(Some(Ok(Frame::trailers(trailers))))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use clap::{Args, FromArgMatches};
+    use http_body_util::StreamBody;
+    use tokio_stream::StreamExt;
+
+    use super::*;
+    use crate::grpc::call::Peer;
+    use crate::service::{Limits, Service};
+    use crate::solver::Solver;
+
+    #[tokio::test]
+    async fn a_stream_that_panics_or_just_stops_ends_with_internal() {
+        let defaults = Limits::augment_args(clap::Command::new("serve")).get_matches_from(["serve"]);
+        let service = Service::new(Solver::new(), Limits::from_arg_matches(&defaults).unwrap());
+        for frames in [3, 10] {
+            let call =
+                Call::new(Arc::clone(&service), "/tilepath.v1.SolverService/SolvePath", &HeaderMap::new());
+            let open = OpenCall::new(call, Arc::new(Peer::new(([127, 0, 0, 1], 1).into(), false)));
+            let producer = tokio_stream::iter(0..frames).map(|frame| {
+                assert!(frame < 5, "a bug in a producer");
+                Ok::<_, Status>(Frame::data(Bytes::from("step")))
+            });
+            let reply = supervise(Body::new(StreamBody::new(producer)), open).collect().await.unwrap();
+            let status = Status::from_header_map(reply.trailers().unwrap()).unwrap();
+            assert_eq!((status.code(), reply.to_bytes().len()), (tonic::Code::Internal, 4 * frames.min(5)));
+        }
+        assert!(service.report_metrics().contains(r#"{rpc="SolvePath",code="INTERNAL",outcome="none"} 2"#));
+    }
+}
