@@ -3,7 +3,9 @@
 
 use std::marker::PhantomData;
 
+use bytes::{Buf, BufMut};
 use prost::Message;
+use smallvec::{SmallVec, smallvec};
 use tonic::Status;
 use tonic::codec::{BufferSettings, Codec, DecodeBuf, Decoder, EncodeBuf, Encoder};
 
@@ -46,7 +48,11 @@ impl<Response: Message, Request> Encoder for ServerCodec<Response, Request> {
     type Error = Status;
 
     fn encode(&mut self, response: Response, buffer: &mut EncodeBuf<'_>) -> Result<(), Status> {
-        response.encode(buffer).map_err(|error| Status::internal(error.to_string()))
+        // prost writes most fields a byte at a time, and each write to tonic's buffer is a call to `memcpy`.
+        let mut bytes: SmallVec<[u8; 256]> = smallvec![0; response.encoded_len()];
+        response.encode_raw(&mut bytes.as_mut_slice());
+        buffer.put_slice(&bytes);
+        Ok(())
     }
 
     fn buffer_settings(&self) -> BufferSettings {
@@ -61,7 +67,8 @@ impl<Response, Request: Message + Default> Decoder for ServerCodec<Response, Req
     fn decode(&mut self, buffer: &mut DecodeBuf<'_>) -> Result<Option<Request>, Status> {
         let refuse =
             |error| FieldError::new("request", format!("{error}; check the client's copy of solver.proto"));
-        Ok(Some(Request::decode(buffer).map_err(refuse)?))
+        let bytes = buffer.copy_to_bytes(buffer.remaining());
+        Ok(Some(Request::decode(&*bytes).map_err(refuse)?))
     }
 
     fn buffer_settings(&self) -> BufferSettings {
