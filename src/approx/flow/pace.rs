@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::tuning::SWEEP_SPREAD;
 use crate::budget::{Budget, CoreLoan, Limit};
 
 /// Narrower beams gain less in the same time, even if construction has to finish for them.
@@ -22,9 +23,11 @@ pub(super) struct Backlog {
 }
 
 impl Backlog {
-    /// About how many moves the flow needs.
+    /// About how many moves the flow needs. Width gains more in the sweep, so before it begins its moves
+    /// count about three times.
     fn moves(self) -> f64 {
-        1.4 * self.manhattan as f64 + 3.0 * self.tiles as f64 + 20.0
+        let per_tile = if self.spread < SWEEP_SPREAD { 3.0 } else { 16.0 };
+        1.4 * self.manhattan as f64 + per_tile * self.tiles as f64 + 20.0
     }
 
     /// About how much work construction needs.
