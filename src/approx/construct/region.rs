@@ -50,6 +50,14 @@ impl Region {
         self.bottom - self.top + 1
     }
 
+    pub fn longer_side(self) -> usize {
+        self.width().max(self.height())
+    }
+
+    pub fn cells(self) -> usize {
+        self.width() * self.height()
+    }
+
     pub fn spots(self) -> impl Iterator<Item = Spot> {
         (self.top..=self.bottom).flat_map(move |row| (self.left..=self.right).map(move |c| Spot::new(row, c)))
     }
@@ -66,7 +74,7 @@ impl Region {
     /// as near to `blank` as it can.
     pub fn peel(&mut self, keep: Spot, blank: Spot) -> Option<Line> {
         use Direction::{Down, Left, Right, Up};
-        if self.width().max(self.height()) <= 2 {
+        if self.longer_side() <= 2 {
             return None;
         }
         let nearer_top = |spot: Spot| 2 * spot.row() < self.top + self.bottom;

@@ -10,6 +10,8 @@ use crate::approx::construct::{Grid, Region, Spot};
 use crate::puzzle::Direction;
 use crate::sys::with_best_instructions;
 
+/// Thousands of stages in a row may need no move. If every child ran through them, a level would take
+/// longer than a stop may.
 const MAX_FINISHED_IN_LEVEL: usize = 50_000;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -161,7 +163,7 @@ impl<'a> Beam<'a> {
         self.finished_in_level = 0;
         // Backward, because the cursor is still at the last level's far end.
         for index in (0..self.live).rev() {
-            let state = &{ self.states[index] };
+            let state = self.states[index];
             self.cursor.visit::<STAGED>(state.trail);
             self.add_child::<STAGED>(state, Direction::Down, steering, &mut count);
             self.add_child::<STAGED>(state, Direction::Left, steering, &mut count);
@@ -176,7 +178,7 @@ impl<'a> Beam<'a> {
     #[inline(always)]
     fn add_child<const STAGED: bool>(
         &mut self,
-        parent: &State,
+        parent: State,
         direction: Direction,
         steering: &Steering,
         count: &mut usize,
@@ -213,7 +215,6 @@ impl<'a> Beam<'a> {
                 let impatience = if child.stage == self.least_stage { steering.impatience } else { 0.0 };
                 return (steering.guidance + impatience) * moves;
             }
-            // Thousands of stages may need no move. If every child ran through them, a level would take too long.
             if self.finished_in_level >= MAX_FINISHED_IN_LEVEL {
                 return 0.0;
             }

@@ -116,7 +116,7 @@ impl Cursor {
                 squares += i32::from(distance) * i32::from(distance);
             }
         }
-        let tiles = region.width() * region.height();
+        let tiles = region.cells();
         Backlog { tiles, manhattan: manhattan as usize, spread: (squares as f32 / tiles as f32).sqrt() }
     }
 }

@@ -11,7 +11,7 @@ pub(super) const MIN_WIDTH: usize = 3;
 const WORK_PER_MOVE: usize = 3;
 const WORK_PER_CLOCK_READING: usize = 2000;
 /// Assumed until a pass has measured its own speed.
-pub(super) const FIRST_GUESS: Speed = Speed { work: 10_000.0, seconds: 10_000.0 * 60e-9 };
+pub(super) const FIRST_GUESS: Speed = Speed { work: 1.0, seconds: 60e-9 };
 
 /// What is still to be solved.
 #[derive(Clone, Copy, Debug, Default)]
@@ -71,6 +71,9 @@ pub(super) struct Pace<'a> {
 impl<'a> Pace<'a> {
     /// Without a deadline, the width is always `max_width`. A pass on a `loan` stops when that is recalled.
     pub fn new(budget: Budget<'a>, loan: Option<CoreLoan<'a>>, max_width: usize, speed: Speed) -> Self {
+        // What is known of the speed must outweigh the setting up, and a pause in the first moments.
+        let seconds = budget.remaining().unwrap_or_default().as_secs_f64() / 10.0 + 0.001;
+        let speed = Speed { work: speed.work / speed.seconds * seconds, seconds };
         Self {
             budget,
             loan,

@@ -9,9 +9,6 @@ use crate::approx::construct::{Grid, Region, Spot};
 use crate::budget::Limit;
 use crate::puzzle::{Direction, Problem, Random, Shape};
 
-/// The descent gives way to the sweep after this many surveys with no gain.
-const IDLE_SURVEYS: usize = 8;
-
 /// The bytes of a pass apart from its states: its fields, its stages, and room for a constructed path.
 pub(super) fn fixed_bytes(shape: Shape) -> usize {
     (1 << 19) + shape.cells() * (size_of::<Stage>() + 4 * (shape.width() + shape.height()))
@@ -47,23 +44,23 @@ impl Pass<'_, '_> {
     /// behind the order that it makes around itself.
     fn descend(&mut self) -> Result<(), Limit> {
         let (mut least, mut idle) = (usize::MAX, 0);
-        let (mut waypoint, mut patience) = (self.grid.blank(), 0);
+        let (mut waypoint, mut moves_to_try) = (self.grid.blank(), 0);
         loop {
             let backlog = self.survey()?;
-            idle = if backlog.manhattan < least { 0 } else { idle + 1 };
+            idle = if backlog.manhattan < least { 0 } else { idle + moves_between_surveys(backlog) };
             least = least.min(backlog.manhattan);
-            if backlog.spread < tuning::SWEEP_SPREAD || idle > IDLE_SURVEYS {
+            if backlog.spread < tuning::SWEEP_SPREAD || idle > patience_in(self.region) + backlog.tiles {
                 return Ok(());
             }
-            let mut steering = tuning::descent_steering(self.pace.width(), self.side(), backlog.spread);
-            let toll = tuning::toll(self.pace.width(), self.side(), backlog.spread);
+            let mut steering = tuning::descent_steering(self.pace.width(), self.region, backlog.spread);
+            let toll = tuning::toll(self.pace.width(), self.region, backlog.spread);
             self.region.spots().for_each(|spot| self.beam.tolls[spot] /= 2.0);
             for _ in 0..moves_between_surveys(backlog) {
-                if patience == 0 || self.beam.best().blank.distance(waypoint) <= 2 {
+                if moves_to_try == 0 || self.beam.best().blank.distance(waypoint) <= 2 {
                     waypoint = self.choose_waypoint();
-                    patience = 8 * waypoint.distance(self.grid.blank()) + 8;
+                    moves_to_try = 8 * waypoint.distance(self.grid.blank()) + 8;
                 }
-                (steering.waypoint, patience) = (waypoint, patience - 1);
+                (steering.waypoint, moves_to_try) = (waypoint, moves_to_try - 1);
                 let states = self.beam.deepen::<false>(&mut self.grid, self.pace.width(), &steering);
                 let blank = self.beam.best().blank;
                 self.beam.tolls[blank] += toll;
@@ -86,7 +83,7 @@ impl Pass<'_, '_> {
         let (mut slowest, mut waited, mut next_line) = (0, 0, 0);
         loop {
             let backlog = self.survey()?;
-            let mut steering = tuning::sweep_steering(self.pace.width(), self.side());
+            let mut steering = tuning::sweep_steering(self.pace.width(), self.region);
             for _ in 0..moves_between_surveys(backlog) {
                 let line = self.stages[usize::from(self.beam.best().stage)].line_number;
                 if line >= next_line {
@@ -95,7 +92,7 @@ impl Pass<'_, '_> {
                 }
                 waited = if self.beam.least_stage() > slowest { 0 } else { waited + 1 };
                 slowest = self.beam.least_stage();
-                let states = if waited > 150 + 12 * self.side() {
+                let states = if waited > patience_in(self.region) {
                     self.force_stage()
                 } else {
                     steering.impatience = steering.guidance * (waited as f32 / tuning::PATIENCE).powi(2);
@@ -116,10 +113,6 @@ impl Pass<'_, '_> {
             let Some(&urgency) = tuning::URGENCY.get(stage.line_number - line) else { break };
             stage.tiles.into_iter().for_each(|tile| self.beam.energy.urgency[tile] = urgency);
         }
-    }
-
-    fn side(&self) -> usize {
-        self.region.width().max(self.region.height())
     }
 
     /// Brings the region, the pressure and the pace up to date.
@@ -162,4 +155,9 @@ impl Pass<'_, '_> {
 
 fn moves_between_surveys(backlog: Backlog) -> usize {
     (backlog.tiles / tuning::TILES_PER_MOVE_BETWEEN_SURVEYS).max(16)
+}
+
+/// How many moves without progress show that a beam has lost its way.
+fn patience_in(region: Region) -> usize {
+    150 + 12 * region.longer_side()
 }

@@ -24,7 +24,7 @@ pub(super) struct Stage {
 
 /// The stages that shrink `region` to a 2x2 square around `blank_home`, and that square.
 pub(super) fn stages(mut region: Region, blank_home: Spot, mut blank: Spot) -> (Vec<Stage>, Region) {
-    let mut stages = Vec::with_capacity(region.width() * region.height());
+    let mut stages = Vec::with_capacity(region.cells());
     for line_number in 0.. {
         let before = region;
         let Some(line) = region.peel(blank_home, blank) else { break };

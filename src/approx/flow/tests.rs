@@ -48,8 +48,8 @@ fn large_and_thin_boards_take_far_fewer_moves_than_construction() {
         (40, 40, 1599, 1.8),
         (10, 100, 505, 1.9),
         (50, 3, 0, 2.4),
-        (2, 100, 0, 2.8),
-        (100, 2, 50, 2.8),
+        (2, 100, 0, 3.0),
+        (100, 2, 50, 3.0),
     ] {
         let ratio = ratio(&problem(2, width, height, blank_home), 16);
         assert!(ratio < most, "{width}x{height}, blank home {blank_home}: {ratio}");

@@ -2,6 +2,7 @@
 
 use super::beam::Steering;
 use super::energy::Weights;
+use crate::approx::construct::Region;
 
 /// The descent ends when the root mean square of the tiles' distances falls below this.
 pub(super) const SWEEP_SPREAD: f32 = 3.2;
@@ -18,29 +19,30 @@ pub(super) const URGENCY: [f32; 4] = [0.66, 0.34, 0.18, 0.09];
 /// A stage that has taken this many moves has twice the guidance.
 pub(super) const PATIENCE: f32 = 27.0;
 
-/// For a beam of `width` on a board whose longer side is `side`.
-pub(super) fn descent_steering(width: usize, side: usize, spread: f32) -> Steering {
-    let width = width as f32 / 32.0;
+/// Narrow beams, and those on large or thin boards, need a stronger push to leave where they have worked.
+pub(super) fn descent_steering(width: usize, region: Region, spread: f32) -> Steering {
+    let (width, side) = (width as f32 / 32.0, region.longer_side() as f32);
+    let thinness = side * side / region.cells() as f32;
     Steering {
         pressure: 1.0,
-        drift: spread * side as f32 * (0.0006 + 0.0008 * width.powf(-0.6)),
+        drift: spread * (side + 20.0) * thinness.powf(0.3) * (0.0005 + 0.0007 * width.powf(-0.6)),
         crowding: 0.85 * spread * width.powf(0.1),
         ..Steering::default()
     }
 }
 
 /// What a visit adds to a cell's toll. Tolls halve at each survey.
-pub(super) fn toll(width: usize, side: usize, spread: f32) -> f32 {
-    0.002 * spread * side as f32 * (width as f32 / 32.0).powf(-0.33)
+pub(super) fn toll(width: usize, region: Region, spread: f32) -> f32 {
+    0.002 * spread * (region.cells() as f32).sqrt() * (width as f32 / 32.0).powf(-0.33)
 }
 
 /// Wider beams find their way with less guidance.
-pub(super) fn sweep_steering(width: usize, side: usize) -> Steering {
+pub(super) fn sweep_steering(width: usize, region: Region) -> Steering {
     let width = width as f32 / 32.0;
     Steering {
         pressure: 0.55,
         crowding: 2.4 * width.powf(0.1),
-        guidance: 1.7 * width.powf(-0.14) * (side as f32 / 20.0).powf(0.22),
+        guidance: 1.7 * width.powf(-0.14) * (region.longer_side() as f32 / 20.0).powf(0.22),
         reward: 4.0,
         forgiveness: 0.68,
         ..Steering::default()
