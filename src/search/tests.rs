@@ -214,5 +214,5 @@ fn node_counts_on_one_thread_are_pinned() {
         signature(shape(4, 4), None, 10),
         signature(shape(5, 5), Some(60), 10),
     ];
-    assert_eq!(signatures, [(1772, 34_882), (536, 221_835), (448, 509_795)]);
+    assert_eq!(signatures, [(1772, 34_882), (536, 221_835), (448, 427_384)]);
 }

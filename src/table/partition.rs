@@ -16,7 +16,7 @@ fn drawn(layout: Layout, tier: Tier) -> Option<&'static str> {
         (4, 4, Tier::Small) if layout.blank_home == 4 => Some("aaaa aaab ccbb ccbb"),
         (4, 4, Tier::Small) => Some("aaaa aaaa cbbb bbbb"),
         (4, 4, Tier::Large) => Some("aaaa aaaa bbbb bbbb"),
-        (5, 5, Tier::Small) => Some("aabbb aaabb cc*dd cceed ceedd"),
+        (5, 5, Tier::Small) => Some("aaabb aabbb cccdd cceed eeedd"),
         (5, 5, Tier::Large) => Some("aaabb aaabb cc*bb ccddd ccddd"),
         _ => None,
     }
