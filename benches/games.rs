@@ -89,6 +89,10 @@ fn large(solver: &Solver) -> Result {
     let puzzles = uniform(solver, "4x4", 300)?;
     let goal = puzzles[0].goal();
     solver.load_large_tables(goal)?;
+    report(
+        "4x4 solve, for comparison",
+        mean(&puzzles, |puzzle| solver.solve(puzzle, &Options::new()).moves().is_some()),
+    );
     report("4x4 hint", mean(&puzzles, |puzzle| hint(solver, puzzle).is_some()));
     report("4x4 list", mean(&puzzles, |puzzle| list_solutions(solver, puzzle).is_some()));
     for (distance, count) in [(40, 100), (60, 100), (70, 5)] {

@@ -6,6 +6,9 @@ use super::token::{Digits, Kind, tokens};
 ///
 /// Each costs a pass over the text, so only a few are kept, and fewer in a long text.
 pub(super) fn possible_blanks(text: &str) -> Vec<usize> {
+    if !text.contains('#') {
+        return Vec::new();
+    }
     let limit = if text.len() <= 2048 { 12 } else { 3 };
     let (mut likely, mut unlikely) = (Vec::new(), Vec::new());
     let mut line_start = 0;
@@ -22,6 +25,9 @@ pub(super) fn possible_blanks(text: &str) -> Vec<usize> {
             if kind.len() < limit && (among_cells || line[..at].contains(|c: char| c.is_ascii_digit())) {
                 kind.push(line_start + at);
             }
+        }
+        if likely.len() == limit {
+            break;
         }
         line_start += line.len() + 1;
     }

@@ -24,8 +24,8 @@ pub(crate) fn read_moves(text: &str, shape: Shape) -> Result<WrittenMoves, Notat
     if text.len() > MAX_MOVE_TEXT_BYTES {
         return Err(Fault::TooLong { limit: MAX_MOVE_TEXT_BYTES }.into());
     }
-    if let Some(directions) = only_letters(text.trim_ascii().as_bytes()) {
-        return Ok(WrittenMoves::Directions(directions));
+    if let Some(moves) = only_letters(text.as_bytes()).or_else(|| only_numbers(text.as_bytes(), shape)) {
+        return Ok(moves);
     }
     let moves = if text.is_ascii() && !text.contains('\\') {
         read(text, shape)
@@ -46,11 +46,41 @@ const LETTERS: [Option<Direction>; 256] = {
     table
 };
 
-/// The form that solvers print, read without a branch that depends on the letter.
-fn only_letters(text: &[u8]) -> Option<Vec<Direction>> {
-    let letter = |&byte: &u8| LETTERS[usize::from(byte)];
-    let is_clean = text.len() <= MAX_MOVES && text.iter().all(|byte| letter(byte).is_some());
-    is_clean.then(|| text.iter().map(|byte| letter(byte).unwrap_or(Down)).collect())
+fn is_plain_gap(byte: u8) -> bool {
+    (byte == b' ') | (byte == b',') | (byte == b'\n') | (byte == b'\r')
+}
+
+/// Letters as programs print them, read with no branch that depends on the text: these can be millions.
+fn only_letters(text: &[u8]) -> Option<WrittenMoves> {
+    let (mut directions, mut count) = (vec![Down; text.len().min(MAX_MOVES) + 1], 0);
+    for &byte in text {
+        let letter = LETTERS[usize::from(byte)];
+        *directions.get_mut(count).filter(|_| letter.is_some() | is_plain_gap(byte))? =
+            letter.unwrap_or(Down);
+        count += usize::from(letter.is_some());
+    }
+    directions.truncate(count);
+    (count <= MAX_MOVES).then_some(WrittenMoves::Directions(directions))
+}
+
+/// Tile numbers as programs print them, for a board on which each number is one tile.
+fn only_numbers(text: &[u8], shape: Shape) -> Option<WrittenMoves> {
+    if shape.cells() <= 10 {
+        return None;
+    }
+    let (mut tiles, mut number, mut digits) = (Vec::new(), 0, 0);
+    for &byte in text {
+        if byte.is_ascii_digit() && digits < 4 {
+            (number, digits) = (10 * number + u32::from(byte - b'0'), digits + 1);
+        } else if !is_plain_gap(byte) || tiles.len() == MAX_MOVES {
+            return None;
+        } else if digits > 0 {
+            tiles.push(number);
+            (number, digits) = (0, 0);
+        }
+    }
+    tiles.extend((digits > 0).then_some(number));
+    (tiles.len() <= MAX_MOVES).then_some(WrittenMoves::Tiles(tiles))
 }
 
 /// One step through the text.

@@ -3,6 +3,7 @@
 use super::grid::SizeLine;
 use super::token::{Digits, Kind, Token, cell_value, tokens, without_hex_prefix};
 use super::{Fault, Subject};
+use crate::puzzle::Shape;
 
 /// More than two 100x100 boards have, however they are punctuated.
 const MAX_TOKENS: usize = 64_000;
@@ -14,6 +15,23 @@ pub(super) struct Section<'a> {
     pub role: Option<Subject>,
     pub tokens: Vec<Token<'a>>,
     has_content: bool,
+    /// The words and numbers of the title just above.
+    title: Vec<Token<'a>>,
+}
+
+impl Section<'_> {
+    /// The word that made a title of what is more likely the first row: the title has that one word, is as
+    /// wide as the next line, and has only tiles that the board lacks.
+    fn word_in_first_row(&self) -> Option<&str> {
+        let (words, numbers): (Vec<&Token>, Vec<_>) =
+            self.title.iter().partition(|token| token.kind == Kind::Word);
+        let lines = self.tokens.split(|token| token.kind == Kind::LineEnd);
+        let width =
+            lines.map(|line| line.iter().filter(|token| token.is_content()).count()).find(|&n| n > 0)?;
+        let is_lacking = |number: &&Token| self.tokens.iter().all(|token| token.kind != number.kind);
+        let is_row = words.len() == 1 && self.title.len() == width && (3..=Shape::MAX_SIDE).contains(&width);
+        (is_row && numbers.iter().all(is_lacking)).then(|| words[0].text)
+    }
 }
 
 /// At most `limit` sections, and at least one.
@@ -96,6 +114,8 @@ impl<'a> Outline<'a> {
         let labels_a_row = title.first().is_some_and(|word| word.text.eq_ignore_ascii_case("row"));
         if !is_board || !(title.is_empty() || labels_a_row) {
             self.start_section(role);
+            let is_shown = |token: &&Token| !is_board && (token.is_content() || token.kind == Kind::Word);
+            self.current.title = title.iter().chain(body).filter(is_shown).copied().collect();
             self.open_title = Some(line[title.first().map_or(0, |token| token.column)..].trim());
         }
         if is_board {
@@ -131,6 +151,9 @@ impl<'a> Outline<'a> {
             return Err(Fault::TitleWithoutBoard(title.into()));
         }
         self.finished.push(self.current);
+        if let Some(word) = self.finished.iter().find_map(Section::word_in_first_row) {
+            return Err(Fault::NotACell(word.into()));
+        }
         match &self.finished[..] {
             [only] if !only.has_content => Err(Fault::Empty),
             all if all.len() > limit => Err(Fault::TooManyBoards { limit }),

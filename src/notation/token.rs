@@ -121,10 +121,10 @@ fn whole_number(word: &str) -> Option<u32> {
     if word.bytes().all(|byte| byte.is_ascii_digit()) {
         return Some(word.parse().unwrap_or(u32::MAX));
     }
-    let (_, fraction) = word.split_once('.').filter(|_| word.as_bytes()[0].is_ascii_digit())?;
-    let is_float =
-        fraction.contains("e+") || (!fraction.is_empty() && fraction.bytes().all(|byte| byte == b'0'));
-    word.parse::<f64>().ok().filter(|value| is_float && value.fract() == 0.0).map(|value| value as u32)
+    let suffix = word.trim_start_matches(|c: char| c.is_ascii_digit());
+    let only_zeros = suffix.strip_prefix(".0").is_some_and(|rest| rest.bytes().all(|byte| byte == b'0'));
+    let is_float = suffix.len() < word.len() && (only_zeros || suffix.contains('+'));
+    is_float.then(|| word.parse::<f64>().ok())?.filter(|value| value.fract() == 0.0).map(|value| value as u32)
 }
 
 pub(super) fn without_hex_prefix(word: &str) -> &str {

@@ -90,7 +90,7 @@ impl Guided for Request<'_> {
     type Output = SolutionGraph;
 
     fn run<H: Heuristic>(self, heuristic: &H) -> SolutionGraph {
-        let capacity = (2 * self.length).min(UNCOUNTED_BOARDS);
+        let capacity = (self.length.saturating_pow(2) / 4).min(UNCOUNTED_BOARDS);
         let mut builder = Builder {
             request: self,
             heuristic,

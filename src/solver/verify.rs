@@ -5,7 +5,8 @@ use std::time::Instant;
 use super::{Algorithm, Options, Outcome, Solution, Solver, Stats};
 use crate::approx::shorten;
 use crate::notation::{NotationError, WrittenMoves, read_moves};
-use crate::puzzle::{Board, Convention, Direction, Problem, Puzzle};
+use crate::puzzle::Direction::{self, Down, Left, Right, Up};
+use crate::puzzle::{Board, Convention, Problem, Puzzle};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Verdict {
@@ -139,17 +140,22 @@ impl Replay {
     fn of_tiles(puzzle: &Puzzle, tiles: &[u32]) -> Self {
         let (shape, mut end) = (puzzle.shape(), puzzle.start().clone());
         let mut moves = Vec::with_capacity(tiles.len());
+        let (mut cells, mut blank) = (vec![usize::MAX; shape.cells()], end.blank());
+        let filled = end.tiles().iter().enumerate().filter(|&(_, &tile)| tile != 0);
+        filled.for_each(|(cell, &tile)| cells[usize::from(tile)] = cell);
         let stuck = tiles.iter().find(|&&tile| {
-            let holds_tile = |&direction: &Direction| {
-                end.tiles()
-                    .get(shape.step(end.blank(), direction))
-                    .is_some_and(|&there| u32::from(there) == tile)
-                    && shape.neighbour(end.blank(), direction).is_some()
-            };
-            let direction = Direction::ALL.into_iter().find(holds_tile);
-            moves.extend(direction);
-            direction.and_then(|direction| end.make_move(direction)).is_none()
+            let Some(cell) = cells.get_mut(tile as usize) else { return true };
+            // A lookup, as the directions are too random to branch on.
+            let (is_before, is_vertical) = (*cell < blank, cell.abs_diff(blank) == shape.width());
+            let direction = [[Right, Down], [Left, Up]][usize::from(is_before)][usize::from(is_vertical)];
+            if shape.neighbour(blank, direction) != Some(*cell) {
+                return true;
+            }
+            std::mem::swap(cell, &mut blank);
+            moves.push(direction);
+            false
         });
+        end.play(&moves).expect("each move was just checked");
         let obstacle = stuck.map(|&tile| {
             if (1..shape.cells()).contains(&(tile as usize)) {
                 format!("is illegal: tile {tile} is not next to the blank")

@@ -40,7 +40,8 @@ fn every_notation_for_directions() {
 fn tile_numbers() {
     let texts = ["4 5 8", "458", "4,5,8", "[4, 5, 8]", "04 05 08", "4→5→8", "4 -> 5 -> 8", "4\n5\n8\n"];
     check_all(texts.map(|text| (text, read_on("3x3", text), "[4, 5, 8]")), str::eq);
-    assert_eq!(read_on("4x4", "12 15 1"), "[12, 15, 1]");
+    let texts = ["12 15 1", "12, 15, 1\r\n", "[12;15;1]", "00012 15 1"];
+    check_all(texts.map(|text| (text, read_on("4x4", text), "[12, 15, 1]")), str::eq);
 }
 
 #[test]

@@ -59,6 +59,8 @@ fn cells_are_never_dropped_as_a_title() {
     check(&[
         ("7 8 o\n1 2 3\n4 5 6", "\"o\", which is not a cell"),
         ("7 8 nought\n1 2 3\n4 5 6", "\"nought\", which is not a cell"),
+        ("seven,8,0\n1,2,3\n4,5,6", "\"seven\", which is not a cell"),
+        ("7 eight 0\n1 2 3\n4 5 6", "\"eight\", which is not a cell"),
         ("1234567a8\n123.46758", "the start has \"1234567a8\""),
         ("start: 1234567o8\n123.46758", "the start has \"1234567o8\""),
         ("12345678. please\n123.46758", "\"please\""),

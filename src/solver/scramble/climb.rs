@@ -20,6 +20,7 @@ const ESCAPE: usize = 8;
 const PATIENCE: usize = 12;
 /// How often a walk that needs no proof backs out of a dead end before it leaves the rest to the climb.
 const DEAD_ENDS: usize = 2000;
+const DEAD_ENDS_WHERE_PROOFS_ARE_DEAR: usize = 500_000;
 
 pub(super) struct Climber<'a> {
     solver: &'a Solver,
@@ -63,10 +64,13 @@ impl<'a> Climber<'a> {
     }
 
     /// A walk whose every move takes a tile farther from home, with its length. The Manhattan distance proves
-    /// that no way back is shorter, so this needs no search. It stops at `target`, or where it is stuck.
+    /// that no way back is shorter, so this needs no search. If it cannot reach `target`, it
+    /// gives the farthest board that it found an even number of moves short.
     fn spread(&mut self, target: usize) -> Result<(Board, usize), Limit> {
         let (mut board, mut moves) = (self.goal.clone(), Vec::<Direction>::new());
-        let (mut best, mut dead_ends) = (0, 0usize);
+        let (mut best, mut dead_ends) = ((board.clone(), 0), 0usize);
+        let patience =
+            if board.shape().cells() <= EASY_CELLS { DEAD_ENDS } else { DEAD_ENDS_WHERE_PROOFS_ARE_DEAR };
         self.meter.tick(board.tiles().len() as u64 / 16 + 1)?;
         while moves.len() < target {
             self.meter.tick(1)?;
@@ -75,24 +79,21 @@ impl<'a> Climber<'a> {
                 let direction = outward[self.random.below(outward.len())];
                 board.make_move(direction);
                 moves.push(direction);
-                if moves.len() > best {
-                    (best, dead_ends) = (moves.len(), 0);
-                }
                 continue;
             }
+            take_back((target - moves.len()) % 2, &mut board, &mut moves);
+            if moves.len() > best.1 {
+                self.meter.tick(board.tiles().len() as u64 / 256)?;
+                (best, dead_ends) = ((board.clone(), moves.len()), 0);
+            }
             dead_ends += 1;
-            // The longer it is stuck, the farther from its best it may settle.
-            let may_settle = dead_ends > DEAD_ENDS && moves.len() + dead_ends / DEAD_ENDS > best;
-            if may_settle && moves.len() % 2 == target % 2 {
-                break;
+            if dead_ends > patience {
+                return Ok(best);
             }
             // Mostly a step or two back, and now and then a long way.
-            let undone = (1usize << dead_ends.trailing_zeros()).min(moves.len());
-            for direction in moves.drain(moves.len() - undone..).rev() {
-                board.make_move(direction.opposite());
-            }
+            take_back(1 << dead_ends.trailing_zeros(), &mut board, &mut moves);
         }
-        Ok((board, moves.len()))
+        Ok((board, target))
     }
 
     fn outward_moves(&self, board: &Board) -> SmallVec<[Direction; 4]> {
@@ -121,6 +122,12 @@ impl<'a> Climber<'a> {
         let puzzle = Puzzle::new(board.clone(), self.goal.clone()).expect("a walk keeps the size");
         let (problem, _) = Problem::normalise(&puzzle).expect("a walk can be undone");
         self.solver.distance_within(&problem, lowest..=highest, self.budget)
+    }
+}
+
+fn take_back(count: usize, board: &mut Board, moves: &mut Vec<Direction>) {
+    for direction in moves.drain(moves.len().saturating_sub(count)..).rev() {
+        board.make_move(direction.opposite());
     }
 }
 
