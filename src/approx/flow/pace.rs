@@ -6,7 +6,7 @@ use super::tuning::SWEEP_SPREAD;
 use crate::budget::{Budget, CoreLoan, Limit};
 
 /// Narrower beams gain less in the same time, even if construction has to finish for them.
-pub(super) const MIN_WIDTH: usize = 3;
+pub(super) const MIN_WIDTH: usize = 2;
 /// Work is counted in expanded states. This is what a move costs apart from its states.
 const WORK_PER_MOVE: usize = 3;
 const WORK_PER_CLOCK_READING: usize = 2000;
