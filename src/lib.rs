@@ -83,3 +83,8 @@ pub use solver::{Algorithm, Options, Outcome, Solution, Solver, SolverBuilder, S
 #[cfg(feature = "service")]
 #[doc(hidden)]
 pub use cli::run as run_command_line;
+
+/// Runs the README's example as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

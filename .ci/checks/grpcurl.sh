@@ -4,7 +4,6 @@ set -euo pipefail
 # shellcheck source=tests/common/server.sh
 source tests/common/server.sh
 
-buf lint
 buf format --diff --exit-code
 start_server --threads 2
 

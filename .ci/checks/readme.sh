@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# Runs the README's console examples, with real grpcurl and a real server, and compares what they print.
+set -euo pipefail
+# shellcheck source=tests/common/server.sh
+source tests/common/server.sh
+
+start_server
+tilepath() { "$TILEPATH" "$@"; }
+
+# A command starts at "$ " and goes on past each backslash. Every other line is output.
+awk -v commands="$scratch/commands" -v shown="$scratch/shown" '
+    /^```/ { inside = $0 == "```console"; next }
+    !inside { next }
+    sub(/^\$ /, "") || continued { print > commands; continued = /\\$/; next }
+    { print > shown }
+' README.md
+expect grpcurl <"$scratch/commands"
+diff "$scratch/shown" <(eval "$(sed "s/localhost:50051/$server_address/" "$scratch/commands")")
+echo "the README shows real output"
