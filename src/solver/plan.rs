@@ -132,6 +132,16 @@ impl<'a, 'r> Plan<'a, 'r> {
         self.improve(self.share(if is_small { 30 } else { 5 }, if is_hopeless { 0 } else { 30 }));
 
         let polishing = self.budget.for_polishing();
+        // On a small board the beam has found by now nearly all that it will.
+        if !is_small {
+            self.improve_unless_provable(polishing)?;
+        }
+        // Whatever time is left may still raise the bound.
+        polishing.check()?;
+        if is_hopeless { Ok(()) } else { self.prove(polishing, false) }
+    }
+
+    fn improve_unless_provable(&mut self, polishing: Budget) -> Result<(), Limit> {
         for may_prove_later in [true, false] {
             if self.is_within_reach(0) {
                 let _ = self.prove(polishing.at_most(self.remaining() / 4 * 3), true);
@@ -144,9 +154,7 @@ impl<'a, 'r> Plan<'a, 'r> {
                 break;
             }
         }
-        // The improver can run out of ideas early, and then the time may still raise the bound.
-        polishing.check()?;
-        if is_hopeless { Ok(()) } else { self.prove(polishing, false) }
+        Ok(())
     }
 
     /// Whether a solution `shorter_by` so many moves than the best could be proven in the time that is left.
