@@ -18,12 +18,13 @@ use crate::notation;
 use crate::puzzle::{Board, Shape};
 use crate::service::{ByteSize, Limits, Service, Tokens, default_max_memory, logging};
 use crate::solver::Solver;
+use crate::table::{TableId, Tier};
 
 const EXAMPLES: &str = "\
 Examples:
   tilepath serve
   tilepath serve --preload 4x4 --metrics-listen 127.0.0.1:9090
-  tilepath serve --listen 0.0.0.0:50051 --tls-cert server.pem --tls-key server.key --token-file tokens";
+  tilepath serve --listen 0.0.0.0:443 --tls-cert cert.pem --tls-key key.pem --token-file tokens";
 
 /// Files that are open beside the connections: listeners, tables, and connections being refused.
 const SPARE_DESCRIPTORS: u64 = 256;
@@ -258,7 +259,9 @@ impl Signals {
 fn goal_to_preload(spec: &str) -> anyhow::Result<Board> {
     let (size, goal) = spec.split_once(':').unwrap_or((spec, ""));
     let goal = size.parse::<Shape>().and_then(|shape| notation::read_goal(goal, shape));
-    goal.map_err(|error| bad_input(format!("--preload: {error}")))
+    let goal = goal.map_err(|error| bad_input(format!("--preload: {error}")))?;
+    TableId::for_goal(&goal, Tier::Large).map_err(|error| bad_input(format!("--preload: {error}")))?;
+    Ok(goal)
 }
 
 fn address(text: &str) -> Result<String, &'static str> {

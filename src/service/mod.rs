@@ -21,7 +21,11 @@ pub(crate) use scheduler::{Attempt, Job, Scheduler, Turn};
 pub(crate) use stream_memory::{Held, StreamMemory};
 pub(crate) use tokens::Tokens;
 
+use crate::budget::Reservation;
 use crate::solver::Solver;
+
+/// The most of the memory budget that is kept for the process itself: code, stacks and the allocator's slack.
+const MAX_OVERHEAD_BYTES: usize = 64 << 20;
 
 /// What all the calls of one server share.
 #[derive(Debug)]
@@ -32,16 +36,19 @@ pub(crate) struct Service {
     pub memory: Arc<StreamMemory>,
     pub scheduler: Scheduler,
     pub metrics: Metrics,
+    _overhead: Option<Reservation>,
 }
 
 impl Service {
     pub fn new(solver: Solver, limits: Limits) -> Arc<Self> {
         let resources = solver.resources();
+        let _overhead =
+            resources.memory.reserve(MAX_OVERHEAD_BYTES.min(resources.memory.capacity() / 8)).ok();
         let lifecycle = Arc::new(Lifecycle::default());
         let memory = Arc::new(StreamMemory::new(&resources.memory));
         let (threads, max_queue) = (resources.cores.total(), limits.max_queue as usize);
         let scheduler = Scheduler::new(threads, max_queue, Arc::clone(&lifecycle), Arc::clone(&memory));
-        Arc::new(Self { solver, limits, lifecycle, memory, scheduler, metrics: Metrics::new() })
+        Arc::new(Self { solver, limits, lifecycle, memory, scheduler, metrics: Metrics::new(), _overhead })
     }
 
     pub fn threads(&self) -> usize {

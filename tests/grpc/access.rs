@@ -48,6 +48,15 @@ async fn every_rpc_but_health_needs_a_token() {
 }
 
 #[tokio::test]
+async fn only_an_open_port_beyond_loopback_is_warned_of() {
+    for (address, is_open) in [("127.0.0.1:0", false), ("0.0.0.0:0", true)] {
+        let server = Server::start(&["--listen", address]);
+        until("it has logged its start", || server.log().contains("started")).await;
+        assert_eq!(server.log().contains("neither TLS nor tokens"), is_open);
+    }
+}
+
+#[tokio::test]
 async fn an_unknown_method_is_unimplemented_and_adds_no_series() {
     let server = Server::start(&[]);
     assert_eq!(call(&server, "tilepath.v1.SolverService/Invented", None).await, Code::Unimplemented);

@@ -26,6 +26,7 @@ fn a_bad_setting_stops_the_start_and_names_its_flag() {
         &["--drain", "10"],
         &["--preload", "4by4"],
         &["--preload", "4x4:sideways"],
+        &["--preload", "9x9"],
         &["--token-file", "missing"],
         &["--token-file", "empty"],
         &["--tls-key", "empty"],

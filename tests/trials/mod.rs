@@ -13,8 +13,8 @@ pub use stragglers::{abandoned, stalled};
 
 use crate::common::Server;
 
-/// What the process holds beside its budget: code, stacks, sockets and the allocator's slack.
-const OVERHEAD_MIB: f64 = 48.0;
+/// How far allocators may differ in what they keep of freed memory.
+const TOLERANCE_MIB: f64 = 32.0;
 
 /// The short form is a test, and the full one a benchmark.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,10 +39,10 @@ fn memory_mib(server: &Server, field: &str) -> f64 {
         .map_or(f64::NAN, |kib: f64| kib / 1024.0)
 }
 
-/// The most that the server has held, which must be within its budget and the overhead.
+/// The most that the server has held, which must be within its budget.
 fn peak_within(server: &Server, budget_mib: f64) -> f64 {
     let peak = memory_mib(server, "VmHWM:");
-    assert!(peak.is_nan() || peak <= budget_mib + OVERHEAD_MIB, "{peak} MiB on a budget of {budget_mib}");
+    assert!(peak.is_nan() || peak <= budget_mib + TOLERANCE_MIB, "{peak} MiB on a budget of {budget_mib}");
     peak
 }
 

@@ -119,6 +119,7 @@ impl Drop for OpenCall {
             ($level:ident) => {
                 // Text goes in fields, which are quoted and escaped, so a caller cannot forge a line.
                 tracing::$level!(
+                    parent: None,
                     rpc = labels.rpc,
                     code = labels.code,
                     outcome,
