@@ -57,7 +57,7 @@ fn a_narrow_beam_finds_short_solutions_with_each_set_of_weights() {
         (6, 6, 10, 146),
         (7, 7, 8, 145),
         (10, 10, 2, 147),
-        (3, 12, 8, 195),
+        (3, 12, 8, 175),
         (13, 13, 1, 155),
     ] {
         let (mut length, mut distance) = (0, 0);
