@@ -141,6 +141,11 @@ impl<'a> Beam<'a> {
         self.level.nodes.get(self.width() / 2).map_or(0, |node| node.distance as usize)
     }
 
+    /// How many levels ago the beam last came nearer to the goal than ever.
+    pub fn idle_levels(&self) -> usize {
+        self.depth() - self.nearest.1
+    }
+
     /// Whether any board has been left out, so that a wider beam could do better.
     pub fn has_dropped_boards(&self) -> bool {
         self.has_dropped_boards
@@ -168,7 +173,7 @@ impl<'a> Beam<'a> {
         if self.width() > 0 {
             self.nearest = self.nearest.min((self.distance_left(), self.depth()));
         }
-        if self.depth() - self.nearest.1 > 100 + 2 * cells {
+        if self.idle_levels() > 100 + 2 * cells {
             return Ok(Expansion::Stalled);
         }
         let moves_left = self.shorter_than.saturating_sub(self.depth() + 1);

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use crate::approx::beam::{Beam, Expansion};
+use crate::approx::flow::Flow;
 use crate::approx::score::Score;
 use crate::approx::{Check, construct};
 use crate::budget::{Budget, Limit};
@@ -10,6 +11,8 @@ use crate::puzzle::{Direction, Problem};
 
 /// Narrower beams lose their way too often to be worth their time.
 pub(super) const MIN_WIDTH: usize = 16;
+/// A search aims to end when this much of the budget's time has gone.
+const SAFE_SHARE: f64 = 0.96;
 /// A beam that is to go its own way is thinned when it is this wide.
 const THINNING_WIDTH: usize = 64;
 
@@ -59,6 +62,8 @@ impl Attempt {
         let Ok(mut beam) = Beam::new(score, problem, shorter_than, self.max_width, budget) else {
             return report;
         };
+        // Laying out the score may have used some of the time, and a search that is late gains nothing.
+        let time = budget.remaining().map_or(self.time, |left| self.time.min(left.mul_f64(SAFE_SHARE)));
         let started = Instant::now();
         let (mut seed, mut width) = (self.seed, self.width);
         let mut search = || -> Result<Expansion, Limit> {
@@ -71,35 +76,58 @@ impl Attempt {
                     Expansion::Open => {}
                     end => return Ok(end),
                 }
+                if has_left_a_pocket(&beam, problem) {
+                    return Ok(Expansion::Stalled);
+                }
                 // The first levels are too small to show the pace.
                 if report.expanded >= 4 * self.width as u64 {
                     let levels =
                         expected_moves(problem, beam.distance_left()).min(shorter_than - beam.depth());
-                    width = self.paced_width(started.elapsed(), report.expanded, levels);
+                    width = self.paced_width(time, started.elapsed(), report.expanded, levels);
                 }
                 beam.keep(width, check)?;
             }
         };
         let end = search();
+        report.elapsed = started.elapsed();
         report.was_exhaustive =
             matches!(end, Ok(Expansion::Solved(_) | Expansion::Exhausted)) && !beam.has_dropped_boards();
         report.moves = match end {
             Ok(Expansion::Solved(moves)) => Some(moves),
-            // A constructed ending cannot beat what another beam found.
+            // A makeshift ending cannot beat what another beam found.
             _ if shorter_than <= expected_moves(problem, problem.manhattan()) => None,
             _ => {
                 let mut moves = beam.path_so_far();
-                moves.extend(construct(&problem.after(&moves)));
+                moves.extend(finish(&problem.after(&moves), budget.at_most(time / 16)));
                 Some(moves)
             }
         };
-        report.elapsed = started.elapsed();
         report
     }
 
-    /// The width at which `levels` more levels take the time that is left.
-    fn paced_width(&self, elapsed: Duration, expanded: u64, levels: usize) -> usize {
-        let boards_left = expanded as f64 * self.time.saturating_sub(elapsed).div_duration_f64(elapsed);
+    /// The width at which `levels` more levels take what is left of `time`.
+    fn paced_width(&self, time: Duration, elapsed: Duration, expanded: u64, levels: usize) -> usize {
+        let boards_left = expanded as f64 * time.saturating_sub(elapsed).div_duration_f64(elapsed);
         ((boards_left / levels as f64) as usize).max(MIN_WIDTH).max(self.width / 16)
     }
+}
+
+/// Solves what a beam has left, by a method that cannot lose its way.
+fn finish(rest: &Problem, budget: Budget) -> Vec<Direction> {
+    let mut best = construct(rest);
+    if let Some(mut flow) = Flow::new(rest).filter(|_| !best.is_empty()) {
+        flow.run(budget, &mut |moves| {
+            if moves.len() < best.len() {
+                best = moves;
+            }
+        });
+    }
+    best
+}
+
+/// On a large board a narrow beam may finish all but a few tiles that are far from the blank, and then
+/// take hundreds of moves to find them. The flow goes straight there.
+fn has_left_a_pocket(beam: &Beam, problem: &Problem) -> bool {
+    let cells = problem.shape().cells();
+    cells > 64 && beam.distance_left() < cells / 2 && beam.idle_levels() > 50
 }
