@@ -1,86 +1,111 @@
 //! The sum of disjoint pattern tables (Korf and Felner, 2002), taken for the board and for its transpose.
 //! The estimate is the greater sum.
 //!
-//! A move touches one group in each view. It changes that group's order only in the view where it is vertical.
+//! A move touches one group in each view, and changes that view's sum by 1. So the view with the greater sum is
+//! looked up first: it rules out nearly all the moves that either would.
 
 use super::{Cells, Heuristic};
-use crate::puzzle::{Direction, Problem, Symmetry};
+use crate::puzzle::{Direction, Layout, Problem, Shape, Symmetry};
 use crate::table::{Entry, Pattern, Placement, TableSet, order};
 
+const VIEWS: [Symmetry; 2] = [Symmetry::IDENTITY, Symmetry::TRANSPOSE];
 /// The most tiles that one move can pass in reading order: on 2x12, transposed.
 const MAX_PASSED: usize = 11;
 
-/// For boards of up to `CELLS` cells, a power of two, with up to `GROUPS` groups a view.
-pub(crate) struct Additive<const CELLS: usize, const GROUPS: usize> {
+/// For boards of up to `CELLS` cells, a power of two, with up to `SLOTS` groups in both views together.
+pub(crate) struct Additive<const CELLS: usize, const SLOTS: usize> {
     pub(super) tables: TableSet,
-    /// By tile, and then by view.
-    members: [[Member; 2]; CELLS],
-    /// By the blank's cell and its direction.
-    steps: [[Step; 4]; CELLS],
-    /// By view, the change in rank when one tile passes another of its group.
-    passing: [[[i16; CELLS]; CELLS]; 2],
-    /// How many of each step's `passed` to read. It is the same for all, so that the loop is predictable.
-    passed_count: usize,
+    /// By view, and then by tile.
+    members: [[Member<CELLS>; CELLS]; 2],
+    /// By view, the blank's cell and its direction.
+    steps: [[[Step; 4]; CELLS]; 2],
+
+    /// Whether a move can pass more than [`Self::USUALLY_PASSED`] tiles.
+    is_long: bool,
+    blank_home: u8,
 }
 
 /// A tile's group in one view.
-#[derive(Clone)]
-struct Member {
-    group: u8,
+#[repr(align(64))]
+struct Member<const CELLS: usize> {
+    /// The change in rank when this tile passes another.
+    passing: [i16; CELLS],
+    slot: u8,
     pattern: Pattern,
 }
 
-/// All that a move does whatever the tiles.
+/// All that a move does in one view, whatever the tiles. Cells are the board's, but for `changed` and `blank`.
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
 struct Step {
-    /// By view, the two cells that change.
-    changed: [u32; 2],
-    /// By view, where the blank goes.
-    blank: [u8; 2],
-    /// By view: 1 if the tile goes forward past `passed`, -1 if back, and 0 if it moves sideways.
-    sense: [i16; 2],
-    vertical_view: u8,
+    changed: u32,
+    /// Where the blank goes.
+    blank: u8,
+    from: u8,
+    /// 1 if the tile goes forward past `passed`, and -1 if back.
+    sense: i16,
     /// Padded with the blank's cell, which changes no rank.
     passed: [u8; MAX_PASSED],
 }
 
 #[derive(Clone, Copy)]
 #[repr(align(16))]
-pub(crate) struct Node<const CELLS: usize, const GROUPS: usize> {
+pub(crate) struct Node<const CELLS: usize, const SLOTS: usize> {
     cells: [u8; CELLS],
-    placements: [[Placement; GROUPS]; 2],
+    /// The groups of the two views, in turn.
+    placements: [Placement; SLOTS],
+    /// The greater first.
     sums: [u8; 2],
+    /// The view with the greater sum.
+    leading: u8,
     blank: u8,
 }
 
+/// A move under way in one view.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Probe {
-    /// By view. Until it is resolved, a placement has the parent's distance.
-    placements: [Placement; 2],
-    set_numbers: [u32; 2],
-    entries: [Entry; 2],
-    groups: [u8; 2],
-    sums: [u8; 2],
-    blank: [u8; 2],
+    /// Until it is resolved, it has the parent's distance.
+    placement: Placement,
+    entry: Entry,
+    set_number: u32,
+    sum: u8,
+    slot: u8,
     tile: u8,
+    blank: u8,
+    from: u8,
 }
 
-impl<const CELLS: usize, const GROUPS: usize> Additive<CELLS, GROUPS> {
+impl Step {
+    fn new(shape: Shape, view: Symmetry, to: usize, direction: Direction) -> Option<Self> {
+        let from = (to < shape.cells()).then(|| shape.neighbour(to, direction))??;
+        let (start, end) = (view.cell(shape, from), view.cell(shape, to));
+        let mut step = Self {
+            changed: 1 << start | 1 << end,
+            blank: start as u8,
+            from: from as u8,
+            sense: if start < end { 1 } else { -1 },
+            passed: [to as u8; MAX_PASSED],
+        };
+        let between = start.min(end) + 1..start.max(end);
+        let passed = (0..shape.cells()).filter(|&cell| between.contains(&view.cell(shape, cell)));
+        step.passed.iter_mut().zip(passed).for_each(|(slot, cell)| *slot = cell as u8);
+        Some(step)
+    }
+}
+
+impl<const CELLS: usize, const SLOTS: usize> Additive<CELLS, SLOTS> {
+    /// As many as on the largest square. Reading a fixed number needs no loop.
+    const USUALLY_PASSED: usize = CELLS.isqrt() - 1;
+    /// On larger boards the index of rows is out of cache too, and its loads get a pass of their own.
+    const FETCHES_LATER: bool = CELLS > 16;
+
     pub(super) fn new(tables: TableSet) -> Self {
-        let shape = tables.header().id.layout().shape;
-        let views = [Symmetry::default(), Symmetry::TRANSPOSE];
+        let Layout { shape, blank_home } = tables.header().id.layout();
         // A tile's group and its number there. The blank, and cells beyond the board, have none.
         let membership = |view: usize, tile: usize| {
-            let home = (tile < shape.cells()).then(|| views[view].cell(shape, tile))?;
-            tables.views()[view]
-                .iter()
-                .enumerate()
-                .find_map(|(group, pattern)| Some((group, pattern.ordinal(home)?)))
-        };
-        let member = |view: usize, tile| {
-            let group = membership(view, tile).map_or(0, |(group, _)| group);
-            Member { group: group as u8, pattern: tables.views()[view][group].clone() }
+            let home = (tile < shape.cells()).then(|| VIEWS[view].cell(shape, tile))?;
+            let mut groups = tables.views()[view].iter().enumerate();
+            groups.find_map(|(group, pattern)| Some((group, pattern.ordinal(home)?)))
         };
         let passing = |view, tile, other| match membership(view, tile).zip(membership(view, other)) {
             Some(((group, tile), (others_group, other))) if group == others_group => {
@@ -88,55 +113,46 @@ impl<const CELLS: usize, const GROUPS: usize> Additive<CELLS, GROUPS> {
             }
             _ => 0,
         };
-        let step = |to: usize, direction: Direction| {
-            let from = (to < shape.cells()).then(|| shape.neighbour(to, direction))??;
-            let ends = views.map(|view| (view.cell(shape, from), view.cell(shape, to)));
-            let vertical_view = usize::from(!direction.is_vertical());
-            let (start, end) = ends[vertical_view];
-            let mut step = Step {
-                changed: ends.map(|(from, to)| 1 << from | 1 << to),
-                blank: ends.map(|(from, _)| from as u8),
-                sense: [0; 2],
-                vertical_view: vertical_view as u8,
-                passed: [to as u8; MAX_PASSED],
-            };
-            step.sense[vertical_view] = if start < end { 1 } else { -1 };
-            let between = start.min(end) + 1..start.max(end);
-            let passed =
-                (0..shape.cells()).filter(|&cell| between.contains(&views[vertical_view].cell(shape, cell)));
-            step.passed.iter_mut().zip(passed).for_each(|(slot, cell)| *slot = cell as u8);
-            Some(step)
+        let member = |view: usize, tile| {
+            let group = membership(view, tile).map_or(0, |(group, _)| group);
+            Member {
+                passing: std::array::from_fn(|other| passing(view, tile, other)),
+                slot: (2 * group + view) as u8,
+                pattern: tables.views()[view][group].clone(),
+            }
         };
+        let steps =
+            |view, blank| Direction::ALL.map(|to| Step::new(shape, view, blank, to).unwrap_or_default());
         Self {
-            members: std::array::from_fn(|tile| [0, 1].map(|view| member(view, tile))),
-            steps: std::array::from_fn(|blank| {
-                Direction::ALL.map(|direction| step(blank, direction).unwrap_or_default())
-            }),
-            passing: [0, 1].map(|view| {
-                std::array::from_fn(|tile| std::array::from_fn(|other| passing(view, tile, other)))
-            }),
-            passed_count: shape.height() - 1,
+            members: [0, 1].map(|view| std::array::from_fn(|tile| member(view, tile))),
+            steps: VIEWS.map(|view| std::array::from_fn(|blank| steps(view, blank))),
+
+            blank_home: blank_home as u8,
+            is_long: shape.height() - 1 > Self::USUALLY_PASSED,
             tables,
         }
     }
 }
 
-impl<const CELLS: usize, const GROUPS: usize> Heuristic for Additive<CELLS, GROUPS> {
+impl<const CELLS: usize, const SLOTS: usize> Heuristic for Additive<CELLS, SLOTS> {
     type Cells = [u8; CELLS];
-    type Node = Node<CELLS, GROUPS>;
+    type Node = Node<CELLS, SLOTS>;
     type Probe = Probe;
 
-    const BATCH: usize = 24;
+    const BATCH: usize = 16;
+    const PARTS: usize = 2;
 
     fn root(&self, problem: &Problem) -> Self::Node {
-        let mut placements = [[Placement::default(); GROUPS]; 2];
-        for (view, problem) in [problem, &problem.turned(Symmetry::TRANSPOSE)].into_iter().enumerate() {
-            for (placement, pattern) in placements[view].iter_mut().zip(&self.tables.views()[view]) {
-                *placement = pattern.place(self.tables.image(), problem);
+        let (mut placements, mut sums) = ([Placement::default(); SLOTS], [0; 2]);
+        for (view, problem) in [problem, &problem.turned(VIEWS[1])].into_iter().enumerate() {
+            for (group, pattern) in self.tables.views()[view].iter().enumerate() {
+                placements[2 * group + view] = pattern.place(self.tables.image(), problem);
+                sums[view] += placements[2 * group + view].distance;
             }
         }
-        let sums = placements.map(|view| view.iter().map(|placement| placement.distance).sum());
-        Node { cells: Cells::new(problem.homes()), placements, sums, blank: problem.blank() as u8 }
+        let (leading, blank) = (u8::from(sums[1] > sums[0]), problem.blank() as u8);
+        sums.rotate_left(leading.into());
+        Node { cells: Cells::new(problem.homes()), placements, sums, leading, blank }
     }
 
     fn cells(node: &Self::Node) -> &[u8; CELLS] {
@@ -148,57 +164,62 @@ impl<const CELLS: usize, const GROUPS: usize> Heuristic for Additive<CELLS, GROU
     }
 
     fn estimate(node: &Self::Node) -> u32 {
-        node.sums[0].max(node.sums[1]).into()
+        node.sums[0].into()
     }
 
     #[inline(always)]
-    fn probe(&self, node: &Self::Node, direction: Direction, probe: &mut Probe) {
-        let step = &self.steps[usize::from(node.blank) % CELLS][direction.index()];
-        let tile = node.cells.home(step.blank[0].into());
-        let passing = &self.passing[usize::from(step.vertical_view) % 2][tile];
-        let mut passed = 0;
-        for &cell in step.passed.iter().take(self.passed_count) {
-            passed += passing[node.cells.home(cell.into())];
-        }
+    fn probe(&self, node: &Self::Node, direction: Direction, part: usize, probe: &mut Probe) {
+        let view = (usize::from(node.leading) ^ part) % 2;
+        let step = &self.steps[view][usize::from(node.blank) % CELLS][direction.index()];
+        let tile = node.cells.home(step.from.into());
+        let Member { passing, slot, pattern } = &self.members[view][tile];
+        let passing =
+            |cells: &[u8]| cells.iter().map(|&cell| passing[node.cells.home(cell.into())]).sum::<i16>();
+        let (usual, further) = step.passed.split_at(Self::USUALLY_PASSED);
+        let passed = passing(usual) + if self.is_long { passing(further) } else { 0 };
 
-        (probe.blank, probe.tile) = (step.blank, tile as u8);
-        for view in 0..2 {
-            let Member { group, pattern } = &self.members[tile][view];
-            let mut placement = node.placements[view][usize::from(*group)];
-            placement.occupied ^= step.changed[view];
-            placement.rank = placement.rank.wrapping_add_signed(passed * step.sense[view]);
-            (probe.placements[view], probe.groups[view]) = (placement, *group);
-            probe.set_numbers[view] = pattern.set_number(placement);
+        let mut placement = node.placements[usize::from(*slot)];
+        placement.occupied ^= step.changed;
+        placement.rank = placement.rank.wrapping_add_signed(passed * step.sense);
+        (probe.placement, probe.slot, probe.tile) = (placement, *slot, tile as u8);
+        (probe.blank, probe.from, probe.sum) =
+            (step.blank, step.from, node.sums[part % 2] - placement.distance);
+        probe.set_number = pattern.set_number(placement);
+        if !Self::FETCHES_LATER {
+            probe.entry =
+                pattern.entry(self.tables.image(), probe.set_number, placement.rank, step.blank.into());
         }
     }
 
     #[inline(always)]
     fn fetch(&self, probe: &mut Probe) {
-        for view in 0..2 {
-            let pattern = &self.members[usize::from(probe.tile) % CELLS][view].pattern;
-            let (set_number, rank) = (probe.set_numbers[view], probe.placements[view].rank);
-            probe.entries[view] =
-                pattern.entry(self.tables.image(), set_number, rank, probe.blank[view].into());
+        if Self::FETCHES_LATER {
+            let pattern = &self.members[usize::from(probe.slot) % 2][usize::from(probe.tile) % CELLS].pattern;
+            probe.entry = pattern.entry(
+                self.tables.image(),
+                probe.set_number,
+                probe.placement.rank,
+                probe.blank.into(),
+            );
         }
     }
 
     #[inline(always)]
-    fn resolve(&self, node: &Self::Node, probe: &mut Probe) -> u32 {
-        for view in 0..2 {
-            let before = probe.placements[view].distance;
-            let after = probe.entries[view].distance(self.tables.image(), before);
-            probe.placements[view].distance = after;
-            probe.sums[view] = node.sums[view] - before + after;
-        }
-        probe.sums[0].max(probe.sums[1]).into()
+    fn resolve(&self, probe: &mut Probe) -> u32 {
+        probe.placement.distance = probe.entry.distance(self.tables.image(), probe.placement.distance);
+        probe.sum += probe.placement.distance;
+        probe.sum.into()
     }
 
     #[inline(always)]
-    fn apply(&self, node: &mut Self::Node, probe: &Probe) {
-        Cells::swap(&mut node.cells, node.blank.into(), probe.blank[0].into());
-        for view in 0..2 {
-            node.placements[view][usize::from(probe.groups[view])] = probe.placements[view];
-        }
-        (node.sums, node.blank) = (probe.sums, probe.blank[0]);
+    fn apply(&self, node: &mut Self::Node, [&first, &second]: [&Probe; 2]) -> u32 {
+        let (to, leading) = (usize::from(node.blank), first.slot % 2);
+        (node.cells[to % CELLS], node.cells[usize::from(first.from) % CELLS]) = (first.tile, self.blank_home);
+        node.placements[usize::from(first.slot)] = first.placement;
+        node.placements[usize::from(second.slot)] = second.placement;
+        let overtakes = second.sum > first.sum;
+        node.sums = [first.sum.max(second.sum), first.sum.min(second.sum)];
+        (node.leading, node.blank) = (leading ^ u8::from(overtakes), first.from);
+        first.sum.max(second.sum).into()
     }
 }

@@ -125,7 +125,7 @@ impl<C: Cells> Heuristic for LinearConflict<C> {
     }
 
     #[inline(always)]
-    fn probe(&self, node: &Node<C>, direction: Direction, probe: &mut Probe) {
+    fn probe(&self, node: &Node<C>, direction: Direction, _part: usize, probe: &mut Probe) {
         let to = usize::from(node.blank);
         let from = self.layout.shape.step(to, direction);
         // The tile leaves one line for the next, and keeps its order in the line that it moves along.
@@ -144,13 +144,14 @@ impl<C: Cells> Heuristic for LinearConflict<C> {
     }
 
     #[inline(always)]
-    fn resolve(&self, _: &Node<C>, probe: &mut Probe) -> u32 {
+    fn resolve(&self, probe: &mut Probe) -> u32 {
         probe.estimate
     }
 
     #[inline(always)]
-    fn apply(&self, node: &mut Node<C>, probe: &Probe) {
+    fn apply(&self, node: &mut Node<C>, [probe, _]: [&Probe; 2]) -> u32 {
         node.cells.swap(node.blank.into(), probe.blank.into());
         (node.blank, node.estimate) = (probe.blank, probe.estimate);
+        probe.estimate
     }
 }

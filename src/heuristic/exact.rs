@@ -78,7 +78,7 @@ impl Heuristic for Exact {
     }
 
     #[inline(always)]
-    fn probe(&self, node: &Node, direction: Direction, probe: &mut Probe) {
+    fn probe(&self, node: &Node, direction: Direction, _part: usize, probe: &mut Probe) {
         let to = usize::from(node.at.blank);
         let from = self.shape.step(to, direction);
         let passing = &self.passing[node.cells.home(from)];
@@ -95,14 +95,15 @@ impl Heuristic for Exact {
     }
 
     #[inline(always)]
-    fn resolve(&self, _: &Node, probe: &mut Probe) -> u32 {
+    fn resolve(&self, probe: &mut Probe) -> u32 {
         probe.distance = self.tables.image()[self.address(probe)];
         probe.distance.into()
     }
 
     #[inline(always)]
-    fn apply(&self, node: &mut Node, probe: &Probe) {
+    fn apply(&self, node: &mut Node, [probe, _]: [&Probe; 2]) -> u32 {
         Cells::swap(&mut node.cells, node.at.blank.into(), probe.blank.into());
         node.at = *probe;
+        probe.distance.into()
     }
 }

@@ -19,8 +19,8 @@ pub(crate) trait Guided {
 /// A set of tables, ready for searches.
 pub(crate) enum TableGuide {
     Exact(Box<Exact>),
-    UpTo16(Box<Additive<16, 3>>),
-    UpTo25(Box<Additive<32, MAX_GROUPS>>),
+    UpTo16(Box<Additive<16, 6>>),
+    UpTo25(Box<Additive<32, { 2 * MAX_GROUPS }>>),
 }
 
 impl TableGuide {

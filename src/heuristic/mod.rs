@@ -20,11 +20,13 @@ pub(crate) trait Heuristic: Sync {
     type Cells: Cells;
     /// A board, and whatever makes its neighbours' estimates cheap.
     type Node: Clone + Send + 'static;
-    /// A move under way.
+    /// One part of a move under way.
     type Probe: Copy + Default;
 
     /// How many nodes are best expanded together.
     const BATCH: usize;
+    /// The estimate is the greater of this many parts, 1 or 2. A move that the first rules out needs no second.
+    const PARTS: usize = 1;
 
     fn root(&self, problem: &Problem) -> Self::Node;
 
@@ -34,28 +36,31 @@ pub(crate) trait Heuristic: Sync {
 
     fn estimate(node: &Self::Node) -> u32;
 
-    /// Step 1: works out what a legal move changes.
-    fn probe(&self, node: &Self::Node, direction: Direction, probe: &mut Self::Probe);
+    /// Step 1: works out what a legal move changes, for one part of the estimate.
+    fn probe(&self, node: &Self::Node, direction: Direction, part: usize, probe: &mut Self::Probe);
 
-    /// Step 2: starts loading table entries. It is short, so that the CPU overlaps many of them.
+    /// Step 2: starts the loads that had to wait for those of step 1.
     #[inline(always)]
     fn fetch(&self, _probe: &mut Self::Probe) {}
 
-    /// Step 3: the estimate after the move.
-    fn resolve(&self, node: &Self::Node, probe: &mut Self::Probe) -> u32;
+    /// Step 3: this part of the estimate after the move.
+    fn resolve(&self, probe: &mut Self::Probe) -> u32;
 
-    /// Step 4: makes a resolved move, on a copy of the node that was probed.
-    fn apply(&self, node: &mut Self::Node, probe: &Self::Probe);
+    /// Step 4: makes a move on a copy of the node that was probed, given its first and last parts, resolved.
+    /// Returns the new estimate.
+    fn apply(&self, node: &mut Self::Node, probes: [&Self::Probe; 2]) -> u32;
 
     /// All four steps.
     #[inline(always)]
     fn child(&self, node: &Self::Node, direction: Direction) -> Self::Node {
-        let mut probe = Self::Probe::default();
-        self.probe(node, direction, &mut probe);
-        self.fetch(&mut probe);
-        self.resolve(node, &mut probe);
+        let mut probes = [Self::Probe::default(); 2];
+        for (part, probe) in probes[..Self::PARTS].iter_mut().enumerate() {
+            self.probe(node, direction, part, probe);
+            self.fetch(probe);
+            self.resolve(probe);
+        }
         let mut child = node.clone();
-        self.apply(&mut child, &probe);
+        self.apply(&mut child, [&probes[0], &probes[Self::PARTS - 1]]);
         child
     }
 }

@@ -9,6 +9,7 @@ pub(crate) struct Symmetry {
 }
 
 impl Symmetry {
+    pub const IDENTITY: Self = Self { flip_rows: false, flip_columns: false, transpose: false };
     pub const TRANSPOSE: Self = Self { flip_rows: false, flip_columns: false, transpose: true };
 
     /// The symmetry that makes `shape` no wider than tall, and gives `cell` the lowest number it can have.

@@ -144,7 +144,7 @@ impl<H: Heuristic> Builder<'_, H> {
                 continue;
             };
             visit.tried += 1;
-            if self.legal.bits(H::blank(&visit.node)) >> direction.index() & 1 == 1
+            if self.legal.by_cell()[H::blank(&visit.node)] >> direction.index() & 1 == 1
                 && Some(direction) != visit.back
             {
                 let work = self.try_move(visit, direction, (length - depth - 1) as u32)?;

@@ -2,15 +2,18 @@
 //!
 //! It takes several nodes off the stack at once and works on them in passes. The table lookups of a whole batch
 //! are then in flight together, and each pass filters by arithmetic, not by branches that cannot be predicted.
+//! Survivors are kept as bits, not as a list: the place of an item in a list would depend on the lookups before it,
+//! and many cloud hosts let no load overtake a store whose place is unknown.
 
 use super::LegalMoves;
+
 use crate::heuristic::Heuristic;
 use crate::puzzle::Direction;
 use crate::sys::with_best_instructions;
 use crate::table::Pruning;
 
-const MAX_BATCH: usize = 32;
-const MAX_CHILDREN: usize = 4 * MAX_BATCH;
+const MAX_BATCH: usize = 16;
+const MAX_MOVES: usize = 4 * MAX_BATCH;
 
 /// A node to expand. It stands alone, so that any thread can take it.
 pub(super) struct Frame<N> {
@@ -61,12 +64,20 @@ pub(super) struct Rules<'a, H> {
     pub bound: u32,
 }
 
+/// Moves from the nodes of a batch: a bit for each, at `4 * node + direction`.
 #[derive(Clone, Copy)]
-#[repr(align(4))]
-struct Candidate {
-    parent: u8,
-    direction: Direction,
-    pruning_state: u16,
+struct MoveSet(u64);
+
+impl MoveSet {
+    #[inline(always)]
+    fn indices(self) -> impl Iterator<Item = usize> {
+        let mut bits = self.0;
+        (0..bits.count_ones()).map(move |_| {
+            let index = bits.trailing_zeros() as usize % MAX_MOVES;
+            bits &= bits.wrapping_sub(1);
+            index
+        })
+    }
 }
 
 /// Expands about `quota` nodes from `stack`, or until it is empty, and adds their number to `expanded`.
@@ -84,10 +95,12 @@ pub(super) fn expand<H: Heuristic>(
             let end = *expanded + quota;
             while !stack.is_empty() && *expanded < end {
                 *expanded += batch.take_parents(stack) as u64;
-                let candidates = batch.list_moves(rules);
-                batch.start_lookups(rules, candidates);
-                let kept = batch.keep_within_bound(rules, candidates);
-                if let Some(solution) = batch.push_children(rules, kept, stack) {
+                let mut moves = batch.list_moves(rules);
+                moves = batch.keep_within_bound::<0>(rules, moves);
+                if H::PARTS > 1 {
+                    moves = batch.keep_within_bound::<1>(rules, moves);
+                }
+                if let Some(solution) = batch.push_children(rules, moves, stack) {
                     return Some(solution);
                 }
             }
@@ -98,10 +111,10 @@ pub(super) fn expand<H: Heuristic>(
 
 struct Batch<H: Heuristic> {
     parents: Vec<Frame<H::Node>>,
-    candidates: [Candidate; MAX_CHILDREN],
-    probes: [H::Probe; MAX_CHILDREN],
-    /// Indices of the candidates that are within the bound.
-    kept: [u8; MAX_CHILDREN],
+    /// By node, and then by direction.
+    pruning_states: [[u16; 4]; MAX_BATCH],
+    /// By part of the estimate, and then by move.
+    probes: [[H::Probe; MAX_MOVES]; 2],
 }
 
 impl<H: Heuristic> Batch<H> {
@@ -110,9 +123,8 @@ impl<H: Heuristic> Batch<H> {
         const { assert!(H::BATCH <= MAX_BATCH) };
         Self {
             parents: Vec::with_capacity(H::BATCH),
-            candidates: [Candidate { parent: 0, direction: Direction::Down, pruning_state: 0 }; MAX_CHILDREN],
-            probes: [H::Probe::default(); MAX_CHILDREN],
-            kept: [0; MAX_CHILDREN],
+            pruning_states: [[0; 4]; MAX_BATCH],
+            probes: [[H::Probe::default(); MAX_MOVES]; 2],
         }
     }
 
@@ -124,61 +136,57 @@ impl<H: Heuristic> Batch<H> {
     }
 
     #[inline(always)]
-    fn list_moves(&mut self, rules: &Rules<H>) -> usize {
-        let mut count = 0;
-        for (parent, frame) in self.parents.iter().enumerate() {
-            let states = rules.pruning.after(frame.pruning_state);
+    fn list_moves(&mut self, rules: &Rules<H>) -> MoveSet {
+        let (mut moves, legal) = (0, rules.legal.by_cell());
+        for (parent, (frame, states)) in self.parents.iter().zip(&mut self.pruning_states).enumerate() {
+            *states = rules.pruning.after(frame.pruning_state);
             let uncut = (0..4).map(|index| u8::from(states[index] != Pruning::CUT) << index).sum::<u8>();
-            let allowed = uncut & rules.legal.bits(H::blank(&frame.node));
-            for direction in Direction::ALL {
-                let pruning_state = states[direction.index()];
-                self.candidates[count % MAX_CHILDREN] =
-                    Candidate { parent: parent as u8, direction, pruning_state };
-                count += usize::from(allowed >> direction.index() & 1);
-            }
+            moves |= u64::from(uncut & legal[H::blank(&frame.node)]) << (4 * parent);
         }
-        count
+        MoveSet(moves)
     }
 
+    /// Looks up one part of the estimate, and returns the moves that it does not rule out.
     #[inline(always)]
-    fn start_lookups(&mut self, rules: &Rules<H>, count: usize) {
-        for (candidate, probe) in self.candidates[..count].iter().zip(&mut self.probes) {
-            rules.heuristic.probe(
-                &self.parents[usize::from(candidate.parent)].node,
-                candidate.direction,
-                probe,
-            );
+    fn keep_within_bound<const PART: usize>(&mut self, rules: &Rules<H>, moves: MoveSet) -> MoveSet {
+        let Rules { heuristic, bound, .. } = *rules;
+        let (parents, probes) = (self.parents.as_slice(), &mut self.probes[PART]);
+        for index in moves.indices() {
+            heuristic.probe(&parents[index / 4].node, Direction::from_index(index), PART, &mut probes[index]);
         }
-        for probe in &mut self.probes[..count] {
-            rules.heuristic.fetch(probe);
+        for index in moves.indices() {
+            heuristic.fetch(&mut probes[index]);
         }
-    }
-
-    #[inline(always)]
-    fn keep_within_bound(&mut self, rules: &Rules<H>, count: usize) -> usize {
         let mut kept = 0;
-        for (index, (candidate, probe)) in self.candidates[..count].iter().zip(&mut self.probes).enumerate() {
-            let parent = &self.parents[usize::from(candidate.parent)];
-            self.kept[kept % MAX_CHILDREN] = index as u8;
-            kept +=
-                usize::from(parent.trail.depth + rules.heuristic.resolve(&parent.node, probe) < rules.bound);
+        for index in moves.indices() {
+            let cost = parents[index / 4].trail.depth + heuristic.resolve(&mut probes[index]);
+            kept |= u64::from(cost < bound) << index;
         }
-        kept
+        MoveSet(kept)
     }
 
     #[inline(always)]
-    fn push_children(&self, rules: &Rules<H>, kept: usize, stack: &mut Vec<Frame<H::Node>>) -> Option<Trail> {
-        let kept = self.kept[..kept].iter().map(|&index| usize::from(index) % MAX_CHILDREN);
+    fn push_children(
+        &self,
+        rules: &Rules<H>,
+        moves: MoveSet,
+        stack: &mut Vec<Frame<H::Node>>,
+    ) -> Option<Trail> {
+        let Rules { heuristic, pruning, .. } = *rules;
         let first_child = stack.len();
-        stack.extend(kept.clone().map(|index| {
-            let Candidate { parent, direction, pruning_state } = self.candidates[index];
-            let parent = &self.parents[usize::from(parent)];
-            rules.pruning.prefetch(pruning_state);
-            Frame { node: parent.node.clone(), trail: parent.trail.then(direction), pruning_state }
+        stack.extend(moves.indices().map(|index| {
+            let (parent, pruning_state) =
+                (&self.parents[index / 4], self.pruning_states.as_flattened()[index]);
+            pruning.prefetch(pruning_state);
+            Frame {
+                node: parent.node.clone(),
+                trail: parent.trail.then(Direction::from_index(index)),
+                pruning_state,
+            }
         }));
-        for (child, index) in stack[first_child..].iter_mut().zip(kept) {
-            rules.heuristic.apply(&mut child.node, &self.probes[index]);
-            if H::estimate(&child.node) == 0 {
+        for (child, index) in stack[first_child..].iter_mut().zip(moves.indices()) {
+            let probes = [&self.probes[0][index], &self.probes[H::PARTS - 1][index]];
+            if heuristic.apply(&mut child.node, probes) == 0 {
                 return Some(child.trail);
             }
         }

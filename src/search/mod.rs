@@ -5,6 +5,7 @@ mod bfs;
 mod counting;
 mod depth_first;
 mod ida;
+
 mod parallel;
 #[cfg(test)]
 mod tests;
@@ -52,14 +53,14 @@ impl LegalMoves {
     }
 
     #[inline(always)]
-    fn bits(&self, cell: usize) -> u8 {
-        self.0[cell]
+    fn by_cell(&self) -> &[u8] {
+        &self.0
     }
 
     /// The legal moves that do not undo `last`.
     #[inline(always)]
     fn onward(&self, cell: usize, last: Option<Direction>) -> impl Iterator<Item = Direction> + use<> {
-        let mut bits = self.bits(cell) & !last.map_or(0, |last| 1 << last.opposite().index());
+        let mut bits = self.0[cell] & !last.map_or(0, |last| 1 << last.opposite().index());
         std::iter::from_fn(move || {
             let direction = (bits != 0).then(|| Direction::from_index(bits.trailing_zeros() as usize));
             bits &= bits.wrapping_sub(1);

@@ -32,7 +32,8 @@ impl Deref for Pages {
 
     #[inline]
     fn deref(&self) -> &[u8] {
-        &self.map[..self.length]
+        // SAFETY: `zeroed` maps at least `length` bytes, and neither field changes afterwards.
+        unsafe { self.map.get_unchecked(..self.length) }
     }
 }
 

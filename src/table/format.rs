@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -107,15 +106,16 @@ impl Header {
             Contents::Exact => end += exact::entries(self.id.layout().shape.cells()),
             Contents::Additive(partitions) => {
                 let layouts = view_layouts(self.id);
-                let mut shared_rows = HashMap::new();
+                let size = |tiles: u32| tiles.count_ones() as usize;
+                let sizes = partitions.iter().flat_map(Partition::groups).map(size).collect();
+                let mut rows_by_shape = HashMap::new();
                 let mut place = |view: usize| -> Vec<Pattern> {
                     let layout = layouts[view];
+                    let rows = rows_by_shape
+                        .entry(layout.shape)
+                        .or_insert_with(|| Rows::of_sizes(layout.shape, &sizes));
                     let place_group = |tiles: u32| {
-                        let size = tiles.count_ones() as usize;
-                        let rows = shared_rows
-                            .entry((layout.shape, size))
-                            .or_insert_with(|| Arc::new(Rows::new(layout.shape, size)));
-                        let pattern = Pattern::new(layout, tiles, Arc::clone(rows), end);
+                        let pattern = Pattern::new(layout, tiles, rows[&size(tiles)].clone(), end);
                         end = pattern.bytes().end;
                         pattern
                     };

@@ -24,9 +24,9 @@ pub(crate) use pattern::{Entry, Pattern, Placement};
 pub(crate) use pruning::Pruning;
 pub(crate) use spec::{Contents, TableId, Tier};
 
+use std::collections::BTreeMap;
 use std::io;
 use std::ops::Range;
-use std::sync::Arc;
 
 use crate::budget::Cores;
 use crate::sys::Pages;
@@ -86,11 +86,10 @@ impl TableSet {
 
     /// The image, and the indices that are worked out from it.
     pub fn memory_bytes(&self) -> usize {
-        let mut rows: Vec<_> = self.views.iter().flatten().map(|pattern| &pattern.rows).collect();
-        rows.sort_by_key(|rows| Arc::as_ptr(rows));
-        rows.dedup_by_key(|rows| Arc::as_ptr(rows));
+        let rows: BTreeMap<_, _> =
+            self.views.iter().flatten().map(|pattern| pattern.rows.allocation()).collect();
         let pruning = self.pruning.states() * Pruning::STATE_BYTES;
-        self.image.len() + pruning + rows.iter().map(|rows| rows.bytes()).sum::<usize>()
+        self.image.len() + pruning + rows.values().sum::<usize>()
     }
 
     pub fn views(&self) -> &[Vec<Pattern>; 2] {

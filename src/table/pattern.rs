@@ -4,7 +4,6 @@
 //! bit 1 of the distance, which tells `d + 1` from `d - 1`.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use smallvec::SmallVec;
 
@@ -19,7 +18,7 @@ pub(crate) struct Pattern {
     pub(super) layout: Layout,
     /// The group, as its tiles' homes.
     pub(super) tiles: CellSet,
-    pub(super) rows: Arc<Rows>,
+    pub(super) rows: Rows,
     first_byte: usize,
     /// The entries of one order lie together, a bit a row, padded to whole 64-bit words. Half of all moves keep
     /// the order, and so stay on the page, which spares the TLB.
@@ -37,23 +36,19 @@ pub(crate) struct Placement {
 
 /// A bit of an image.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Entry {
-    byte: u32,
-    /// Modulo 8.
-    bit: u8,
-}
+pub(crate) struct Entry(usize);
 
 impl Entry {
     /// This entry's distance, given that of a neighbouring one.
     #[inline(always)]
     pub fn distance(self, image: &[u8], neighbour: u8) -> u8 {
         let farther = neighbour.wrapping_add(1);
-        farther.wrapping_sub((farther ^ (image[self.byte as usize] >> (self.bit % 8) << 1)) & 2)
+        farther.wrapping_sub((farther ^ (image[self.0 / 8] >> (self.0 % 8) << 1)) & 2)
     }
 }
 
 impl Pattern {
-    pub(super) fn new(layout: Layout, tiles: CellSet, rows: Arc<Rows>, first_byte: usize) -> Self {
+    pub(super) fn new(layout: Layout, tiles: CellSet, rows: Rows, first_byte: usize) -> Self {
         Self { layout, tiles, order_bytes: rows.count().div_ceil(64) * 8, rows, first_byte }
     }
 
@@ -80,9 +75,9 @@ impl Pattern {
     #[inline(always)]
     pub fn entry(&self, image: &[u8], set_number: u32, rank: u16, blank: usize) -> Entry {
         let row = self.rows.row_of_set(set_number, blank);
-        let byte = self.first_byte + usize::from(rank) * self.order_bytes + row / 8;
-        prefetch(image, byte);
-        Entry { byte: byte as u32, bit: row as u8 }
+        let bit = (self.first_byte + usize::from(rank) * self.order_bytes) * 8 + row;
+        prefetch(image, bit / 8);
+        Entry(bit)
     }
 
     fn find(&self, image: &[u8], placement: Placement, blank: usize) -> Entry {

@@ -1,6 +1,9 @@
 //! Numbers the rows of a pattern table. A row is a set of occupied cells, with one of the regions into which
 //! they split the free cells: the one that holds the blank (Clausecker and Reinefeld, 2019).
 
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
 use crate::puzzle::Shape;
 use crate::sys::prefetch;
 
@@ -57,6 +60,18 @@ impl Grid {
         })
     }
 
+    /// The number of each free cell's region, in `bits` bits a cell. Adds the regions to `count`.
+    fn labels(self, occupied: CellSet, bits: usize, count: &mut usize) -> u128 {
+        let mut labels = 0;
+        for (label, region) in self.regions(occupied).enumerate() {
+            if label > 0 {
+                cells_of(region).for_each(|cell| labels |= (label as u128) << (bits * cell));
+            }
+            *count += 1;
+        }
+        labels
+    }
+
     /// Every set of `count` cells, in numerical order.
     pub fn sets(self, count: usize) -> impl Iterator<Item = CellSet> {
         let next = |&set: &CellSet| {
@@ -67,63 +82,49 @@ impl Grid {
     }
 }
 
-/// The rows of one set of occupied cells, in a quarter of a cache line: four bits a cell for its region,
-/// and in the top 24 bits the first row.
-#[derive(Clone, Copy, Debug)]
-#[repr(align(16))]
-struct Regions([u32; 4]);
-
-/// How many values half of a set's bits can have.
-const HALF: usize = 1 << 13;
-
 /// The row numbers for all patterns of so many tiles on one shape.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Rows {
-    /// A set's number is `first_with_high[its high bits] + among_low[its low bits]`.
-    first_with_high: Box<[u32; HALF]>,
-    among_low: Box<[u16; HALF]>,
-    /// Half of the cells, so that both tables stay in the nearest cache.
-    low_bits: usize,
-    regions: Vec<Regions>,
+    index: Index,
     count: usize,
 }
 
+#[derive(Clone, Debug)]
+enum Index {
+    /// Up to 16 cells, a set is its own number. For each: three bits a cell for its region, and in the top 16
+    /// bits the first row. Patterns of all sizes share it, and so its cache lines.
+    Direct(Arc<[u64]>),
+    Numbered(Arc<NumberedSets>),
+}
+
 impl Rows {
-    pub fn new(shape: Shape, tiles: usize) -> Self {
+    /// The rows for patterns of each of these sizes.
+    pub fn of_sizes(shape: Shape, sizes: &BTreeSet<usize>) -> BTreeMap<usize, Self> {
         let grid = Grid::new(shape);
-        let mut rows = Self {
-            first_with_high: Box::new([0; HALF]),
-            among_low: Box::new([0; HALF]),
-            low_bits: shape.cells().div_ceil(2),
-            regions: Vec::new(),
-            count: 0,
-        };
-        let mut last_high = 0;
-        for (number, occupied) in grid.sets(tiles).enumerate() {
-            let (high, low) = rows.halves(occupied);
-            if std::mem::replace(&mut last_high, high) != high {
-                rows.first_with_high[high] = number as u32;
-            }
-            rows.among_low[low] = (number as u32 - rows.first_with_high[high]) as u16;
-            let mut packed = (rows.count as u128) << 104;
-            for (label, region) in grid.regions(occupied).enumerate() {
-                if label > 0 {
-                    cells_of(region).for_each(|cell| packed |= (label as u128) << (4 * cell));
-                }
-                rows.count += 1;
-            }
-            rows.regions.push(Regions([0, 32, 64, 96].map(|shift| (packed >> shift) as u32)));
+        if shape.cells() > 16 {
+            return sizes.iter().map(|&size| (size, NumberedSets::rows(shape, size))).collect();
         }
-        rows
+        let mut words = vec![0; 1 << shape.cells()];
+        let mut fill = |size| {
+            let mut count = 0;
+            for occupied in grid.sets(size) {
+                words[occupied as usize] = (count as u64) << 48 | grid.labels(occupied, 3, &mut count) as u64;
+            }
+            count
+        };
+        let counts: Vec<_> = sizes.iter().map(|&size| (size, fill(size))).collect();
+        let index = Index::Direct(words.into());
+        counts.into_iter().map(|(size, count)| (size, Self { index: index.clone(), count })).collect()
     }
 
-    #[inline(always)]
-    fn halves(&self, set: CellSet) -> (usize, usize) {
-        ((set >> self.low_bits) as usize % HALF, (set & ((1 << self.low_bits) - 1)) as usize % HALF)
-    }
-
-    pub fn bytes(&self) -> usize {
-        size_of_val(&*self.first_with_high) + size_of_val(&*self.among_low) + size_of_val(&*self.regions)
+    /// Where the index is in memory, which tells whether it is shared, and its bytes.
+    pub fn allocation(&self) -> (usize, usize) {
+        match &self.index {
+            Index::Direct(words) => (words.as_ptr().addr(), size_of_val(&**words)),
+            Index::Numbered(sets) => {
+                (Arc::as_ptr(sets).addr(), size_of_val(&**sets) + size_of_val(&*sets.regions))
+            }
+        }
     }
 
     pub fn count(&self) -> usize {
@@ -137,15 +138,72 @@ impl Rows {
     /// The first half of [`row`](Self::row). It starts the load that the second half needs.
     #[inline(always)]
     pub fn set_number(&self, occupied: CellSet) -> u32 {
-        let (high, low) = self.halves(occupied);
-        let number = self.first_with_high[high] + u32::from(self.among_low[low]);
-        prefetch(&self.regions, number as usize);
-        number
+        match &self.index {
+            Index::Direct(_) => occupied,
+            Index::Numbered(sets) => {
+                let (high, low) = sets.halves(occupied);
+                let number = sets.first_with_high[high] + u32::from(sets.among_low[low]);
+                prefetch(&sets.regions, number as usize);
+                number
+            }
+        }
     }
 
     #[inline(always)]
     pub fn row_of_set(&self, set_number: u32, blank: usize) -> usize {
-        let Regions(words) = &self.regions[set_number as usize];
-        ((words[3] >> 8) + (words[blank / 8 % 4] >> (blank % 8 * 4) & 15)) as usize
+        match &self.index {
+            Index::Direct(words) => {
+                let word = words[set_number as usize];
+                ((word >> 48) + (word >> (3 * blank) & 7)) as usize
+            }
+            Index::Numbered(sets) => {
+                let Regions(words) = &sets.regions[set_number as usize];
+                ((words[3] >> 8) + (words[blank / 8 % 4] >> (blank % 8 * 4) & 15)) as usize
+            }
+        }
+    }
+}
+
+/// The rows of one set of occupied cells, in a quarter of a cache line: four bits a cell for its region,
+/// and in the top 24 bits the first row.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(16))]
+struct Regions([u32; 4]);
+
+/// How many values half of a set's bits can have.
+const HALF: usize = 1 << 13;
+
+/// The sets of one size, where there are too many sets in all to list.
+#[derive(Debug)]
+struct NumberedSets {
+    /// A set's number is `first_with_high[its high bits] + among_low[its low bits]`.
+    first_with_high: [u32; HALF],
+    among_low: [u16; HALF],
+    /// Half of the cells, so that both tables stay in the nearest cache.
+    low_bits: usize,
+    regions: Vec<Regions>,
+}
+
+impl NumberedSets {
+    fn rows(shape: Shape, size: usize) -> Rows {
+        let (grid, low_bits) = (Grid::new(shape), shape.cells().div_ceil(2));
+        let mut sets =
+            Self { first_with_high: [0; HALF], among_low: [0; HALF], low_bits, regions: Vec::new() };
+        let (mut last_high, mut count) = (0, 0);
+        for (number, occupied) in grid.sets(size).enumerate() {
+            let (high, low) = sets.halves(occupied);
+            if std::mem::replace(&mut last_high, high) != high {
+                sets.first_with_high[high] = number as u32;
+            }
+            sets.among_low[low] = (number as u32 - sets.first_with_high[high]) as u16;
+            let packed = (count as u128) << 104 | grid.labels(occupied, 4, &mut count);
+            sets.regions.push(Regions([0, 32, 64, 96].map(|shift| (packed >> shift) as u32)));
+        }
+        Rows { index: Index::Numbered(Arc::new(sets)), count }
+    }
+
+    #[inline(always)]
+    fn halves(&self, set: CellSet) -> (usize, usize) {
+        ((set >> self.low_bits) as usize % HALF, (set & ((1 << self.low_bits) - 1)) as usize % HALF)
     }
 }
