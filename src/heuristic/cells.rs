@@ -36,6 +36,32 @@ impl<const N: usize> Cells for [u8; N] {
     }
 }
 
+/// Up to 16 cells in one register, for searches that copy a board just after they change it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Nibbles(u64);
+
+impl Cells for Nibbles {
+    #[inline]
+    fn new(homes: &[u16]) -> Self {
+        Self(homes.iter().rev().fold(0, |cells, &home| cells << 4 | u64::from(home)))
+    }
+
+    #[inline(always)]
+    fn home(&self, cell: usize) -> usize {
+        (self.0 >> (cell % 16 * 4) & 15) as usize
+    }
+
+    #[inline(always)]
+    fn swap(&mut self, a: usize, b: usize) {
+        let difference = (self.home(a) ^ self.home(b)) as u64;
+        self.0 ^= difference << (a % 16 * 4) | difference << (b % 16 * 4);
+    }
+
+    fn heap_bytes(&self) -> usize {
+        0
+    }
+}
+
 impl Cells for Box<[u16]> {
     fn new(homes: &[u16]) -> Self {
         homes.into()

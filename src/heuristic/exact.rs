@@ -1,5 +1,6 @@
 //! The true distance, from a table of every board.
 
+use super::cells::Nibbles;
 use super::{Cells, Heuristic};
 use crate::puzzle::{Direction, Problem, Shape};
 use crate::sys::prefetch;
@@ -9,13 +10,14 @@ pub(crate) struct Exact {
     pub(super) tables: TableSet,
     shape: Shape,
     blank_home: usize,
+    is_out_of_cache: bool,
     /// The change in rank when one tile passes another, by their homes.
     passing: [[i32; 16]; 16],
 }
 
 #[derive(Clone)]
 pub(crate) struct Node {
-    cells: [u8; 16],
+    cells: Nibbles,
     at: Probe,
 }
 
@@ -39,17 +41,44 @@ impl Exact {
             passing[tile][other] =
                 order::passing(ordinal(tile, layout.blank_home), ordinal(other, layout.blank_home));
         }
-        Self { tables, shape: layout.shape, blank_home: layout.blank_home, passing }
+        let is_out_of_cache = !tables.header().id.is_tiny();
+        Self { tables, is_out_of_cache, shape: layout.shape, blank_home: layout.blank_home, passing }
     }
 
     #[inline(always)]
     fn address(&self, probe: &Probe) -> usize {
         HEADER_BYTES + exact_index(probe.rank, probe.blank.into(), self.shape.cells())
     }
+
+    #[inline(always)]
+    fn step(&self, cells: &Nibbles, at: Probe, direction: Direction) -> Probe {
+        let to = usize::from(at.blank);
+        let from = self.shape.step(to, direction);
+        let passing = &self.passing[cells.home(from)];
+        // Summed for sideways moves too, and then times 0, since a branch here could not be predicted.
+        let passed: i32 = (1..self.shape.width()).map(|step| passing[cells.home(from.min(to) + step)]).sum();
+        let rank = at.rank.wrapping_add_signed(passed * [-1, 0, 0, 1][direction.index()]);
+        Probe { rank, blank: from as u8, distance: 0 }
+    }
+
+    /// Starts loading the entries one vertical move past a child, so that two moves share one wait for memory.
+    /// Sideways moves stay in a cache line.
+    #[inline(never)]
+    fn prefetch_beyond(&self, parent: &Node, child: Probe, direction: Direction) {
+        let (mut cells, blank, width) = (parent.cells, usize::from(child.blank), self.shape.width());
+        Cells::swap(&mut cells, parent.at.blank.into(), blank);
+        for (onward, is_legal) in
+            [(Direction::Up, blank >= width), (Direction::Down, blank + width < self.shape.cells())]
+        {
+            if is_legal && onward != direction.opposite() {
+                prefetch(self.tables.image(), self.address(&self.step(&cells, child, onward)));
+            }
+        }
+    }
 }
 
 impl Heuristic for Exact {
-    type Cells = [u8; 16];
+    type Cells = Nibbles;
     type Node = Node;
     type Probe = Probe;
 
@@ -65,7 +94,7 @@ impl Heuristic for Exact {
         Node { cells: Cells::new(problem.homes()), at }
     }
 
-    fn cells(node: &Node) -> &[u8; 16] {
+    fn cells(node: &Node) -> &Nibbles {
         &node.cells
     }
 
@@ -79,14 +108,10 @@ impl Heuristic for Exact {
 
     #[inline(always)]
     fn probe(&self, node: &Node, direction: Direction, _part: usize, probe: &mut Probe) {
-        let to = usize::from(node.at.blank);
-        let from = self.shape.step(to, direction);
-        let passing = &self.passing[node.cells.home(from)];
-        // Summed for sideways moves too, and then times 0, since a branch here could not be predicted.
-        let passed: i32 =
-            (1..self.shape.width()).map(|step| passing[node.cells.home(from.min(to) + step)]).sum();
-        let rank = node.at.rank.wrapping_add_signed(passed * [-1, 0, 0, 1][direction.index()]);
-        *probe = Probe { rank, blank: from as u8, distance: 0 };
+        *probe = self.step(&node.cells, node.at, direction);
+        if self.is_out_of_cache {
+            self.prefetch_beyond(node, *probe, direction);
+        }
     }
 
     #[inline(always)]

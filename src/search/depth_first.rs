@@ -6,12 +6,14 @@
 //! and many cloud hosts let no load overtake a store whose place is unknown.
 
 use super::LegalMoves;
+use super::leads::Leads;
 
 use crate::heuristic::Heuristic;
 use crate::puzzle::Direction;
 use crate::sys::with_best_instructions;
 use crate::table::Pruning;
 
+const ALL_OPEN: u8 = 0b1111;
 const MAX_BATCH: usize = 16;
 const MAX_MOVES: usize = 4 * MAX_BATCH;
 
@@ -20,11 +22,18 @@ pub(super) struct Frame<N> {
     pub node: N,
     pub trail: Trail,
     pruning_state: u16,
+    /// A bit for each direction that is still to be tried.
+    open: u8,
 }
 
 impl<N> Frame<N> {
     pub fn root(node: N) -> Self {
-        Self { node, trail: Trail { first_moves: 0, depth: 0 }, pruning_state: Pruning::START }
+        Self {
+            node,
+            trail: Trail { first_moves: 0, depth: 0 },
+            pruning_state: Pruning::START,
+            open: ALL_OPEN,
+        }
     }
 }
 
@@ -47,6 +56,11 @@ impl Trail {
             first_moves: if self.depth < Self::KEPT { longer } else { self.first_moves },
             depth: self.depth + 1,
         }
+    }
+
+    #[inline(always)]
+    pub fn len(self) -> u32 {
+        self.depth
     }
 
     pub fn first_moves(self) -> impl Iterator<Item = Direction> {
@@ -85,6 +99,7 @@ impl MoveSet {
 pub(super) fn expand<H: Heuristic>(
     rules: &Rules<H>,
     stack: &mut Vec<Frame<H::Node>>,
+    leads: &mut Leads<H::Node>,
     quota: u64,
     expanded: &mut u64,
 ) -> Option<Trail> {
@@ -95,11 +110,12 @@ pub(super) fn expand<H: Heuristic>(
             let end = *expanded + quota;
             while !stack.is_empty() && *expanded < end {
                 *expanded += batch.take_parents(stack) as u64;
-                let mut moves = batch.list_moves(rules);
-                moves = batch.keep_within_bound::<0>(rules, moves);
+                let listed = batch.list_moves(rules);
+                let mut moves = batch.keep_within_bound::<0>(rules, listed);
                 if H::PARTS > 1 {
                     moves = batch.keep_within_bound::<1>(rules, moves);
                 }
+                batch.note_leads(MoveSet(listed.0 & !moves.0), leads);
                 if let Some(solution) = batch.push_children(rules, moves, stack) {
                     return Some(solution);
                 }
@@ -141,7 +157,7 @@ impl<H: Heuristic> Batch<H> {
         for (parent, (frame, states)) in self.parents.iter().zip(&mut self.pruning_states).enumerate() {
             *states = rules.pruning.after(frame.pruning_state);
             let uncut = (0..4).map(|index| u8::from(states[index] != Pruning::CUT) << index).sum::<u8>();
-            moves |= u64::from(uncut & legal[H::blank(&frame.node)]) << (4 * parent);
+            moves |= u64::from(uncut & frame.open & legal[H::blank(&frame.node)]) << (4 * parent);
         }
         MoveSet(moves)
     }
@@ -166,6 +182,21 @@ impl<H: Heuristic> Batch<H> {
     }
 
     #[inline(always)]
+    fn note_leads(&self, cut: MoveSet, leads: &mut Leads<H::Node>) {
+        let (mut deep, min_depth) = (0, leads.min_depth());
+        for (parent, frame) in self.parents.iter().enumerate() {
+            deep |= (u64::from(frame.trail.depth >= min_depth) * u64::from(ALL_OPEN)) << (4 * parent);
+        }
+        let mut wanted = cut.0 & deep;
+        while wanted != 0 {
+            let parent = wanted.trailing_zeros() as usize / 4;
+            let (frame, open) = (&self.parents[parent], (wanted >> (4 * parent)) as u8 & ALL_OPEN);
+            leads.add(Frame { node: frame.node.clone(), open, ..*frame });
+            wanted ^= u64::from(open) << (4 * parent);
+        }
+    }
+
+    #[inline(always)]
     fn push_children(
         &self,
         rules: &Rules<H>,
@@ -182,6 +213,7 @@ impl<H: Heuristic> Batch<H> {
                 node: parent.node.clone(),
                 trail: parent.trail.then(Direction::from_index(index)),
                 pruning_state,
+                open: ALL_OPEN,
             }
         }));
         for (child, index) in stack[first_child..].iter_mut().zip(moves.indices()) {

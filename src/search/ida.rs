@@ -1,12 +1,15 @@
 //! Iterative-deepening A* (Korf, 1985).
 
 use super::depth_first::{Rules, Trail};
-use super::parallel::search_tree;
+use super::leads::Leads;
+use super::parallel::{Worker, search_tree};
 use super::{LegalMoves, Proof, clock_stride};
 use crate::budget::{Budget, Limit};
-use crate::heuristic::{Guide, Guided, Heuristic};
+use crate::heuristic::{Cells, Guide, Guided, Heuristic};
 use crate::puzzle::{Direction, Problem};
 use crate::table::Pruning;
+
+const MIN_LEADS: usize = 16;
 
 /// The iteration that is about to begin.
 #[derive(Clone, Copy, Debug)]
@@ -67,7 +70,7 @@ impl Guided for IdaStar<'_> {
             return Ok(Some(Vec::new()));
         }
         self.proof.raise(H::estimate(&root));
-        let mut previous_nodes = None;
+        let (mut previous_nodes, mut leads) = (None, Leads::none());
         while (self.go_on)(Iteration { proof: *self.proof, previous_nodes }) {
             let rules = Rules {
                 heuristic,
@@ -75,13 +78,19 @@ impl Guided for IdaStar<'_> {
                 legal: &legal,
                 bound: self.proof.lower_bound as u32,
             };
-            let nodes_before = self.proof.nodes_expanded;
-            if let Some(trail) =
-                search_tree(&rules, root.clone(), self.budget, slice, &mut self.proof.nodes_expanded)?
-            {
+            let (mut worker, previous) =
+                (Worker::new(&rules, self.budget, slice), previous_nodes.unwrap_or(0));
+            let mut ending = worker.follow(leads, previous);
+            let followed = worker.expanded;
+            if matches!(ending, Ok(None)) {
+                worker.leads = Leads::up_to(MIN_LEADS + previous as usize / 4, H::cells(&root).heap_bytes());
+                ending = worker.search(root.clone());
+            }
+            self.proof.nodes_expanded += worker.expanded;
+            (previous_nodes, leads) = (Some(worker.expanded - followed), worker.leads);
+            if let Some(trail) = ending? {
                 return self.retrace(rules, root, trail).map(Some);
             }
-            previous_nodes = Some(self.proof.nodes_expanded - nodes_before);
             // All solutions have the same parity.
             self.proof.lower_bound += 2;
         }

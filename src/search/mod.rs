@@ -5,6 +5,7 @@ mod bfs;
 mod counting;
 mod depth_first;
 mod ida;
+mod leads;
 
 mod parallel;
 #[cfg(test)]

@@ -3,12 +3,13 @@
 //! A thread that runs dry asks, and a busy one gives up the shallow end of its stack. A helper whose core is
 //! recalled leaves its whole stack for the others, so no work is lost or done twice.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
 use super::depth_first::{Frame, Rules, Trail, expand};
+use super::leads::Leads;
 use crate::budget::{Budget, CoreLoan, Limit, Reservation};
 use crate::heuristic::{Cells, Heuristic};
 
@@ -28,31 +29,53 @@ pub(super) fn search_tree<H: Heuristic>(
     expanded: &mut u64,
 ) -> Ending {
     let mut worker = Worker::new(rules, budget, slice);
-    worker.stack.push(Frame::root(root));
-    let alone =
-        (0..SLICES_ALONE).find_map(|_| worker.slice().or(worker.stack.is_empty().then_some(Ok(None))));
-    let ending = alone.unwrap_or_else(|| Team::new().lead(&mut worker));
+    let ending = worker.search(root);
     *expanded += worker.expanded;
     ending
 }
 
-struct Worker<'a, H: Heuristic> {
+/// One thread's search within a bound. It works in slices of `slice` nodes.
+pub(super) struct Worker<'a, H: Heuristic> {
     rules: &'a Rules<'a, H>,
     budget: Budget<'a>,
     slice: u64,
     stack: Stack<H>,
-    expanded: u64,
     reservation: Option<Reservation>,
+    pub leads: Leads<H::Node>,
+    /// With those of its helpers.
+    pub expanded: u64,
 }
 
 impl<'a, H: Heuristic> Worker<'a, H> {
-    fn new(rules: &'a Rules<'a, H>, budget: Budget<'a>, slice: u64) -> Self {
-        Self { rules, budget, slice, stack: Vec::with_capacity(8 * H::BATCH), expanded: 0, reservation: None }
+    pub fn new(rules: &'a Rules<'a, H>, budget: Budget<'a>, slice: u64) -> Self {
+        Self { rules, budget, slice, stack: Vec::new(), reservation: None, leads: Leads::none(), expanded: 0 }
+    }
+
+    /// Looks for a solution below `leads`, until they run out or about `quota` nodes are expanded.
+    pub fn follow(&mut self, leads: Leads<H::Node>, quota: u64) -> Ending {
+        self.stack = leads.into_stack();
+        let mut ending = None;
+        while ending.is_none() && !self.stack.is_empty() && self.expanded < quota {
+            ending = self.work(self.slice.min(quota - self.expanded));
+        }
+        self.stack.clear();
+        ending.unwrap_or(Ok(None))
+    }
+
+    /// Looks for a solution in the whole tree below `root`.
+    pub fn search(&mut self, root: H::Node) -> Ending {
+        self.stack.reserve(8 * H::BATCH);
+        self.stack.push(Frame::root(root));
+        let alone = (0..SLICES_ALONE)
+            .find_map(|_| self.work(self.slice).or(self.stack.is_empty().then_some(Ok(None))));
+        alone.unwrap_or_else(|| Team::new(self.leads.twin()).lead(self))
     }
 
     /// Works for a moment. Returns the ending of the whole search, if it has come.
-    fn slice(&mut self) -> Option<Ending> {
-        if let Some(solution) = expand(self.rules, &mut self.stack, self.slice, &mut self.expanded) {
+    fn work(&mut self, nodes: u64) -> Option<Ending> {
+        if let Some(solution) =
+            expand(self.rules, &mut self.stack, &mut self.leads, nodes, &mut self.expanded)
+        {
             return Some(Ok(Some(solution)));
         }
         let heap_bytes = H::cells(&self.stack.first()?.node).heap_bytes();
@@ -76,7 +99,6 @@ struct Team<H: Heuristic> {
     changed: Condvar,
     /// Whether a busy thread has reason to take the lock: someone waits for work, or the search has ended.
     attention: AtomicBool,
-    helpers_expanded: AtomicU64,
 }
 
 struct State<H: Heuristic> {
@@ -84,17 +106,15 @@ struct State<H: Heuristic> {
     /// Threads that hold frames.
     busy: usize,
     ending: Option<Ending>,
+    /// What the helpers that have left have done.
+    expanded: u64,
+    leads: Leads<H::Node>,
 }
 
 impl<H: Heuristic> Team<H> {
-    fn new() -> Self {
-        let state = State { spare: Vec::new(), busy: 1, ending: None };
-        Self {
-            state: Mutex::new(state),
-            changed: Condvar::new(),
-            attention: false.into(),
-            helpers_expanded: 0.into(),
-        }
+    fn new(leads: Leads<H::Node>) -> Self {
+        let state = State { spare: Vec::new(), busy: 1, ending: None, expanded: 0, leads };
+        Self { state: Mutex::new(state), changed: Condvar::new(), attention: false.into() }
     }
 
     fn lead(self, leader: &mut Worker<H>) -> Ending {
@@ -103,22 +123,26 @@ impl<H: Heuristic> Team<H> {
             let _ending = EndOnPanic(team);
             while team.work(leader, None) {
                 if let Some(loan) = budget.cores().borrow() {
-                    let help = move || team.help(Worker::new(rules, budget, slice), &loan);
+                    let helper = Worker { leads: leader.leads.twin(), ..Worker::new(rules, budget, slice) };
+                    let help = move || team.help(helper, &loan);
                     // Without the thread, the others do its share.
                     let _ = thread::Builder::new().spawn_scoped(scope, help);
                 }
             }
         });
-        leader.expanded += self.helpers_expanded.load(Relaxed);
-        self.lock().ending.unwrap_or(Err(Limit::Stopped))
+        let state = self.state.into_inner().unwrap_or_else(PoisonError::into_inner);
+        leader.expanded += state.expanded;
+        leader.leads.merge(state.leads);
+        state.ending.unwrap_or(Err(Limit::Stopped))
     }
 
     fn help(&self, mut helper: Worker<H>, loan: &CoreLoan) {
         let _ending = EndOnPanic(self);
         while !loan.is_recalled() && self.work(&mut helper, Some(loan)) {}
-        self.helpers_expanded.fetch_add(helper.expanded, Relaxed);
+        let mut state = self.lock();
+        state.expanded += helper.expanded;
+        state.leads.merge(helper.leads);
         if !helper.stack.is_empty() {
-            let mut state = self.lock();
             state.spare.append(&mut helper.stack);
             state.busy -= 1;
             self.changed.notify_all();
@@ -130,7 +154,7 @@ impl<H: Heuristic> Team<H> {
         if worker.stack.is_empty() && !self.take(&mut worker.stack, loan) {
             return false;
         }
-        if let Some(ending) = worker.slice() {
+        if let Some(ending) = worker.work(worker.slice) {
             self.end(&mut self.lock(), ending);
             return false;
         }

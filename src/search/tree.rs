@@ -54,7 +54,7 @@ impl<N: Send + 'static> Tree<N> {
     /// A tree of just `root`, which is not yet in the index. Each node also takes `heap_bytes`.
     #[inline]
     pub fn new(root: N, heap_bytes: usize) -> Self {
-        let mut branches = Vec::with_capacity(64);
+        let mut branches = Vec::with_capacity(96);
         branches.push(Branch { node: root, parent: 0, direction: None });
         // At its emptiest, just after it has doubled, the index takes 21 bytes an entry.
         let bytes_a_node = size_of::<Branch<N>>() + heap_bytes + 21;

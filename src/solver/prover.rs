@@ -71,11 +71,6 @@ pub(super) struct Prover<'a> {
 impl<'a> Prover<'a> {
     #[inline]
     pub fn new(problem: &'a Problem, algorithm: Algorithm, cache: &'a Arc<TableCache>) -> Self {
-        let algorithm = match algorithm {
-            Algorithm::Auto if problem.shape().cells() <= TableId::MAX_TINY_CELLS => Algorithm::AStar,
-            Algorithm::Auto => Algorithm::IdaStar,
-            named => named,
-        };
         let tables = cache.tiny(problem.layout()).filter(|_| algorithm != Algorithm::Bfs).map(Cow::Borrowed);
         let (forecast, proof) = Default::default();
         Self {
@@ -91,8 +86,20 @@ impl<'a> Prover<'a> {
         }
     }
 
-    pub fn algorithm_name(&self) -> &'static str {
+    /// The search that runs with the tables at hand.
+    #[inline]
+    fn chosen(&self) -> Algorithm {
+        let suits_a_star =
+            || self.problem.shape().cells() <= TableId::MAX_TINY_CELLS || self.guide().is_exact();
         match self.algorithm {
+            Algorithm::Auto if suits_a_star() => Algorithm::AStar,
+            Algorithm::Auto => Algorithm::IdaStar,
+            named => named,
+        }
+    }
+
+    pub fn algorithm_name(&self) -> &'static str {
+        match self.chosen() {
             Algorithm::AStar => "A*",
             Algorithm::Bfs => "breadth-first search",
             Algorithm::IdaStar | Algorithm::Auto => "IDA*",
@@ -182,7 +189,7 @@ impl<'a> Prover<'a> {
         go_on: &mut dyn FnMut(Outlook) -> bool,
     ) -> Proved {
         let guide = Self::guide_of(self.tables.as_deref(), self.problem);
-        if self.algorithm == Algorithm::AStar {
+        if self.chosen() == Algorithm::AStar {
             return a_star(guide, self.problem, budget, &mut self.proof).map(Some);
         }
         let mut outlook = self.outlook();
