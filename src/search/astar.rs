@@ -10,20 +10,22 @@ use crate::budget::{Budget, Limit};
 use crate::heuristic::{Cells, Guide, Guided, Heuristic};
 use crate::puzzle::{Direction, Problem};
 
-/// A shortest solution.
+/// A shortest solution. `on_bound` hears of each higher bound on the way.
 pub(crate) fn a_star(
     guide: Guide,
     problem: &Problem,
     budget: Budget,
     proof: &mut Proof,
+    on_bound: &mut dyn FnMut(Proof),
 ) -> Result<Vec<Direction>, Limit> {
-    guide.run(AStar { problem, budget, proof })
+    guide.run(AStar { problem, budget, proof, on_bound })
 }
 
 struct AStar<'a> {
     problem: &'a Problem,
     budget: Budget<'a>,
     proof: &'a mut Proof,
+    on_bound: &'a mut dyn FnMut(Proof),
 }
 
 struct Visit<N> {
@@ -81,7 +83,11 @@ impl Guided for AStar<'_> {
         let mut tree = Tree::new(Visit { node: root, depth: 0, below: END }, heap_bytes);
 
         let mut search = || loop {
+            let lowest = open.lowest;
             let id = open.pop(|id| tree.get(id).node.below);
+            if open.lowest > lowest {
+                (self.on_bound)(self.proof.with(open.lowest_cost(), meter.work()));
+            }
             let branch = tree.get(id);
             let (blank, depth, last) = (H::blank(&branch.node.node), branch.node.depth, branch.direction);
             if H::estimate(&branch.node.node) == 0 {
@@ -100,8 +106,7 @@ impl Guided for AStar<'_> {
             }
         };
         let result = search();
-        self.proof.raise(open.lowest_cost());
-        self.proof.nodes_expanded += meter.work();
+        *self.proof = self.proof.with(open.lowest_cost(), meter.work());
         result
     }
 }

@@ -6,15 +6,16 @@ use crate::budget::{Budget, Limit};
 use crate::heuristic::Cells;
 use crate::puzzle::{Direction, Problem};
 
-/// A shortest solution.
+/// A shortest solution. `on_bound` hears of each deeper level on the way.
 pub(crate) fn breadth_first(
     problem: &Problem,
     budget: Budget,
     proof: &mut Proof,
+    on_bound: &mut dyn FnMut(Proof),
 ) -> Result<Vec<Direction>, Limit> {
     match problem.shape().cells() {
-        ..=16 => search::<[u8; 16]>(problem, budget, proof),
-        _ => search::<Box<[u16]>>(problem, budget, proof),
+        ..=16 => search::<[u8; 16]>(problem, budget, proof, on_bound),
+        _ => search::<Box<[u16]>>(problem, budget, proof, on_bound),
     }
 }
 
@@ -23,7 +24,12 @@ struct Visit<C> {
     blank: u16,
 }
 
-fn search<C: Cells>(problem: &Problem, budget: Budget, proof: &mut Proof) -> Result<Vec<Direction>, Limit> {
+fn search<C: Cells>(
+    problem: &Problem,
+    budget: Budget,
+    proof: &mut Proof,
+    on_bound: &mut dyn FnMut(Proof),
+) -> Result<Vec<Direction>, Limit> {
     let shape = problem.shape();
     let (legal, mut meter) = (LegalMoves::new(shape), budget.meter(clock_stride(shape)));
     let goal = C::new(Problem::solved(problem.layout()).homes());
@@ -31,11 +37,15 @@ fn search<C: Cells>(problem: &Problem, budget: Budget, proof: &mut Proof) -> Res
     let mut tree = Tree::new(root, goal.heap_bytes());
     tree.index(0, |visit| &visit.cells, |_, _| false);
 
+    let parity = problem.manhattan() as u32 % 2;
+    let bound_at = |depth: u32| depth + (depth + parity) % 2;
+
     // The tree is the queue too: nodes are expanded in the order in which they were added.
     let (mut id, mut depth, mut level_end) = (0, 0, 1);
     let mut search = || loop {
         if id == level_end {
             (depth, level_end) = (depth + 1, tree.len());
+            on_bound(proof.with(bound_at(depth), meter.work()));
         }
         let branch = tree.get(id);
         if branch.node.cells == goal {
@@ -54,7 +64,6 @@ fn search<C: Cells>(problem: &Problem, budget: Budget, proof: &mut Proof) -> Res
         id += 1;
     };
     let result = search();
-    proof.raise(depth + (depth + problem.manhattan() as u32) % 2);
-    proof.nodes_expanded += meter.work();
+    *proof = proof.with(bound_at(depth), meter.work());
     result
 }

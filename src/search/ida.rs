@@ -69,7 +69,7 @@ impl Guided for IdaStar<'_> {
         if H::estimate(&root) == 0 {
             return Ok(Some(Vec::new()));
         }
-        self.proof.raise(H::estimate(&root));
+        *self.proof = self.proof.with(H::estimate(&root), 0);
         let (mut previous_nodes, mut leads) = (None, Leads::none());
         while (self.go_on)(Iteration { proof: *self.proof, previous_nodes }) {
             let rules = Rules {

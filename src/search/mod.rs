@@ -28,8 +28,12 @@ pub(crate) struct Proof {
 }
 
 impl Proof {
-    fn raise(&mut self, bound: u32) {
-        self.lower_bound = self.lower_bound.max(bound as usize);
+    /// With what one more search has shown.
+    fn with(self, bound: u32, nodes: u64) -> Self {
+        Self {
+            lower_bound: self.lower_bound.max(bound as usize),
+            nodes_expanded: self.nodes_expanded + nodes,
+        }
     }
 }
 

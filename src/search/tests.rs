@@ -52,7 +52,7 @@ fn by_ida(guide: Guide, pruning: &Pruning, problem: &Problem, threads: usize) ->
 }
 
 fn by_a_star(guide: Guide, problem: &Problem) -> (usize, u64) {
-    measure(problem, 1, |budget, proof| a_star(guide, problem, budget, proof).unwrap())
+    measure(problem, 1, |budget, proof| a_star(guide, problem, budget, proof, &mut |_| {}).unwrap())
 }
 
 /// Along a shortest solution: an estimate that is kept up move by move equals a fresh one, and is never too high.
@@ -77,14 +77,19 @@ impl Guided for CheckEstimates<'_> {
 }
 
 fn check_every_blank_home(shapes: &[(usize, usize)]) {
+    let layouts = shapes.iter().flat_map(|&(width, height)| layouts(shape(width, height)));
+    check_layouts(layouts, Tier::Small);
+}
+
+fn check_layouts(layouts: impl IntoIterator<Item = Layout>, tier: Tier) {
     let mut random = Random::new(1);
-    for layout in shapes.iter().flat_map(|&(width, height)| layouts(shape(width, height))) {
-        let tables = tables(layout, Tier::Small);
+    for layout in layouts {
+        let tables = tables(layout, tier);
         let (guide, plain) = (Guide::Tables(&tables), Guide::LinearConflict(layout));
         for walk in (20..44).step_by(2) {
             let problem = scrambled(layout, Some(walk), &mut random);
             let (length, _) = measure(&problem, 1, |budget, proof| {
-                let moves = a_star(plain, &problem, budget, proof).unwrap();
+                let moves = a_star(plain, &problem, budget, proof, &mut |_| {}).unwrap();
                 guide.run(CheckEstimates(&problem, &moves));
                 plain.run(CheckEstimates(&problem, &moves));
                 moves
@@ -114,6 +119,26 @@ fn searches_agree_up_to_16_cells() {
 }
 
 #[test]
+fn searches_agree_with_large_tables_for_a_blank_inside() {
+    check_layouts([Layout { shape: shape(2, 7), blank_home: 4 }], Tier::Large);
+}
+
+#[test]
+fn a_star_and_breadth_first_search_report_each_higher_bound() {
+    let layout = Layout { shape: shape(3, 3), blank_home: 0 };
+    let problem = scrambled(layout, None, &mut Random::new(8));
+    for uses_heuristic in [true, false] {
+        let mut bounds = Vec::new();
+        let on_bound = &mut |proof: Proof| bounds.push(proof.lower_bound);
+        let (length, _) = measure(&problem, 1, |budget, proof| match uses_heuristic {
+            true => a_star(Guide::LinearConflict(layout), &problem, budget, proof, on_bound).unwrap(),
+            false => breadth_first(&problem, budget, proof, on_bound).unwrap(),
+        });
+        assert!(bounds.is_sorted() && bounds.last() == Some(&length), "{bounds:?}");
+    }
+}
+
+#[test]
 fn searches_agree_from_17_to_21_cells() {
     check_every_blank_home(&[(2, 9), (3, 6), (2, 10), (4, 5), (3, 7)]);
 }
@@ -133,8 +158,9 @@ fn searches_without_tables_agree_with_breadth_first_search_at_any_size() {
             let layout = Layout { shape, blank_home: random.below(shape.cells()) };
             let (problem, guide) =
                 (scrambled(layout, Some(walk), &mut random), Guide::LinearConflict(layout));
-            let (length, _) =
-                measure(&problem, 1, |budget, proof| breadth_first(&problem, budget, proof).unwrap());
+            let (length, _) = measure(&problem, 1, |budget, proof| {
+                breadth_first(&problem, budget, proof, &mut |_| {}).unwrap()
+            });
             assert_eq!(by_a_star(guide, &problem).0, length, "{problem:?}");
             assert_eq!(by_ida(guide, guide.pruning(), &problem, 1).0, length, "{problem:?}");
         }

@@ -53,6 +53,15 @@ pub(super) struct Upgrade {
     pub cost: Duration,
     /// How much longer searching without them is the better bet.
     pub unpaid: Duration,
+    /// Whether they are on their way already.
+    is_fetching: bool,
+}
+
+impl Upgrade {
+    /// How long to search before the `turn`th wait. Even with the tables on their way, an easy board is sooner solved.
+    pub fn time_without(self, turn: u32) -> Duration {
+        if self.is_fetching { self.cost.saturating_mul(turn) / 16 } else { self.unpaid }
+    }
 }
 
 #[derive(Default)]
@@ -140,6 +149,7 @@ impl TableCache {
                 id,
                 cost,
                 unpaid,
+                is_fetching: account.fetching,
             })
         };
         // On a tie, the first.
@@ -238,9 +248,7 @@ impl TableCache {
         }
         // Searches need the rest.
         let allowance = self.resources.memory.capacity() / 4;
-        while state.evictable().map(|(resident, _)| resident.bytes()).sum::<usize>() > allowance
-            && state.evict(Some(id))
-        {}
+        while state.evictable_bytes() > allowance && state.evict(Some(id)) {}
         Ok(())
     }
 
@@ -249,7 +257,7 @@ impl TableCache {
         loop {
             match self.resources.memory.reserve(bytes) {
                 Ok(reservation) => return Ok(reservation),
-                Err(_) if self.lock().evict(None) => {}
+                Err(_) if self.evict_for(bytes) => {}
                 Err(_) => {
                     return Err(io::Error::new(
                         io::ErrorKind::OutOfMemory,
@@ -258,6 +266,12 @@ impl TableCache {
                 }
             }
         }
+    }
+
+    /// Drops one set of small tables, unless dropping them all would still leave no room for `bytes`.
+    fn evict_for(&self, bytes: usize) -> bool {
+        let mut state = self.lock();
+        bytes <= self.resources.memory.available() + state.evictable_bytes() && state.evict(None)
     }
 
     fn lock(&self) -> MutexGuard<'_, State> {
@@ -275,6 +289,10 @@ impl State {
         self.residents
             .values()
             .filter(|(resident, _)| resident.id().tier() == Tier::Small && !resident.id().is_tiny())
+    }
+
+    fn evictable_bytes(&self) -> usize {
+        self.evictable().map(|(resident, _)| resident.bytes()).sum()
     }
 
     /// Drops the small tables that were used longest ago, if there are any but `keep`.

@@ -84,7 +84,8 @@ impl Solver {
                 return SolutionGraph::new(guide, problem, length, order, budget);
             };
             let started = Instant::now();
-            let graph = SolutionGraph::new(guide, problem, length, order, budget.at_most(upgrade.unpaid));
+            let graph =
+                SolutionGraph::new(guide, problem, length, order, budget.at_most(upgrade.time_without(1)));
             self.cache.pay(upgrade, started.elapsed());
             if graph.limit != Some(Limit::Time) || self.cache.wait_for(upgrade.id, budget).is_err() {
                 return graph;

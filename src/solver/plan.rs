@@ -12,8 +12,10 @@ use crate::search::Proof;
 
 /// An iteration that will take longer is worth a try at finding its solution by other means first.
 const LONG_ITERATION: Duration = Duration::from_millis(40);
-/// Above this Manhattan distance a proof is out of reach, unless it takes hardly any search.
+/// Above this Manhattan distance a proof is out of reach, unless the board is only lightly scrambled.
 const HOPELESS_DISTANCE: usize = 150;
+/// A board is lightly scrambled if its Manhattan distance is at most this, and at most its number of cells.
+const LIGHT_DISTANCE: usize = 1000;
 
 pub(super) type Report<'a> = Option<&'a mut dyn FnMut(&Solution)>;
 
@@ -118,10 +120,11 @@ impl<'a, 'r> Plan<'a, 'r> {
     /// Always leaves a solution.
     fn prove_or_improve(&mut self) -> Result<(), Limit> {
         // A first try at a proof. Up to 16 cells it nearly always succeeds; above, it catches the easy boards.
-        let is_small = self.problem.shape().cells() <= 16;
-        let is_hopeless = !is_small && self.problem.manhattan() > HOPELESS_DISTANCE;
+        let (cells, distance) = (self.problem.shape().cells(), self.problem.manhattan());
+        let (is_small, is_light) = (cells <= 16, distance <= cells.min(LIGHT_DISTANCE));
+        let is_hopeless = !is_small && !is_light && distance > HOPELESS_DISTANCE;
         let first_try = match (is_small, is_hopeless) {
-            (true, _) => self.share(70, 2000),
+            (true, _) => self.share(60, 2000),
             (false, false) => self.share(3, 50),
             (false, true) => self.share(1, 2),
         };
@@ -129,9 +132,13 @@ impl<'a, 'r> Plan<'a, 'r> {
             return Ok(());
         }
         // A short solution tells how far the proof has to go. Others who wait can spare it this moment.
-        self.improve(self.share(if is_small { 30 } else { 5 }, if is_hopeless { 0 } else { 30 }));
+        self.improve(self.share(if is_small { 100 } else { 5 }, if is_hopeless { 0 } else { 30 }));
 
         let polishing = self.budget.for_polishing();
+        // On a light board the other methods can be far off, so their length says little about the proof.
+        if is_light && self.prove(polishing.at_most(self.remaining() / 3), false).is_ok() {
+            return Ok(());
+        }
         // On a small board the beam has found by now nearly all that it will.
         if !is_small {
             self.improve_unless_provable(polishing)?;

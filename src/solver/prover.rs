@@ -139,11 +139,15 @@ impl<'a> Prover<'a> {
     /// Searches until `budget` ends or `go_on` declines. It can be called again, and keeps its bound.
     pub fn prove(&mut self, budget: Budget, go_on: &mut dyn FnMut(Outlook) -> bool) -> Proved {
         if self.algorithm == Algorithm::Bfs {
-            return breadth_first(self.problem, budget, &mut self.proof).map(Some);
+            return self.search(budget, &mut |_| false, go_on);
         }
+        // Tables on their way may be held up behind others, so searching and waiting take ever longer turns.
+        let mut turn = 1;
         loop {
             self.take_best_tables();
             let Some(upgrade) = self.upgrade else { return self.search(budget, &mut |_| false, go_on) };
+            let (time, patience) = (upgrade.time_without(turn), upgrade.cost.saturating_mul(turn));
+            turn = u32::saturating_mul(turn, 2);
 
             // Tables that could not arrive in time are only paid toward, for the sake of later calls.
             let in_reach = budget.remaining().is_none_or(|remaining| upgrade.cost < remaining);
@@ -152,20 +156,18 @@ impl<'a> Prover<'a> {
                 outgrown = in_reach && outlook.is_outgrown();
                 outgrown
             };
-            let result = self.search(
-                if in_reach { budget.at_most(upgrade.unpaid) } else { budget },
-                &mut is_outgrown,
-                go_on,
-            );
+
+            let result =
+                self.search(if in_reach { budget.at_most(time) } else { budget }, &mut is_outgrown, go_on);
             self.cache.pay(upgrade, started.elapsed());
             if !in_reach || (result.is_ok() && !outgrown) {
                 return result;
             }
             budget.check()?;
             let started = Instant::now();
-            let waited = self.cache.wait_for(upgrade.id, budget);
+            self.cache.wait_for(upgrade.id, budget.at_most(patience.saturating_mul(2))).ok();
             self.waited += started.elapsed();
-            waited?;
+            budget.check()?;
         }
     }
 
@@ -189,10 +191,17 @@ impl<'a> Prover<'a> {
         go_on: &mut dyn FnMut(Outlook) -> bool,
     ) -> Proved {
         let guide = Self::guide_of(self.tables.as_deref(), self.problem);
-        if self.chosen() == Algorithm::AStar {
-            return a_star(guide, self.problem, budget, &mut self.proof).map(Some);
+        let (algorithm, mut outlook) = (self.chosen(), self.outlook());
+        if algorithm != Algorithm::IdaStar {
+            // These two cannot be taken up again, so they only report.
+            let on_bound = &mut |proof| _ = go_on(Outlook { proof, ..outlook });
+            let Self { problem, proof, .. } = self;
+            return match algorithm {
+                Algorithm::Bfs => breadth_first(problem, budget, proof, on_bound),
+                _ => a_star(guide, problem, budget, proof, on_bound),
+            }
+            .map(Some);
         }
-        let mut outlook = self.outlook();
         let go_on = &mut |iteration: Iteration| {
             outlook.forecast.observe(iteration);
             outlook.proof = iteration.proof;

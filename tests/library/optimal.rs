@@ -2,7 +2,7 @@
 
 use tilepath::{Algorithm, Board, Goal, Options, Outcome, Puzzle, Solver};
 
-use crate::reference::{Boards, assert_replays, distances, shape};
+use crate::reference::{Boards, assert_replays, distances, shape, slide};
 
 #[test]
 fn every_3x3_board_matches_an_independent_search() {
@@ -128,4 +128,16 @@ fn an_easy_board_of_any_size_is_optimal() {
         assert_eq!(solution.outcome(), Outcome::Optimal, "{width}x{height}");
         assert_replays(&puzzle, &solution);
     }
+}
+
+#[test]
+fn a_lightly_scrambled_large_board_is_proven_whatever_its_distance() {
+    let goal = Goal::Standard.board(shape(100, 100));
+    let moves = ["U".repeat(70), "L".repeat(99), "DRDLURRDLLUU".into(), "R".repeat(20)].concat();
+    let tiles = moves.chars().try_fold(goal.tiles().to_vec(), |tiles, letter| slide(&tiles, 100, letter));
+    let puzzle = Puzzle::new(Board::new(goal.shape(), &tiles.unwrap()).unwrap(), goal).unwrap();
+    let solution =
+        Solver::new().solve(&puzzle, &Options::new().time_limit(std::time::Duration::from_secs(60)));
+    assert_eq!(solution.outcome(), Outcome::Optimal);
+    assert!(solution.move_count() <= Some(moves.len()));
 }

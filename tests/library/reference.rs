@@ -6,7 +6,7 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use tilepath::{Board, Puzzle, Shape, Solution};
 
-fn slide(tiles: &[u16], width: usize, letter: char) -> Option<Vec<u16>> {
+pub fn slide(tiles: &[u16], width: usize, letter: char) -> Option<Vec<u16>> {
     let blank = tiles.iter().position(|&tile| tile == 0)?;
     let other = match letter {
         'U' => blank.checked_sub(width),

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
-use tilepath::{Board, Goal, Options, Solver};
+use tilepath::{Board, Goal, Options, Outcome, Puzzle, Solver};
 
 use crate::reference::{Boards, shape};
 
@@ -69,4 +69,40 @@ fn an_easy_board_touches_no_file() {
 fn a_size_without_tables_is_refused() {
     let error = Solver::new().load_large_tables(&Goal::Standard.board(shape(6, 6))).unwrap_err();
     assert!(error.to_string().starts_with("6x6 has no tables"));
+}
+
+#[test]
+fn easy_boards_are_solved_while_a_build_is_held_up_and_the_build_outlives_its_call() {
+    let dir = tempfile::tempdir().unwrap();
+    let other_builder = fs::File::create(dir.path().join("2x7-blank0-small.lock")).unwrap();
+    other_builder.lock().unwrap();
+    let solver = Solver::builder().table_dir(dir.path()).build();
+    let proof = |limit| Options::new().algorithm(tilepath::Algorithm::IdaStar).time_limit(limit);
+    let reversed = Puzzle::parse("0 13 12 11 10 9 8/7 6 5 4 3 2 1", "standard").unwrap();
+    assert_eq!(solver.solve(&reversed, &proof(Duration::from_secs(1))).outcome(), Outcome::LimitReached);
+
+    let easy = Puzzle::parse("8 1 2 3 4 5 6/9 10 11 12 0 13 7", "standard").unwrap();
+    assert_eq!(solver.solve(&easy, &proof(Duration::from_secs(60))).outcome(), Outcome::Optimal);
+
+    drop(other_builder);
+    let file = dir.path().join("2x7-blank0-small.table");
+    let is_built = (0..6000).any(|_| {
+        std::thread::sleep(Duration::from_millis(10));
+        file.exists()
+    });
+    assert!(is_built);
+}
+
+#[test]
+fn two_builders_at_once_leave_one_good_file() {
+    let dir = tempfile::tempdir().unwrap();
+    let lengths = std::thread::scope(|scope| {
+        [(); 2].map(|()| scope.spawn(|| solve_with(dir.path()))).map(|builder| builder.join().unwrap())
+    });
+    assert_eq!(lengths[0], lengths[1]);
+    let file = dir.path().join("2x7-blank0-small.table");
+    let written = fs::metadata(&file).unwrap().modified().unwrap();
+    assert_eq!(solve_with(dir.path()), lengths[0]);
+    assert_eq!(fs::metadata(&file).unwrap().modified().unwrap(), written, "it was not built again");
+    assert_eq!(fs::read_dir(dir.path()).unwrap().count(), 2, "the table and its lock");
 }

@@ -135,3 +135,11 @@ fn limits_are_refused_or_end_the_call() {
     let search = Options::new().time_limit(Duration::ZERO);
     assert!(scramble("3x3", ScrambleOptions { search, ..options(Some(31), 1) }).unwrap().complete);
 }
+
+#[test]
+fn a_zero_limit_gives_the_first_board() {
+    let search = Options::new().time_limit(Duration::ZERO);
+    let options = ScrambleOptions { seed: Some(1), distance: Some(25), count: 5, search };
+    let scrambles = Solver::new().scramble(&Goal::Standard.board(shape("4x4")), &options).unwrap();
+    assert_eq!((scrambles.boards.len(), scrambles.complete), (1, false));
+}

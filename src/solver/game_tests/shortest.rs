@@ -53,7 +53,7 @@ fn hints_and_lists_agree_with_brute_force() {
 
         // With no room for tables, the searches have only linear conflict to go by.
         let (with_tables, without) = (Solver::new(), Solver::builder().max_memory(1 << 17).build());
-        if let Some(id) = TableId::new(Layout::of_goal(&goal), Tier::Small).filter(|_| size != "4x4") {
+        if let Some(id) = TableId::new(Layout::of_goal(&goal), Tier::Small) {
             with_tables.cache.preload(id, &|_| {}).unwrap();
         }
         for start in starts {

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use climb::Climber;
 
 use super::{Options, Solver};
-use crate::budget::{Budget, Limit};
+
 use crate::puzzle::{Board, Layout, Random, Shape, Symmetry, Tiles};
 use crate::table::{Level, TableId, Tier};
 
@@ -92,9 +92,13 @@ impl Solver {
     ) -> Result<Vec<Board>, ScrambleError> {
         let (shape, layout) = (goal.shape(), Layout::of_goal(goal));
         let too_far = |farthest| Err(ScrambleError::Distance { distance, farthest, shape });
-        let budget = self.budget(&options.search, shape, Instant::now());
+        // Zero asks for the first answer: one board, for which there is the default time.
+        let is_first_answer = options.search.time_limit == Some(Duration::ZERO);
+        let mut search = options.search.clone();
+        search.time_limit = search.time_limit.filter(|_| !is_first_answer);
+        let budget = self.budget(&search, shape, Instant::now());
         if let Some(id) = TableId::new(layout, Tier::Small).filter(|id| id.is_tiny()) {
-            if self.fetch_tiny(id, &options.search, budget).is_err() {
+            if self.cache.tiny(layout).is_none() && self.cache.wait_for(id, budget).is_err() {
                 return Ok(Vec::new());
             }
             let tables = self.cache.tiny(layout).map(|resident| resident.guide.tables());
@@ -113,18 +117,8 @@ impl Solver {
         }
         let _core = self.resources.cores.occupy();
         let mut climber = Climber::new(self, goal, random, budget);
-        Ok((0..options.count).map_while(|_| climber.board_at(distance).ok()).collect())
-    }
-
-    fn fetch_tiny(&self, id: TableId, options: &Options, budget: Budget) -> Result<(), Limit> {
-        match options.time_limit {
-            _ if self.cache.tiny(id.layout()).is_some() => Ok(()),
-            // Zero asks for the first answer, and none comes sooner than the table.
-            Some(Duration::ZERO) => {
-                self.cache.wait_for(id, Budget::new(&self.resources, None, options.stop.as_ref()))
-            }
-            _ => self.cache.wait_for(id, budget),
-        }
+        let count = if is_first_answer { options.count.min(1) } else { options.count };
+        Ok((0..count).map_while(|_| climber.board_at(distance).ok()).collect())
     }
 }
 
