@@ -31,6 +31,8 @@ mod stubs {
             .out_dir(&own)
             .build_server(false)
             .compile_well_known_types(true)
+            // Only the first step has one, and every step is copied several times.
+            .boxed(".tilepath.v1.SolvePathResponse.summary")
             .extern_path(".google.protobuf", "crate::grpc::proto")
             .compile_fds(compiler.file_descriptor_set())?;
         pbjson_build::Builder::new()

@@ -58,8 +58,25 @@ tail -n +2 "$scratch/answers" | paste - "$scratch/boards" | awk -F '\t' -v board
     }
     END { exit wrong > 0 || NR != boards }' || fail "not every board was answered exactly once"
 
-# Single calls never notice the dead replica.
+# Single calls never notice a dead replica, nor one that is killed during the call.
 for _ in {1..10}; do
     "$TILEPATH" solve --server "$proxy" 13524678. 46758123. | expect 22
 done
-echo "$boards boards answered exactly once in $((SECONDS - started)) s; a replica was killed after $before_kill of its own"
+seconds=$((SECONDS - started))
+TILEPATH_LISTEN=$victim start_server --threads 1
+victim_metrics=$server_metrics victim_pid=$server_pid
+has_a_search() { curl -sS "http://$victim_metrics/metrics" | grep -x 'tilepath_busy_workers 1' >/dev/null; }
+call_until_it_has_one() {
+    "$TILEPATH" solve --server "$proxy" --time-limit 2s "$(head -n 1 "$scratch/boards")" >>"$scratch/lengths" 2>/dev/null &
+    callers+=($!)
+    sleep 0.5
+    has_a_search
+}
+callers=()
+wait_until call_until_it_has_one
+disown "$victim_pid"
+kill -KILL "$victim_pid"
+for caller in "${callers[@]}"; do
+    wait "$caller" || fail "a call was lost with its replica"
+done
+echo "$boards boards answered exactly once in $seconds s; a replica was killed after $before_kill of its own"

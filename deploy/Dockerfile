@@ -10,6 +10,7 @@ RUN install -d -o 65532 -g 65532 /var/lib/tilepath
 USER 65532:65532
 ENV TILEPATH_LISTEN=0.0.0.0:50051 TILEPATH_TABLE_DIR=/var/lib/tilepath
 EXPOSE 50051
+# With TLS, give this probe --server and --tls-ca, or probe /healthz on the metrics port.
 HEALTHCHECK --start-period=5m CMD ["tilepath", "health"]
 ENTRYPOINT ["tilepath"]
 CMD ["serve"]

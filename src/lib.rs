@@ -71,7 +71,7 @@ mod grpc;
 #[cfg(feature = "service")]
 mod cli;
 
-#[cfg(feature = "internals")]
+#[cfg(any(test, feature = "internals"))]
 #[doc(hidden)]
 pub mod internals;
 

@@ -18,6 +18,6 @@ mv examples/go src/tilepath
 cd src/tilepath
 export CGO_ENABLED=0 GO111MODULE=off GOPATH=$scratch:/usr/share/gocode
 go generate
-go run . "$address" | expect_output Go
+go run . "$server_address" | expect_output Go
 go vet .
 gofmt -d main.go | diff /dev/null -

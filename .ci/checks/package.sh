@@ -3,8 +3,8 @@
 # With the argument `git`, installs from this repository's last commit instead.
 set -euo pipefail
 
-# shellcheck source=.ci/lib/scratch-server.sh
-source .ci/lib/scratch-server.sh
+# shellcheck source=tests/common/server.sh
+source tests/common/server.sh
 
 root=$PWD
 target=${CARGO_TARGET_DIR:-$root/target}
@@ -37,10 +37,10 @@ tilepath=$scratch/installed/bin/tilepath
 same "installed programs" tilepath "$(ls installed/bin)"
 same "solve" 22 "$(printf '13524678.\n46758123.\n' | "$tilepath" solve)"
 
-start_server "$tilepath"
-same "solve --server" 22 "$("$tilepath" solve --server "http://$address" 13524678. 46758123.)"
-grpcurl -plaintext -d '{"start":{"text":"1234567.8"}}' "$address" tilepath.v1.SolverService/Solve >answer.json
+TILEPATH=$tilepath
+start_server
+same "solve --server" 22 "$("$tilepath" solve --server "http://$server_address" 13524678. 46758123.)"
+grpcurl -plaintext -d '{"start":{"text":"1234567.8"}}' "$server_address" tilepath.v1.SolverService/Solve >answer.json
 same "grpcurl" '"moves": "R"' "$(grep -o '"moves": "[A-Z]*"' answer.json)"
-curl --silent --show-error --fail --noproxy '*' "http://$address/" | cmp - "$root/playground/page/index.html"
-stop_server
+curl --silent --show-error --fail --noproxy '*' "http://$server_address/" | cmp - "$root/playground/page/index.html"
 echo "ok: the installed tilepath solves and serves"

@@ -1,12 +1,12 @@
 # shellcheck shell=bash
 # Copies the example clients to a scratch folder, starts a server, and goes there.
 
-# shellcheck source=.ci/lib/scratch-server.sh
-source .ci/lib/scratch-server.sh
+# shellcheck source=tests/common/server.sh
+source tests/common/server.sh
 
 manual=$PWD/docs/clients.md
 git ls-files -z examples proto rustfmt.toml | xargs -0 cp --parents --target-directory "$scratch"
-start_server "$TILEPATH"
+start_server
 cd "$scratch" || exit
 
 # block HEADING: the first fenced block under a heading of the manual.
@@ -16,7 +16,7 @@ block() {
 
 # follow_manual LANGUAGE: runs the manual's commands against our server.
 follow_manual() {
-    bash -ec "$(block "## $1" | sed "s/localhost:50051/$address/")"
+    bash -ec "$(block "## $1" | sed "s/localhost:50051/$server_address/")"
 }
 
 # expect_output LANGUAGE: a client's output must be the manual's, with a refusal that names its field.

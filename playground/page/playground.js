@@ -2,6 +2,7 @@
 
 /** @import { Board, Puzzle, Rpcs } from "./rpc/messages.js" */
 /** @import { Client } from "./rpc/client.js" */
+/** @import { Answer } from "./view/answer.js" */
 /** @typedef {(signal: AbortSignal) => Promise<void>} Task */
 
 import { Timeline } from "./game/timeline.js";
@@ -30,10 +31,14 @@ export class Playground {
   /** The goal of the board in play, as requests give it. @type {Partial<Board> | undefined} */
   #goal;
 
-  #solvable = false;
+  /** The answer for the board in play, if it cannot reach its goal. @type {Answer | undefined} */
+  #unsolvable;
 
   /** The position from which the timeline is a solution that is not proven shortest. */
   #unprovenFrom = Infinity;
+
+  /** The options that found that solution, as JSON. Others may find a better one. */
+  #unprovenOptions = "";
 
   /** @param {Client} client */
   constructor(client) {
@@ -82,11 +87,13 @@ export class Playground {
     showAnswer({ tone: "busy", label: "Working", headline: `${activity}…` });
     try {
       await task(running.signal);
+      if (signIn.contains(document.activeElement)) byId("board", HTMLElement).focus();
       signIn.hidden = true;
     } catch (error) {
       if (running.signal.aborted) return;
       const failure = error instanceof RpcError ? error : new RpcError(Code.UNKNOWN, String(error));
       const answer = describeFailure(failure);
+      if (failure.code === Code.UNAUTHENTICATED && this.#client.token) answer.detail = "That token was refused.";
       showAnswer(answer);
       this.#setup.blame(failure.field, answer.detail);
       signIn.hidden = failure.code !== Code.UNAUTHENTICATED;
@@ -123,13 +130,13 @@ export class Playground {
     const { startText, goal } = this.#setup;
     const solution = await this.#read(startText, goal, signal);
     this.#goal = goal;
-    this.#solvable = solution.outcome !== "OUTCOME_UNSOLVABLE";
+    this.#unsolvable = solution.outcome === "OUTCOME_UNSOLVABLE" ? describe(solution) : undefined;
     this.#unprovenFrom = Infinity;
     this.#setup.showLoaded({ startText, goalText: goal?.text, goal: solution.goal });
     const timeline = new Timeline(solution.start, solution.goal);
     this.#stage.load(timeline);
     showCommand(grpcurlCommand(this.#client, "Solve", this.#puzzle(timeline)));
-    if (!this.#solvable || timeline.solved) showAnswer(describe(solution));
+    if (timeline.solved) showAnswer(describe(solution));
     else this.#invite();
   }
 
@@ -189,7 +196,16 @@ export class Playground {
     } finally {
       this.#stage.receiving = false;
     }
-    if (unproven) this.#unprovenFrom = position;
+    if (unproven) this.#noteUnproven(position, request);
+  }
+
+  /**
+   * @param {number} position
+   * @param {Puzzle} request
+   */
+  #noteUnproven(position, { options }) {
+    this.#unprovenFrom = position;
+    this.#unprovenOptions = JSON.stringify(options ?? {});
   }
 
   /**
@@ -211,7 +227,8 @@ export class Playground {
    */
   async #hint(timeline, signal) {
     const next = timeline.nextCell;
-    if (timeline.position >= this.#unprovenFrom && next !== undefined) {
+    const hasSameOptions = JSON.stringify(this.#setup.options ?? {}) === this.#unprovenOptions;
+    if (timeline.position >= this.#unprovenFrom && next !== undefined && hasSameOptions) {
       // Fresh hints could go round in circles, so an unproven solution is followed to its end.
       const detail = `This path reaches the goal in ${moves(timeline.length - timeline.position)}.`;
       return showAnswer({ tone: "unsure", label: "Feasible", headline: this.#advice([next]), detail });
@@ -221,13 +238,14 @@ export class Playground {
     const { bestMoves, complete, solution } = await this.#call("Hint", request, signal);
     timeline.seek(position);
     const answer = describe(solution);
+    this.#unprovenFrom = Infinity;
     if (bestMoves && solution.outcome === "OUTCOME_FEASIBLE") {
       timeline.cut();
       timeline.appendLetters(
         solution.moves ?? "",
         request.options?.moveConvention === "MOVE_CONVENTION_TILE",
       );
-      this.#unprovenFrom = position;
+      this.#noteUnproven(position, request);
     }
     this.#stage.pause();
     if (!bestMoves) return showAnswer(answer);
@@ -252,7 +270,7 @@ export class Playground {
       this.#unprovenFrom = Infinity;
     }
     if (timeline.solved) this.#run("Checking your solution", (signal) => this.#grade(timeline, signal));
-    else if (this.#solvable && strayed) this.#invite();
+    else if (strayed) this.#invite();
   }
 
   /**
@@ -275,11 +293,12 @@ export class Playground {
     const { facts } = describe(best);
     const headline = `Solved in ${moves(moveCount)}`;
     showAnswer({ tone: "good", label: "Solved", headline, detail: excessMoves ? comparison : praise, facts });
+    this.#stage.hint([], () => this.#invite());
   }
 
   #invite() {
     const detail = "Slide the tiles yourself, ask for a hint, or watch the solver.";
-    showAnswer({ tone: "plain", label: "Solvable", headline: "Your move", detail });
+    showAnswer(this.#unsolvable ?? { tone: "plain", label: "Solvable", headline: "Your move", detail });
   }
 
   /**

@@ -49,10 +49,12 @@ test("the page asks for a token, and keeps it out of the command", async (t) => 
   assert.equal((await answer(page)).headline, "Token needed");
   for (const wrong of ["wrong", "schlüssel→"]) {
     await page.getByLabel("Token").fill(wrong);
-    assert.equal((await ask(page, "Use token")).headline, "Token needed");
+    const { headline, detail } = await ask(page, "Use token");
+    assert.deepEqual([headline, detail], ["Token needed", "That token was refused."]);
   }
   await page.getByLabel("Token").fill(` ${TOKEN} `);
   assert.equal((await ask(page, "Use token")).headline, "Your move");
+  assert.equal(await page.evaluate(() => document.activeElement?.id), "board");
   assert.equal((await ask(page, "Solve")).outcome, "Optimal");
   assert.match(await page.locator("#command").innerText(), /-H "authorization: Bearer \$TOKEN"/);
   assert.ok(!(await page.content()).includes(TOKEN));

@@ -23,15 +23,17 @@ impl From<Refusal> for Status {
         let message = refusal.to_string();
         match refusal {
             Refusal::QueueFull(_)
+            | Refusal::NoThread
             | Refusal::NoMemory
             | Refusal::TooManyStreams(_)
             | Refusal::TooManyConnections(_) => {
                 let details = ErrorDetails::with_retry_info(Some(RETRY_AFTER));
                 Self::with_error_details(Code::ResourceExhausted, message, details)
             }
-            Refusal::MessageTooLarge { .. } | Refusal::ReaderStalled(_) | Refusal::SenderStalled(_) => {
-                Self::resource_exhausted(message)
-            }
+            Refusal::MessageTooLarge { .. }
+            | Refusal::ReaderStalled(_)
+            | Refusal::SenderStalled(_)
+            | Refusal::BatchIdle(_) => Self::resource_exhausted(message),
             Refusal::PastDeadline => Self::deadline_exceeded(message),
             Refusal::BadToken => Self::unauthenticated(message),
             Refusal::Stopping => Self::unavailable(message),

@@ -74,3 +74,35 @@ fn checked<T>(result: Result<T, impl Display>) -> Option<T> {
 fn assert_is_a_message(message: &str) {
     assert!(message.len() < 600 && !message.contains(char::is_control), "{message:?}");
 }
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+    use crate::puzzle::Random;
+
+    /// The short form of fuzzing: each seed file, and seeded changes of its bytes.
+    fn check_seeds(name: &str, target: fn(&[u8])) {
+        let folder = format!("{}/fuzz/seeds/{name}", env!("CARGO_MANIFEST_DIR"));
+        for file in fs::read_dir(folder).unwrap() {
+            let (seed, mut random) = (fs::read(file.unwrap().path()).unwrap(), Random::new(1));
+            for changes in (0..4).cycle().take(400) {
+                let mut bytes = seed.clone();
+                for _ in 0..changes {
+                    bytes[random.below(seed.len())] = seed[random.below(seed.len())] ^ random.below(2) as u8;
+                }
+                target(&bytes);
+            }
+        }
+    }
+
+    #[test]
+    fn the_seeds_and_their_neighbours_pass() {
+        check_seeds("board_text", board_text);
+        check_seeds("move_text", move_text);
+        check_seeds("table_header", table_header);
+        #[cfg(feature = "service")]
+        check_seeds("batch_file", batch_file);
+    }
+}

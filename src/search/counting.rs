@@ -147,30 +147,31 @@ impl<H: Heuristic> Builder<'_, H> {
             if self.legal.by_cell()[H::blank(&visit.node)] >> direction.index() & 1 == 1
                 && Some(direction) != visit.back
             {
-                let work = self.try_move(visit, direction, (length - depth - 1) as u32)?;
-                path.extend(work.0);
-                meter.tick(work.1)?;
+                let mut work = 1;
+                let next = self.try_move(visit, direction, (length - depth - 1) as u32, &mut work)?;
+                path.extend(next);
+                meter.tick(work)?;
             }
         }
         Ok(())
     }
 
-    /// Links a move if it leaves a board `left` moves from the goal. Returns that board if it is new, and the
-    /// work done.
+    /// Links a move if it leaves a board `left` moves from the goal. Returns that board if it is new.
     fn try_move(
         &mut self,
         from: &mut Visit<H::Node>,
         direction: Direction,
         left: u32,
-    ) -> Result<(Option<Visit<H::Node>>, u64), Limit> {
-        let (node, mut work) = (self.heuristic.child(&from.node, direction), 1);
+        work: &mut u64,
+    ) -> Result<Option<Visit<H::Node>>, Limit> {
+        let node = self.heuristic.child(&from.node, direction);
         if H::estimate(&node) > left {
-            return Ok((None, work));
+            return Ok(None);
         }
         let key = (H::cells(&node).clone(), left);
         if let Some(&vertex) = self.seen.get(&key) {
             self.vertices[from.vertex].next[from.tried - 1] = vertex.unwrap_or(0);
-            return Ok((None, work));
+            return Ok(None);
         }
         let lead = if left == 0 || self.request.guide.is_exact() {
             Some(Lead::new())
@@ -178,7 +179,7 @@ impl<H: Heuristic> Builder<'_, H> {
             from.lead.pop();
             Some(std::mem::take(&mut from.lead))
         } else {
-            self.find_lead(&node, left, &mut work)?
+            self.find_lead(&node, left, work)?
         };
         self.count_memory(key.0.heap_bytes())?;
         let vertex = self.vertices.len();
@@ -188,7 +189,7 @@ impl<H: Heuristic> Builder<'_, H> {
             self.vertices[from.vertex].next[from.tried - 1] = vertex as u32;
             Visit { node, vertex, tried: 0, back: Some(direction.opposite()), lead }
         });
-        Ok((visit, work))
+        Ok(visit)
     }
 
     fn find_lead(&self, node: &H::Node, bound: u32, work: &mut u64) -> Result<Option<Lead>, Limit> {

@@ -240,5 +240,5 @@ fn node_counts_on_one_thread_are_pinned() {
         signature(shape(4, 4), None, 10),
         signature(shape(5, 5), Some(60), 10),
     ];
-    assert_eq!(signatures, [(1772, 34_882), (536, 221_835), (448, 427_384)]);
+    assert_eq!(signatures, [(1772, 26_564), (536, 200_454), (448, 394_783)]);
 }

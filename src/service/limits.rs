@@ -34,7 +34,7 @@ pub(crate) struct Limits {
     #[arg(value_parser = value_parser!(u32).range(1..=1_000_000))]
     pub max_connections: u32,
 
-    /// How long a connection with no call is kept
+    /// How long a connection with no call, or a batch with no item, is kept
     #[arg(long, env = "TILEPATH_IDLE_TIMEOUT", value_name = "TIME", default_value = "60s")]
     #[arg(value_parser = positive_time)]
     pub idle_timeout: Duration,

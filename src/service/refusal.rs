@@ -9,6 +9,8 @@ use super::ByteSize;
 pub(crate) enum Refusal {
     #[error("every thread is busy and the queue is full (--max-queue is {0}); try again shortly")]
     QueueFull(usize),
+    #[error("no thread came free within the call's time limit (--threads); try again shortly")]
+    NoThread,
     #[error(
         "the server has no memory left for another large message or stream (--max-memory); try again shortly"
     )]
@@ -23,6 +25,8 @@ pub(crate) enum Refusal {
     ReaderStalled(Duration),
     #[error("the request was left unfinished for {} (--stall-timeout); send all of it", format_duration(*.0))]
     SenderStalled(Duration),
+    #[error("the batch had nothing to solve for {} (--idle-timeout); open another", format_duration(*.0))]
+    BatchIdle(Duration),
     #[error("no reply could be finished before the call's deadline")]
     PastDeadline,
     #[error("this server needs a valid token; send `authorization: Bearer TOKEN`")]

@@ -21,6 +21,8 @@ const SHORTEST_TRY: Duration = Duration::from_millis(1);
 const MIN_QUICK_LINE: usize = 64;
 /// How long past its time limit a call may still wait for its first turn.
 const PATIENCE: Duration = Duration::from_secs(1);
+/// A batch always has items waiting, so only one that is held up gets a try, and after every single call.
+const BATCH_WAIT_BEFORE_TRY: Duration = Duration::from_millis(100);
 /// How often a polishing search looks whether others wait.
 const YIELD_CHECK: Duration = Duration::from_millis(10);
 
@@ -121,7 +123,8 @@ impl Scheduler {
         if place.was_turned_away() {
             place = self.main.join(job.class, 0);
         }
-        let needy = Counted::add(&self.needy);
+        // Yielding to a batch would cut short its own items.
+        let needy = (job.class == Class::Call).then(|| Counted::add(&self.needy));
         let slot = tokio::select! {
             biased;
             () = self.lifecycle.stopping() => return Ok(first.answer),
@@ -138,10 +141,12 @@ impl Scheduler {
     /// A slot on whichever lane has one first.
     async fn first_slot(&self, job: &Job, place: &mut Place) -> Result<(Slot, Turn), Refusal> {
         let quick_slot = async {
-            match job.class {
-                Class::Call => self.quick.join(Class::Call, job.effort).slot().await,
-                Class::BatchItem => std::future::pending().await,
+            let mut rank = job.effort;
+            if job.class == Class::BatchItem {
+                sleep(BATCH_WAIT_BEFORE_TRY).await;
+                rank += usize::MAX / 2;
             }
+            self.quick.join(Class::Call, rank).slot().await
         };
         let either = async {
             tokio::select! {
@@ -155,7 +160,7 @@ impl Scheduler {
             biased;
             () = self.lifecycle.stopping() => Err(Refusal::Stopping),
             slot = either => slot.ok_or(Refusal::QueueFull(self.max_queue)),
-            () = job.overdue(PATIENCE), if job.class == Class::Call => Err(Refusal::QueueFull(self.max_queue)),
+            () = job.overdue(PATIENCE), if job.class == Class::Call => Err(Refusal::NoThread),
         }
     }
 

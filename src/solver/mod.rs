@@ -27,7 +27,7 @@ pub(crate) use listing::Listing;
 pub use options::{Algorithm, Options};
 use plan::{Answers, Plan, Report};
 use prover::Prover;
-pub(crate) use scramble::{ScrambleError, ScrambleOptions, Scrambles};
+pub(crate) use scramble::{ScrambleError, ScrambleOptions};
 pub use solution::{Outcome, Solution, Stats};
 pub(crate) use verify::{Verdict, Verification};
 

@@ -40,7 +40,7 @@ start_server() {
     local output
     output=$(mktemp -p "$scratch")
     server_log=$output.log
-    "$TILEPATH" serve --listen 127.0.0.1:0 --metrics-listen 127.0.0.1:0 "$@" >"$output" 2>"$server_log" &
+    "$TILEPATH" serve --listen "${TILEPATH_LISTEN:-127.0.0.1:0}" --metrics-listen 127.0.0.1:0 "$@" >"$output" 2>"$server_log" &
     server_pid=$!
     wait_until grep -q '^metrics on ' "$output"
     server_address=$(sed -n 's/^listening on //p' "$output")

@@ -71,3 +71,19 @@ async fn a_batch_uses_every_thread_and_starves_no_call() {
     drop(batch);
     until("its searches stop", || server.metric("busy_workers", &[]) == 0.0).await;
 }
+
+#[tokio::test]
+async fn a_cheap_item_does_not_wait_for_the_proofs_of_another_batch() {
+    let server = Server::start(&["--threads", "1", "--max-time-limit", "1h"]);
+    let mut client = connect(&server);
+    let proofs = (0..2).map(|id| endless_proof(10 * PATIENCE).item(id));
+    let _hard = client.solve_batch(tokio_stream::iter(proofs)).await.unwrap();
+    until("the thread is busy", || server.metric("busy_workers", &[]) >= 1.0).await;
+
+    let cheap = solving(walked(solved(4, 4), 3, 1)).item("cheap");
+    let stream = client.solve_batch(tokio_stream::once(cheap)).await.unwrap().into_inner();
+    let answers = tokio::time::timeout(PATIENCE, read_all(stream)).await.unwrap().unwrap();
+    assert!(
+        matches!(&answers[0].answer, Some(Answer::Result(result)) if result.outcome() == pb::Outcome::Optimal)
+    );
+}

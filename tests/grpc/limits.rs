@@ -147,3 +147,28 @@ async fn unread_streams_stay_within_the_memory_budget() {
     assert_eq!(read_all(short.into_inner()).await.unwrap().len(), 32);
     assert_refused(&read_all(unread.pop().unwrap()).await.unwrap_err(), "--max-memory", true);
 }
+
+#[tokio::test]
+async fn a_reader_that_never_returns_is_let_go_while_its_caller_makes_other_calls() {
+    let server = Server::start(&["--stall-timeout", "300ms"]);
+    let mut client = connect(&server);
+    let _unread = client.solve_path(solving(mixed(30, 30, 1)).within(Duration::ZERO).path()).await.unwrap();
+    let started = std::time::Instant::now();
+    while server.metric("stream_bytes", &[]) > 0.0 {
+        assert!(started.elapsed() < PATIENCE);
+        // This client does not retry the one call that may meet the closing connection.
+        let _ = client.solve(between("123.46758", "")).await;
+        tokio::time::sleep(Duration::from_millis(20)).await;
+    }
+    client.solve(between("123.46758", "")).await.unwrap();
+}
+
+#[tokio::test]
+async fn a_batch_with_nothing_to_solve_is_ended_and_one_with_a_long_search_is_not() {
+    let server = Server::start(&["--idle-timeout", "500ms"]);
+    let items =
+        tokio_stream::once(endless_proof(Duration::from_secs(1)).item(0)).chain(tokio_stream::pending());
+    let mut stream = connect(&server).solve_batch(items).await.unwrap().into_inner();
+    assert_eq!(stream.message().await.unwrap().unwrap().index, Some(0));
+    assert_refused(&stream.message().await.unwrap_err(), "--idle-timeout", false);
+}

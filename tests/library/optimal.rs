@@ -133,7 +133,7 @@ fn an_easy_board_of_any_size_is_optimal() {
 #[test]
 fn a_lightly_scrambled_large_board_is_proven_whatever_its_distance() {
     let goal = Goal::Standard.board(shape(100, 100));
-    let moves = ["U".repeat(70), "L".repeat(99), "DRDLURRDLLUU".into(), "R".repeat(20)].concat();
+    let moves = ["L".repeat(80), "U".repeat(80), "LDRULLDRRULURDLDRULL".into()].concat();
     let tiles = moves.chars().try_fold(goal.tiles().to_vec(), |tiles, letter| slide(&tiles, 100, letter));
     let puzzle = Puzzle::new(Board::new(goal.shape(), &tiles.unwrap()).unwrap(), goal).unwrap();
     let solution =

@@ -30,7 +30,7 @@ pub async fn shapes(scale: Scale) -> String {
             calls += 1;
         }
     }
-    assert!(most_tables <= 128.0, "{most_tables} MiB of tables");
+    assert!(most_tables <= 64.0, "{most_tables} MiB of tables");
     let peak = peak_within(&server, 128.0);
     format!(
         "{calls} shapes and goals: tables at most {most_tables:.0} MiB, peak {peak:.0} MiB on a budget of 128"

@@ -13,9 +13,6 @@ pub use stragglers::{abandoned, stalled};
 
 use crate::common::Server;
 
-/// How far allocators may differ in what they keep of freed memory.
-const TOLERANCE_MIB: f64 = 32.0;
-
 /// The short form is a test, and the full one a benchmark.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scale {
@@ -42,7 +39,7 @@ fn memory_mib(server: &Server, field: &str) -> f64 {
 /// The most that the server has held, which must be within its budget.
 fn peak_within(server: &Server, budget_mib: f64) -> f64 {
     let peak = memory_mib(server, "VmHWM:");
-    assert!(peak.is_nan() || peak <= budget_mib + TOLERANCE_MIB, "{peak} MiB on a budget of {budget_mib}");
+    assert!(peak.is_nan() || peak <= budget_mib, "{peak} MiB on a budget of {budget_mib}");
     peak
 }
 

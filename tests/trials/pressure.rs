@@ -7,7 +7,7 @@ use tonic::Code;
 use tonic_health::pb::health_check_response::ServingStatus;
 
 use super::{Scale, peak_within, percentiles};
-use crate::boards::{assert_solves, endless_proof, mixed};
+use crate::boards::{assert_solves, endless_proof, mixed, solved, walked};
 use crate::client::{between, connect, health, health_client, pb, solving, until};
 use crate::common::{PATIENCE, Server};
 
@@ -24,7 +24,7 @@ pub async fn busy(scale: Scale) -> String {
         || server.metric("busy_workers", &[]) == threads && server.metric("queue_depth", &[]) == threads;
     until("every worker is busy", is_saturated).await;
 
-    let (mut solves, mut checks) = (Vec::new(), Vec::new());
+    let (mut solves, mut checks, mut tries) = (Vec::new(), Vec::new(), Vec::new());
     for seed in 0..scale.pick(50, 3000) {
         let request = solving(mixed(3, 3, seed));
         // A pause lets the searches have the CPUs back, as they would between real calls.
@@ -38,9 +38,21 @@ pub async fn busy(scale: Scale) -> String {
         let started = Instant::now();
         assert_eq!(health(&mut probe).await, ServingStatus::Serving);
         checks.push(started.elapsed());
+
+        // This one is not answered in place, so it needs the quick lane.
+        let request = solving(walked(solved(4, 4), 12, seed));
+        let started = Instant::now();
+        let answer = client.solve(request.within(Duration::from_secs(1))).await.unwrap().into_inner();
+        tries.push(started.elapsed());
+        assert_solves(&answer);
     }
     assert!(is_saturated());
-    format!("3x3 Solve: {}; health: {}", percentiles(solves), percentiles(checks))
+    format!(
+        "3x3 Solve: {}; health: {}; easy 4x4: {}",
+        percentiles(solves),
+        percentiles(checks),
+        percentiles(tries)
+    )
 }
 
 /// Hard requests come ten times faster than two threads can serve them.

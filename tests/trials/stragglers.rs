@@ -44,6 +44,7 @@ pub async fn abandoned(scale: Scale) -> String {
         until("the worker is free", || workers() == 0.0).await;
         after_deadline.push(deadline.elapsed());
     }
+    assert!(exceeded > 0, "some deadlines are too short for any reply");
     format!(
         "worker free after a cancel: {}; after a deadline: {}; {exceeded} DEADLINE_EXCEEDED, the rest answered",
         percentiles(after_cancel),

@@ -35,7 +35,9 @@ export class Setup {
     loadForm.addEventListener("submit", onLoad);
     this.#goalName.addEventListener("change", () => {
       this.#goalField.hidden = this.#goalName.value !== CUSTOM;
-      onLoad();
+      // The field begins with the goal in play, so the game goes on until that is edited.
+      if (this.#goalField.hidden) onLoad();
+      else if (this.#loaded) this.#loaded.goalText = this.#goal.value = inRows(this.#loaded.goal);
     });
     for (const field of [this.#start, this.#goal]) {
       field.addEventListener("input", (event) => {

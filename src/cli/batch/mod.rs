@@ -1,7 +1,7 @@
 //! `tilepath batch`: one thread cuts the file into blocks, others solve them, and the sheet restores their order.
 
 mod file;
-#[cfg(feature = "internals")]
+#[cfg(any(test, feature = "internals"))]
 pub(super) mod fuzz;
 mod lines;
 mod local;

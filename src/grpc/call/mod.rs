@@ -79,7 +79,7 @@ impl Call {
 #[derive(Debug)]
 pub(super) struct OpenCall {
     pub call: Arc<Call>,
-    peer: Arc<Peer>,
+    pub peer: Arc<Peer>,
     code: Option<Code>,
     error: Option<Status>,
 }

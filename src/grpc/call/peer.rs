@@ -2,6 +2,8 @@ use std::net::SocketAddr;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
+use tokio::sync::Notify;
+
 /// The other end of one connection. Each of its requests carries this in its extensions.
 #[derive(Debug)]
 pub(in crate::grpc) struct Peer {
@@ -12,12 +14,13 @@ pub(in crate::grpc) struct Peer {
     open_calls: AtomicU32,
     /// Milliseconds from `connected`.
     last_active: AtomicU64,
+    retirement: Notify,
 }
 
 impl Peer {
     pub fn new(address: SocketAddr, is_surplus: bool) -> Self {
-        let (open_calls, last_active) = Default::default();
-        Self { address, is_surplus, connected: Instant::now(), open_calls, last_active }
+        let (open_calls, last_active, retirement) = Default::default();
+        Self { address, is_surplus, connected: Instant::now(), open_calls, last_active, retirement }
     }
 
     pub fn open_calls(&self) -> u32 {
@@ -31,6 +34,15 @@ impl Peer {
     pub(super) fn close_call(&self, now: Instant) {
         self.last_active.fetch_max((now - self.connected).as_millis() as u64, Relaxed);
         self.open_calls.fetch_sub(1, Relaxed);
+    }
+
+    /// Has the connection closed once its calls end. The caller's next calls open another.
+    pub(super) fn retire(&self) {
+        self.retirement.notify_one();
+    }
+
+    pub async fn retired(&self) {
+        self.retirement.notified().await;
     }
 
     /// Waits until it has had no open call for `time`.

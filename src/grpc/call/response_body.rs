@@ -4,7 +4,8 @@
 //! needs none, and is handed over whole. Any other is fed to hyper by a task, which keeps the deadline and
 //! the stall timer, accounts for the memory, and whose panic ends the stream with `INTERNAL`.
 
-use std::pin::Pin;
+use std::pin::{Pin, pin};
+use std::sync::Arc;
 use std::task::{Context, Poll, Waker, ready};
 
 use bytes::Bytes;
@@ -12,7 +13,7 @@ use http::HeaderMap;
 use http_body::{Body as _, Frame};
 use http_body_util::BodyExt;
 use tokio::sync::mpsc;
-use tokio::task::JoinHandle;
+use tokio::time::timeout;
 use tonic::Status;
 use tonic::body::Body;
 
@@ -47,9 +48,10 @@ pub(in crate::grpc) fn supervise(mut body: Body, open: OpenCall) -> Body {
             Body::new(Whole { data: Some(data), trailers: Some(trailers) })
         }
         (first, second) => {
-            let (sender, pieces) = mpsc::channel(1);
+            let (sender, parts) = mpsc::channel(1);
             let feeder = Feeder { body, early: [first, second], sender, held: None, held_bytes: 0 };
-            Body::new(Fed { pieces, feeder: Some(tokio::spawn(feeder.run(open))) })
+            tokio::spawn(feeder.run(open));
+            Body::new(Fed(Some(parts)))
         }
     }
 }
@@ -96,14 +98,13 @@ struct Feeder {
     body: Body,
     /// What was read from `body` before the task began.
     early: [Option<Part>; 2],
-    sender: mpsc::Sender<Bytes>,
+    sender: mpsc::Sender<Part>,
     held: Option<Held>,
     held_bytes: usize,
 }
 
 impl Feeder {
-    /// Returns the trailers, and the memory of the buffers, which stay full until the reader reads or leaves.
-    async fn run(mut self, open: OpenCall) -> (HeaderMap, Option<Held>) {
+    async fn run(mut self, open: OpenCall) {
         let (call, reader) = (&open.call, self.sender.clone());
         let trailers = tokio::select! {
             biased;
@@ -112,8 +113,20 @@ impl Feeder {
             fed = self.feed(call) => fed.unwrap_or_else(trailers),
             () = call.service.lifecycle.stopping(), if call.rpc.is_standard() => trailers(Refusal::Stopping),
         };
+        let (peer, patience) = (Arc::clone(&open.peer), call.service.limits.stall_timeout);
         open.finish(&trailers);
-        (trailers, self.held)
+        self.body = Body::empty();
+
+        // The buffers stay full, and their memory held, until the reader reads or leaves.
+        let mut delivered = pin!(async {
+            let _ = reader.send(Part::End(trailers)).await;
+            reader.closed().await;
+        });
+        if timeout(patience, &mut delivered).await.is_err() {
+            // hyper offers no way to reset one stream from here.
+            peer.retire();
+            delivered.await;
+        }
     }
 
     async fn feed(&mut self, call: &Call) -> Result<HeaderMap, Refusal> {
@@ -141,7 +154,7 @@ impl Feeder {
 
     async fn send(&mut self, call: &Call, piece: Bytes) -> Result<(), Refusal> {
         let patience = call.service.limits.stall_timeout;
-        match tokio::time::timeout(patience, self.sender.send(piece)).await {
+        match timeout(patience, self.sender.send(Part::Data(piece))).await {
             Ok(Ok(())) => Ok(()),
             // The reader has left, which `run` sees next.
             Ok(Err(_)) => std::future::pending().await,
@@ -164,31 +177,27 @@ impl Feeder {
     }
 }
 
-struct Fed {
-    pieces: mpsc::Receiver<Bytes>,
-    /// `None` once the trailers are sent.
-    feeder: Option<JoinHandle<(HeaderMap, Option<Held>)>>,
-}
+/// `None` once the trailers are sent.
+struct Fed(Option<mpsc::Receiver<Part>>);
 
 impl http_body::Body for Fed {
     type Data = Bytes;
     type Error = Status;
 
     fn poll_frame(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<NextFrame> {
-        if let Some(piece) = ready!(self.pieces.poll_recv(context)) {
-            return Poll::Ready(Some(Ok(Frame::data(piece))));
-        }
-        let Some(feeder) = &mut self.feeder else { return Poll::Ready(None) };
-        let ended = ready!(Pin::new(feeder).poll(context));
-        self.feeder = None;
-        let trailers = ended.map_or_else(|_| trailers(Refusal::Panicked), |(trailers, _)| trailers);
+        let Some(parts) = &mut self.0 else { return Poll::Ready(None) };
+        let trailers = match ready!(parts.poll_recv(context)) {
+            Some(Part::Data(piece)) => return Poll::Ready(Some(Ok(Frame::data(piece)))),
+            Some(Part::End(trailers)) => trailers,
+            None => trailers(Refusal::Panicked),
+        };
+        self.0 = None;
         Poll::Ready(Some(Ok(Frame::trailers(trailers))))
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::sync::Arc;
 
     use clap::{Args, FromArgMatches};
     use http_body_util::StreamBody;

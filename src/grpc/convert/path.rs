@@ -8,7 +8,7 @@ use crate::solver::Solution;
 #[derive(Debug)]
 pub(crate) struct PathSteps {
     /// Until step 0 has taken it.
-    summary: Option<proto::SolveResponse>,
+    summary: Option<Box<proto::SolveResponse>>,
     solution: Solution,
     board: Board,
     moves_made: usize,
@@ -18,7 +18,7 @@ pub(crate) struct PathSteps {
 
 impl PathSteps {
     pub fn new(query: &Query, solution: Solution, omit_boards: bool) -> Self {
-        let (summary, board) = (Some(query.summary(&solution)), query.puzzle.start().clone());
+        let (summary, board) = (Some(Box::new(query.summary(&solution))), query.puzzle.start().clone());
         Self { summary, solution, board, moves_made: 0, convention: query.convention, omit_boards }
     }
 }

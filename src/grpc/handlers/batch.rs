@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::task::{Context, Poll, ready};
 
 use tokio::task::JoinSet;
+use tokio::time::{Sleep, sleep};
 use tokio_stream::Stream;
 use tonic::{Status, Streaming};
 use tracing::Instrument;
@@ -26,7 +27,7 @@ pub(super) async fn solve_batch(
 ) -> Result<Messages<proto::SolveBatchResponse>, Status> {
     let lifecycle = Arc::clone(&call.service.lifecycle);
     let stopping = Box::pin(async move { lifecycle.stopping().await });
-    let input = Some(Input { requests, stopping });
+    let input = Some(Input { requests, stopping, idle: None });
     Ok(Box::pin(Batch { call, input, next_index: 0, searches: JoinSet::new(), failure: None }))
 }
 
@@ -44,6 +45,8 @@ struct Batch {
 struct Input {
     requests: Streaming<proto::SolveBatchRequest>,
     stopping: Pin<Box<dyn Future<Output = ()> + Send>>,
+    /// Runs while there is no item in hand, since an open batch holds memory.
+    idle: Option<Pin<Box<Sleep>>>,
 }
 
 impl Batch {
@@ -51,8 +54,19 @@ impl Batch {
         let Some(input) = &mut self.input else { return Poll::Ready(None) };
         let next = match input.stopping.as_mut().poll(context) {
             Poll::Ready(()) => Some(Err(Refusal::Stopping.into())),
-            Poll::Pending => ready!(Pin::new(&mut input.requests).poll_next(context)),
+            Poll::Pending => match Pin::new(&mut input.requests).poll_next(context) {
+                Poll::Ready(next) => next,
+                Poll::Pending if self.searches.is_empty() => {
+                    let patience = self.call.service.limits.idle_timeout;
+                    ready!(
+                        input.idle.get_or_insert_with(|| Box::pin(sleep(patience))).as_mut().poll(context)
+                    );
+                    Some(Err(Refusal::BatchIdle(patience).into()))
+                }
+                Poll::Pending => return Poll::Pending,
+            },
         };
+        input.idle = None;
         match next {
             Some(Ok(request)) => return Poll::Ready(Some(request)),
             Some(Err(status)) => self.failure = Some(status),

@@ -76,7 +76,8 @@ impl Call {
     pub(super) async fn solve(&self, query: &Query) -> Result<Solution, Refusal> {
         let solution = match self.solve_in_place(query) {
             Some(solution) => solution,
-            None => self.solve_on_worker(query).await?,
+            // Boxed, because every call's future would otherwise be as large as this one.
+            None => Box::pin(self.solve_on_worker(query)).await?,
         };
         self.set_outcome(outcome_name(solution.outcome()));
         Ok(solution)

@@ -147,6 +147,7 @@ where
         let is_latecomer = self.service.lifecycle.is_stopping();
         tokio::select! {
             () = peer.idle_for(self.service.limits.idle_timeout) => {}
+            () = peer.retired() => {}
             () = self.service.lifecycle.stopping(), if !is_latecomer => {}
         }
     }
