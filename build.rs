@@ -31,8 +31,6 @@ mod stubs {
             .out_dir(&own)
             .build_server(false)
             .compile_well_known_types(true)
-            // Only the first step has one, and every step is copied several times.
-            .boxed(".tilepath.v1.SolvePathResponse.summary")
             .extern_path(".google.protobuf", "crate::grpc::proto")
             .compile_fds(compiler.file_descriptor_set())?;
         pbjson_build::Builder::new()
@@ -50,11 +48,15 @@ mod stubs {
     fn server(service: &ServiceDescriptor) -> manual::Service {
         let mut stub = manual::Service::builder().package(service.package_name()).name(service.name());
         for rpc in service.methods() {
+            let output = match rpc.name() {
+                "SolvePath" => "crate::grpc::codec::Encoded".into(),
+                _ => format!("super::{}", rpc.output().name()),
+            };
             let mut method = manual::Method::builder()
                 .name(snake_case(rpc.name()))
                 .route_name(rpc.name())
                 .input_type(format!("super::{}", rpc.input().name()))
-                .output_type(format!("super::{}", rpc.output().name()))
+                .output_type(output)
                 .codec_path("crate::grpc::codec::ServerCodec");
             if rpc.is_client_streaming() {
                 method = method.client_streaming();

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 
 use bytes::{Buf, BufMut};
 use prost::Message;
-use smallvec::{SmallVec, smallvec};
+
 use tonic::Status;
 use tonic::codec::{BufferSettings, Codec, DecodeBuf, Decoder, EncodeBuf, Encoder};
 
@@ -17,6 +17,25 @@ pub(super) const FRAME_BYTES: usize = 16 << 10;
 /// Enough for a small board's whole call.
 const FIRST_BUFFER_BYTES: usize = 1000;
 
+/// A message that is in its wire format already.
+#[derive(Debug)]
+pub struct Encoded(pub Vec<u8>);
+
+impl Encoded {
+    pub fn of(message: &impl Message) -> Self {
+        // prost writes most fields a byte at a time, which is quickest into a plain slice.
+        let mut bytes = vec![0; message.encoded_len()];
+        message.encode_raw(&mut bytes.as_mut_slice());
+        Self(bytes)
+    }
+}
+
+impl<M: Message> From<M> for Encoded {
+    fn from(message: M) -> Self {
+        Self::of(&message)
+    }
+}
+
 #[derive(Debug)]
 pub struct ServerCodec<Response, Request>(PhantomData<fn(Response) -> Request>);
 
@@ -26,7 +45,7 @@ impl<Response, Request> Default for ServerCodec<Response, Request> {
     }
 }
 
-impl<Response: Message + 'static, Request: Message + Default + 'static> Codec
+impl<Response: Into<Encoded> + Send + 'static, Request: Message + Default + 'static> Codec
     for ServerCodec<Response, Request>
 {
     type Encode = Response;
@@ -43,15 +62,12 @@ impl<Response: Message + 'static, Request: Message + Default + 'static> Codec
     }
 }
 
-impl<Response: Message, Request> Encoder for ServerCodec<Response, Request> {
+impl<Response: Into<Encoded>, Request> Encoder for ServerCodec<Response, Request> {
     type Item = Response;
     type Error = Status;
 
     fn encode(&mut self, response: Response, buffer: &mut EncodeBuf<'_>) -> Result<(), Status> {
-        // prost writes most fields a byte at a time, and each write to tonic's buffer is a call to `memcpy`.
-        let mut bytes: SmallVec<[u8; 256]> = smallvec![0; response.encoded_len()];
-        response.encode_raw(&mut bytes.as_mut_slice());
-        buffer.put_slice(&bytes);
+        buffer.put_slice(&response.into().0);
         Ok(())
     }
 

@@ -56,7 +56,8 @@ impl Exact {
         let from = self.shape.step(to, direction);
         let passing = &self.passing[cells.home(from)];
         // Summed for sideways moves too, and then times 0, since a branch here could not be predicted.
-        let passed: i32 = (1..self.shape.width()).map(|step| passing[cells.home(from.min(to) + step)]).sum();
+        // A board is at most 3 wide here. At 2, the second cell is the tile's or the blank's, and adds nothing.
+        let passed = passing[cells.home(from.min(to) + 1)] + passing[cells.home(from.min(to) + 2)];
         let rank = at.rank.wrapping_add_signed(passed * [-1, 0, 0, 1][direction.index()]);
         Probe { rank, blank: from as u8, distance: 0 }
     }

@@ -2,22 +2,33 @@
 
 use std::fmt;
 
-use smallvec::SmallVec;
-
 use crate::puzzle::Board;
 
 /// Nine characters for 3x3 (`123.46758`), and otherwise rows with slashes (`1 2 3/4 5 0`). A single row
 /// ends in a slash, so that the text always shows the size.
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.text())
+    }
+}
+
+impl Board {
+    pub(crate) fn text(&self) -> String {
+        let mut ascii = Vec::new();
+        self.append_text(&mut ascii);
+        String::from_utf8(ascii).unwrap_or_default()
+    }
+
+    pub(crate) fn append_text(&self, ascii: &mut Vec<u8>) {
         let (width, height) = (self.shape().width(), self.shape().height());
         if (width, height) == (3, 3) {
             let text: [u8; 9] = std::array::from_fn(|cell| b".12345678"[usize::from(self.tiles()[cell])]);
-            return pad(f, &text);
+            return ascii.extend_from_slice(&text);
         }
         // A tile has at most four digits, and one separator.
-        let mut buffer: SmallVec<[u8; 128]> = smallvec::smallvec![0; 5 * self.tiles().len()];
-        let (text, mut end) = (buffer.as_mut_slice(), 0);
+        let mut end = ascii.len();
+        ascii.resize(end + 5 * self.tiles().len(), 0);
+        let text = ascii.as_mut_slice();
         for row in self.tiles().chunks(width) {
             for &tile in row {
                 end += write_number(tile, &mut text[end..]);
@@ -26,7 +37,7 @@ impl fmt::Display for Board {
             }
             text[end - 1] = b'/';
         }
-        pad(f, &text[..end - usize::from(height > 1)])
+        ascii.truncate(end - usize::from(height > 1));
     }
 }
 
@@ -38,8 +49,4 @@ fn write_number(mut number: u16, text: &mut [u8]) -> usize {
         number /= 10;
     }
     length
-}
-
-fn pad(f: &mut fmt::Formatter<'_>, ascii: &[u8]) -> fmt::Result {
-    f.pad(str::from_utf8(ascii).map_err(|_| fmt::Error)?)
 }

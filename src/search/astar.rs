@@ -36,6 +36,8 @@ struct Visit<N> {
 }
 
 const END: NodeId = NodeId::MAX;
+/// So few nodes are sooner expanded twice than indexed, and with an exact table there are hardly more.
+const UNINDEXED: u64 = 64;
 
 /// A stack for each total cost, linked through the nodes. Last in, first out breaks ties toward the goal.
 struct OpenList {
@@ -94,7 +96,9 @@ impl Guided for AStar<'_> {
                 return Ok(tree.path(id, depth as usize));
             }
             // Duplicates are found here and not on generation, as most generated nodes are never taken.
-            if !tree.index(id, |visit| H::cells(&visit.node), |new, known| new.depth < known.depth) {
+            if meter.work() >= UNINDEXED
+                && !tree.index(id, |visit| H::cells(&visit.node), |new, known| new.depth < known.depth)
+            {
                 continue;
             }
             meter.tick(1)?;

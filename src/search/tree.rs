@@ -5,6 +5,7 @@ use std::hash::{BuildHasher, Hash};
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
+use smallvec::{SmallVec, smallvec};
 
 use crate::budget::{Budget, Limit, Reservation};
 use crate::puzzle::Direction;
@@ -43,7 +44,7 @@ impl Slot {
 
 pub(super) struct Tree<N: Send + 'static> {
     branches: Vec<Branch<N>>,
-    index: Vec<HashTable<Slot>>,
+    index: SmallVec<[HashTable<Slot>; 1]>,
     bytes_a_node: usize,
     /// How many nodes the reservation covers.
     allowed: usize,
@@ -58,7 +59,7 @@ impl<N: Send + 'static> Tree<N> {
         branches.push(Branch { node: root, parent: 0, direction: None });
         // At its emptiest, just after it has doubled, the index takes 21 bytes an entry.
         let bytes_a_node = size_of::<Branch<N>>() + heap_bytes + 21;
-        let index = vec![HashTable::with_capacity(56)];
+        let index = smallvec![HashTable::new()];
         Self { branches, index, bytes_a_node, allowed: UNCOUNTED_BYTES / bytes_a_node, reservation: None }
     }
 
@@ -138,7 +139,7 @@ impl<N: Send + 'static> Tree<N> {
         self.allowed = allowed;
         if allowed > SPLIT_AT && self.index.len() == 1 {
             for slot in
-                std::mem::replace(&mut self.index, vec![HashTable::new(); SHARDS]).into_iter().flatten()
+                std::mem::replace(&mut self.index, smallvec![HashTable::new(); SHARDS]).into_iter().flatten()
             {
                 self.index[slot.shard(SHARDS)].insert_unique(slot.table_hash(), slot, Slot::table_hash);
             }

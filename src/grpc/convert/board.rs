@@ -8,7 +8,7 @@ use crate::puzzle::{Board, BoardError, Goal, Shape, Tiles};
 /// Fills all four fields.
 pub(crate) fn write_board(board: &Board) -> proto::Board {
     proto::Board {
-        text: board.to_string(),
+        text: board.text(),
         width: board.shape().width() as i32,
         height: board.shape().height() as i32,
         tiles: board.tiles().iter().map(|&tile| tile.into()).collect(),

@@ -14,6 +14,7 @@ use tokio_stream::Stream;
 use tonic::{Request, Response, Status, Streaming};
 
 use super::call::Call;
+use super::codec::Encoded;
 use super::proto::{self, solver_service_server::SolverService};
 use crate::service::Refusal;
 
@@ -36,7 +37,7 @@ async fn handle<In, Out>(
 
 #[tonic::async_trait]
 impl SolverService for Handlers {
-    type SolvePathStream = Messages<proto::SolvePathResponse>;
+    type SolvePathStream = Messages<Encoded>;
     type SolveProgressStream = Messages<proto::SolveProgressResponse>;
     type SolveBatchStream = Messages<proto::SolveBatchResponse>;
 

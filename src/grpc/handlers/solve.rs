@@ -8,6 +8,7 @@ use tonic::Status;
 
 use super::Messages;
 use crate::grpc::call::Call;
+use crate::grpc::codec::Encoded;
 use crate::grpc::convert::PathSteps;
 use crate::grpc::proto;
 
@@ -23,7 +24,7 @@ pub(super) async fn solve(
 pub(super) async fn solve_path(
     call: Arc<Call>,
     request: proto::SolvePathRequest,
-) -> Result<Messages<proto::SolvePathResponse>, Status> {
+) -> Result<Messages<Encoded>, Status> {
     let query = call.read(&request)?;
     let solution = call.solve(&query).await?;
     let held = call.service.memory.hold_if_large(solution.move_count().unwrap_or(0))?;
