@@ -91,27 +91,56 @@ enum Item {
     Gap,
 }
 
+/// Tells whether arrows to the right may be separators, as in `D → R`, and not moves.
+#[derive(Default)]
+struct Mixture {
+    moves: usize,
+    has_word: bool,
+    /// The arrows to the right that have no count.
+    bare_arrows: usize,
+    has_other_arrow: bool,
+    /// Whether every second move is not always such an arrow.
+    is_irregular: bool,
+}
+
+impl Mixture {
+    fn add(&mut self, item: &Item, has_count: bool) {
+        let is_word = matches!(item, Item::Word(_));
+        let is_bare = matches!(item, Item::Arrow(Right)) && !has_count;
+        self.has_word |= is_word;
+        self.bare_arrows += usize::from(is_bare);
+        self.has_other_arrow |= !is_word && !is_bare;
+        self.is_irregular |= self.moves % 2 == 1 && !is_bare;
+        self.moves += 1;
+    }
+
+    fn is_ambiguous(&self) -> bool {
+        self.has_word && self.bare_arrows > 0 && !(self.has_other_arrow && self.is_irregular)
+    }
+}
+
 fn read(text: &str, shape: Shape) -> Result<WrittenMoves, Fault> {
     let (mut directions, mut tiles) = (Vec::new(), Vec::new());
-    // `R -> U` is two moves, and so is `-> <-`.
-    let only_arrows = !text.bytes().any(|byte| byte.is_ascii_alphanumeric() && byte != b'v');
-    let (mut arrows, mut alternating) = (0, true);
+    let mut mixture = Mixture::default();
+    // Between two tile numbers an arrow can only be a separator.
+    let mut awaits_tile = false;
     let mut rest = text;
     while !rest.is_empty() {
         let after = directions.len() + tiles.len();
-        let (item, length) = next_item(rest, only_arrows).ok_or_else(|| not_a_move(text, rest, after))?;
+        let (item, length) = next_item(rest).ok_or_else(|| not_a_move(text, rest, after))?;
         let (written, following) = rest.split_at(length);
         rest = following;
         match item {
             Item::Gap => {}
-            Item::Number => push_tiles(&mut tiles, written, shape),
-            Item::Arrow(Right) if !tiles.is_empty() => {}
+            Item::Number => {
+                push_tiles(&mut tiles, written, shape);
+                awaits_tile = false;
+            }
+            Item::Arrow(Right) if !tiles.is_empty() && !awaits_tile => awaits_tile = true,
             Item::Word(direction) | Item::Arrow(direction) => {
-                let is_arrow = matches!(item, Item::Arrow(Right));
-                arrows += usize::from(is_arrow);
-                alternating &= if after % 2 == 1 { is_arrow } else { matches!(item, Item::Word(_)) };
                 let (digits, following) = rest.split_at(digit_count(rest));
                 rest = following;
+                mixture.add(&item, !digits.is_empty());
                 match if digits.is_empty() { 1 } else { number(digits) as usize } {
                     0 => return Err(Fault::ZeroCount { after: after + 1 }),
                     1 => directions.push(direction),
@@ -124,16 +153,16 @@ fn read(text: &str, shape: Shape) -> Result<WrittenMoves, Fault> {
             return Err(Fault::TooManyMoves);
         }
     }
-    match (directions.is_empty(), tiles.is_empty()) {
+    match (directions.is_empty() && !awaits_tile, tiles.is_empty()) {
         (false, false) => Err(Fault::MixedMoves),
         (true, false) => Ok(WrittenMoves::Tiles(tiles)),
-        _ if alternating && arrows > 1 && directions.len() % 2 == 1 => Err(Fault::ArrowsBetweenMoves),
+        _ if mixture.is_ambiguous() => Err(Fault::ArrowsBetweenMoves),
         _ => Ok(WrittenMoves::Directions(directions)),
     }
 }
 
 /// What `text` starts with, and its length.
-fn next_item(text: &str, only_arrows: bool) -> Option<(Item, usize)> {
+fn next_item(text: &str) -> Option<(Item, usize)> {
     let bytes = text.as_bytes();
     if let Some(direction) = LETTERS[usize::from(*bytes.first()?)] {
         let word = ["down", "left", "right", "up"][direction.index()].as_bytes();
@@ -142,7 +171,6 @@ fn next_item(text: &str, only_arrows: bool) -> Option<(Item, usize)> {
     }
     Some(match bytes {
         [b'0'..=b'9', ..] => (Item::Number, digit_count(text)),
-        [b'-', b'>', ..] => (if only_arrows { Item::Arrow(Right) } else { Item::Gap }, 2),
         [b' ' | b'\t'..=b'\r' | b',' | b';' | b'|' | b'/' | b'-' | b'.', ..] => (Item::Gap, 1),
         [b'[' | b']' | b'(' | b')' | b'{' | b'}' | b'"' | b'\'' | b'`', ..] if !is_grouped_count(bytes) => {
             (Item::Gap, 1)

@@ -26,7 +26,8 @@ fn every_notation_for_directions() {
         ">>^<v",
         "['R', 'R', 'U', 'L', 'D']",
         "R-R-U-L-D",
-        "R -> R -> U -> L -> D",
+        "-> -> ^ <- V",
+        "->2 ^ <- v # go",
         "\u{FEFF}Ｒ２，Ｕ，Ｌ，Ｄ",
         "RRU # so far\nLD",
         "R → up ← d",
@@ -34,6 +35,12 @@ fn every_notation_for_directions() {
     check_all(texts.map(|text| (text, read_on("3x3", text), "RRULD")), str::eq);
     assert_eq!(read_on("3x3", " \n"), "");
     assert_eq!(read_on("20x20", "D12"), "D".repeat(12));
+}
+
+#[test]
+fn a_typed_arrow_is_a_move() {
+    let texts = ["->v->", "-> V ->", "-> v -> # go", "->1 v ->"];
+    check_all(texts.map(|text| (text, read_on("3x3", text), "RDR")), str::eq);
 }
 
 #[test]
@@ -54,6 +61,14 @@ fn unclear_moves_are_refused() {
         ("R 2", "mix directions and tile numbers"),
         ("(RU)2", "not a move"),
         ("U → L → D", "as separators"),
+        ("U -> L -> D", "as separators"),
+        ("D → R", "as separators"),
+        ("down > right", "as separators"),
+        ("R2 → D", "as separators"),
+        ("R -> D ->", "as separators"),
+        ("-> down ->", "as separators"),
+        ("R → ↑ → D", "as separators"),
+        ("4 -> 5 ->", "mix directions and tile numbers"),
         ("R99999999999999999999", "more than 10000000 moves"),
     ];
     check_all(cases.map(|(text, cause)| (text, read_on("3x3", text), cause)), |found, cause| {
