@@ -1,6 +1,6 @@
 //! Tells a `#` that is the blank from one that starts a comment.
 
-use super::token::{Digits, Kind, tokens};
+use super::token::{Digits, Kind, spreadsheet_error, tokens};
 
 /// The offsets of the `#` marks that could be blanks, the likeliest first.
 ///
@@ -47,13 +47,14 @@ pub(super) fn choices(marks: &[usize], count: usize) -> Vec<Vec<usize>> {
     (0..marks.len()).flat_map(ending_at).collect()
 }
 
-/// The lines of `text`, each cut at its first `#` that is not one of `blanks`.
+/// The lines of `text`, each cut at its first `#` that is neither one of `blanks` nor a spreadsheet's error.
 pub(super) fn lines_without_comments<'a>(text: &'a str, blanks: &[usize]) -> impl Iterator<Item = &'a str> {
     let mut next_start = 0;
     text.split('\n').map(move |line| {
         let start = next_start;
         next_start += line.len() + 1;
-        let comment = line.match_indices('#').find(|(at, _)| !blanks.contains(&(start + at)));
+        let is_cell = |at: usize| blanks.contains(&(start + at)) || spreadsheet_error(&line[at..]).is_some();
+        let comment = line.match_indices('#').find(|&(at, _)| !is_cell(at));
         comment.map_or(line, |(at, _)| &line[..at])
     })
 }

@@ -21,6 +21,23 @@ impl NotationError {
         Self { subject: Subject::Start, ..self }
     }
 
+    /// The same fault, for a goal whose size was given and is not a start's.
+    #[cfg(feature = "service")]
+    pub(crate) fn without_start(self) -> Self {
+        match *self.fault {
+            Fault::WrongShape { .. } => Self { subject: Subject::Board, ..self },
+            _ => self,
+        }
+    }
+
+    /// How many cells the board has, if the fault is that nothing shows its size.
+    pub(crate) fn cells_without_size(&self) -> Option<usize> {
+        match *self.fault {
+            Fault::SizeNeeded { cells } => Some(cells),
+            _ => None,
+        }
+    }
+
     pub(super) fn fault(&self) -> &Fault {
         &self.fault
     }
@@ -47,6 +64,9 @@ pub(super) enum Fault {
     Empty,
     NotACell(Echo),
     TitleWithoutBoard(Echo),
+    LabelWithoutBoard(Echo),
+    GapAsBlank,
+    SideBySide,
     UnclosedBracket,
     OutsideBrackets(Echo),
     TooManyCells,
@@ -57,6 +77,8 @@ pub(super) enum Fault {
     CellCount { found: usize, shape: Shape },
     WrongShape { found: Shape, expected: Shape },
     SizeLine { line: Echo, found: String },
+    StatedSize { stated: String, found: Shape },
+    TwoSizes(String, String),
     TwoBlanks(Echo, Echo),
     Repeated { tile: u32, missing: u32 },
     TooHigh { tile: Echo, missing: u32, shape: Shape },
@@ -126,6 +148,15 @@ impl fmt::Display for NotationError {
                 format!("\"{title}\" is not a board or a goal name, and no board follows it"),
                 "write a board such as 123.46758 or, for a goal, standard, blank-first or snail",
             ),
+            Fault::LabelWithoutBoard(title) => (
+                format!("\"{title}\" names the start or the goal, but gives no board or goal name"),
+                "write a board such as 123.46758 or, for a goal, standard, blank-first or snail",
+            ),
+            Fault::GapAsBlank => (
+                format!("{it} has eight tiles and no blank, with a space or a comma among them"),
+                "write the blank as 0, x or ., and end any row with /",
+            ),
+            Fault::SideBySide => ("two boards stand side by side".into(), "write the goal below the start"),
             Fault::UnclosedBracket => ("a bracket is never closed".into(), "check that the text is complete"),
             Fault::OutsideBrackets(cell) => {
                 (format!("{it} has {cell} outside the brackets of its rows"), "put every row in brackets")
@@ -171,6 +202,12 @@ impl fmt::Display for NotationError {
             Fault::SizeLine { line, found } => {
                 (format!("the size line says {line}, but {it} {found}"), "correct the size line or remove it")
             }
+            Fault::StatedSize { stated, found } => {
+                (format!("the text says {stated}, but {it} is {found}"), "correct the size or remove it")
+            }
+            Fault::TwoSizes(first, second) => {
+                (format!("the text says both {first} and {second}"), "give one size")
+            }
             Fault::TwoBlanks(first, second) if first == second => {
                 (format!("{it} has the blank ({first}) twice"), "give one blank, and count tiles from 1")
             }
@@ -215,7 +252,7 @@ impl fmt::Display for NotationError {
             ),
             Fault::ArrowsBetweenMoves => (
                 "the arrows can be read as moves to the right or as separators".into(),
-                "write all the moves as letters, or all as arrows",
+                "write all the moves as letters with spaces or commas between, or all as arrows",
             ),
             Fault::TooManyMoves => (format!("there are more than {MAX_MOVES} moves"), "send fewer"),
         };

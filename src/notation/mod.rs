@@ -8,6 +8,7 @@
 //! | `comments` | text with `#` | each way to tell blanks from comments |
 //! | `token` | a line | cells, separators and words |
 //! | `sections` | lines | the tokens under each title |
+//! | `roles`, `stated` | the words of titles | which board each names, and the size that they state |
 //! | `rows`, `grid` | the tokens of one board | its cells, then the board |
 //! | `reading` | every way to divide the text | the one valid puzzle, or the likeliest fault |
 //!
@@ -21,8 +22,10 @@ mod moves;
 mod print;
 mod quick;
 mod reading;
+mod roles;
 mod rows;
 mod sections;
+mod stated;
 #[cfg(test)]
 mod tests;
 mod token;
@@ -33,6 +36,8 @@ pub(crate) use characters::decode;
 pub use error::NotationError;
 use error::{Fault, Subject};
 pub(crate) use moves::{MAX_MOVE_TEXT_BYTES, WrittenMoves, read_moves};
+#[cfg(feature = "service")]
+pub(crate) use {roles::names_the_goal, token::spreadsheet_error};
 
 use crate::puzzle::{Board, Goal, Puzzle, Shape};
 
@@ -42,6 +47,26 @@ pub(crate) const MAX_TEXT_BYTES: usize = 1 << 20;
 /// Reads one board. With `size`, the board must have that size, and needs no row breaks.
 pub(crate) fn read_board(text: &str, size: Option<Shape>) -> Result<Board, NotationError> {
     quick::board(text, size).map_or_else(|| reading::board(text, size, Subject::Board), Ok)
+}
+
+/// Reads a start. If it does not show its size, it takes that of `goal`.
+pub(crate) fn read_start(
+    text: &str,
+    size: Option<Shape>,
+    goal: Option<&str>,
+) -> Result<Board, NotationError> {
+    sized_by_goal(size, goal, |size| read_board(text, size)).map_err(NotationError::in_start)
+}
+
+fn sized_by_goal<T>(
+    size: Option<Shape>,
+    goal: Option<&str>,
+    read: impl Fn(Option<Shape>) -> Result<T, NotationError>,
+) -> Result<T, NotationError> {
+    read(size).or_else(|error| {
+        let goal = error.cells_without_size().and_then(|_| read_board(goal?, None).ok());
+        goal.map_or(Err(error), |goal| read(Some(goal.shape())))
+    })
 }
 
 /// Reads a goal's name or a board, for a start of `shape`. Empty text is the standard goal.
@@ -59,7 +84,8 @@ pub(crate) fn read_puzzle(
     size: Option<Shape>,
     goal: Option<&str>,
 ) -> Result<Puzzle, NotationError> {
-    let (start, goal_in_text) = quick::boards(text, size).map_or_else(|| reading::boards(text, size), Ok)?;
+    let read = |size| quick::boards(text, size).map_or_else(|| reading::boards(text, size), Ok);
+    let (start, goal_in_text) = sized_by_goal(size, goal, read)?;
     let goal_apart = goal.map(|goal| read_goal(goal, start.shape())).transpose()?;
     let goal = match (goal_in_text, goal_apart) {
         (Some(first), Some(second)) if first != second => return Err(Fault::TwoGoals.into()),
@@ -69,7 +95,7 @@ pub(crate) fn read_puzzle(
 }
 
 impl Puzzle {
-    /// Reads a start, and a goal that is a board or a name. The goal takes its size from the start.
+    /// Reads a start, and a goal that is a board or a name. Either may take its size from the other.
     ///
     /// ```
     /// use tilepath::Puzzle;
@@ -82,7 +108,7 @@ impl Puzzle {
     /// # Ok::<(), tilepath::NotationError>(())
     /// ```
     pub fn parse(start: &str, goal: &str) -> Result<Self, NotationError> {
-        let start = read_board(start, None).map_err(NotationError::in_start)?;
+        let start = read_start(start, None, Some(goal))?;
         let goal = read_goal(goal, start.shape())?;
         Ok(Self::new(start, goal).map_err(Fault::Invalid)?)
     }

@@ -3,7 +3,7 @@
 use super::characters::simplify;
 use super::grid::SizeLine;
 use super::rows::grids;
-use super::sections::{Section, sections};
+use super::sections::{Page, Section, pages};
 use super::token::{Digits, Kind, Token};
 use super::{Fault, MAX_TEXT_BYTES, NotationError, Subject, comments};
 use crate::puzzle::{Board, Shape};
@@ -29,13 +29,13 @@ impl Failure {
 /// The only board in `text`. A goal may be a name.
 pub(super) fn board(text: &str, size: Option<Shape>, subject: Subject) -> Result<Board, NotationError> {
     let read =
-        |sections: &[Section]| one_board(&sections[0].tokens, size, subject).map(|board| (board, None));
-    read_text(text, 1, subject, read).map(|(board, _)| board)
+        |sections: &[Section], size| one_board(&sections[0].tokens, size, subject).map(|board| (board, None));
+    read_text(text, size, 1, subject, read).map(|(board, _)| board)
 }
 
 /// The start in `text`, and its goal if it has one.
 pub(super) fn boards(text: &str, size: Option<Shape>) -> Result<Boards, NotationError> {
-    read_text(text, 2, Subject::Board, |sections| match sections {
+    read_text(text, size, 2, Subject::Board, |sections, size| match sections {
         [first, second] if first.role.is_some() && first.role == second.role => {
             Err(Failure::new(Fault::SameTitles, Subject::Board, 0))
         }
@@ -50,9 +50,10 @@ pub(super) fn boards(text: &str, size: Option<Shape>) -> Result<Boards, Notation
 /// Reads up to `limit` boards, with as many `#` marks for blanks as will do.
 fn read_text(
     text: &str,
+    size: Option<Shape>,
     limit: usize,
     subject: Subject,
-    read: impl Fn(&[Section]) -> Reading<Boards>,
+    read: impl Fn(&[Section], Option<Shape>) -> Reading<Boards>,
 ) -> Result<Boards, NotationError> {
     if text.len() > MAX_TEXT_BYTES {
         return Err(Fault::TooLong { limit: MAX_TEXT_BYTES }.into());
@@ -60,14 +61,17 @@ fn read_text(
     let text = simplify(text);
     let marks = comments::possible_blanks(&text);
     let read_with = |blanks: &[usize], digits| {
-        let sections = sections(comments::lines_without_comments(&text, blanks), digits, limit);
-        let sections = sections.map_err(|fault| Failure::new(fault, subject, 2 + 4 * blanks.len()))?;
-        let tokens = sections.iter().flat_map(|section| &section.tokens);
-        if tokens.filter(|token| token.text.contains('#')).count() < blanks.len() {
-            // The mark only turned its line into a title.
-            return Err(Failure::new(Fault::Empty, subject, usize::MAX));
-        }
-        read(&sections)
+        let pages = pages(comments::lines_without_comments(&text, blanks), digits, limit);
+        let pages = pages.map_err(|fault| Failure::new(fault, subject, 2 + 4 * blanks.len()))?;
+        let readings = pages.iter().map(|page| {
+            let tokens = page.sections.iter().flat_map(|section| &section.tokens);
+            if tokens.filter(|token| token.text.contains('#')).count() < blanks.len() {
+                // The mark only turned its line into a title.
+                return Err(Failure::new(Fault::Empty, subject, usize::MAX));
+            }
+            at_stated_size(page, size, subject, |size| read(&page.sections, size))
+        });
+        choose(readings, describe)
     };
     let mut closest: Option<Failure> = None;
     for &digits in possible_digits(&text) {
@@ -87,6 +91,34 @@ fn read_text(
         }
     }
     Err(closest.map_or_else(|| Fault::Empty.into(), |failure| failure.error))
+}
+
+/// Reads a page at the size that was `given`, or else at the one that it states.
+fn at_stated_size(
+    page: &Page,
+    given: Option<Shape>,
+    subject: Subject,
+    read: impl Fn(Option<Shape>) -> Reading<Boards>,
+) -> Reading<Boards> {
+    let cells = || {
+        read(None).map_or_else(
+            |failure| failure.error.cells_without_size(),
+            |(start, _)| Some(start.shape().cells()),
+        )
+    };
+    let boards = match given.or_else(|| page.size.shape(cells)) {
+        // Rows show a size of their own, which may be a title's the other way round.
+        Some(shape) if given.is_none() => {
+            read(Some(shape)).or_else(|failure| read(None).map_err(|_| failure))
+        }
+        size => read(size),
+    }?;
+    let found = boards.0.shape();
+    if page.size.allows(found) {
+        Ok(boards)
+    } else {
+        Err(Failure::new(Fault::StatedSize { stated: page.size.describe(), found }, subject, 1))
+    }
 }
 
 fn possible_digits(text: &str) -> &'static [Digits] {
@@ -142,7 +174,10 @@ fn one_or_two_boards(section: &Section, size: Option<Shape>) -> Reading<Boards> 
         Ok(_) if goal_first => Err(Failure::new(Fault::NoStart, Subject::Board, 0)),
         reading => reading.map(|start| (start, None)),
     };
-    let pairs = cuts(&section.tokens).into_iter().map(|cut| {
+    let orders: &[bool] = if section.either_order { &[false, true] } else { &[goal_first] };
+    let ways =
+        cuts(&section.tokens).into_iter().flat_map(|cut| orders.iter().map(move |&order| (cut, order)));
+    let pairs = ways.map(|(cut, goal_first)| {
         let (first, second) = section.tokens.split_at(cut);
         let pair = if goal_first { two_boards(second, first, size) } else { two_boards(first, second, size) };
         // Between equally flawed readings, one board is likelier than two.
@@ -151,7 +186,23 @@ fn one_or_two_boards(section: &Section, size: Option<Shape>) -> Reading<Boards> 
             ..failure
         })
     });
-    choose(std::iter::once(alone).chain(pairs), describe)
+    choose(std::iter::once(alone).chain(pairs), describe).map_err(|failure| {
+        let is_misplaced = !is_ambiguous(&failure) && are_side_by_side(&section.tokens, size);
+        if is_misplaced { Failure::new(Fault::SideBySide, Subject::Board, 1) } else { failure }
+    })
+}
+
+/// Whether the left halves of several lines make one board, and the right halves another.
+fn are_side_by_side(tokens: &[Token], size: Option<Shape>) -> bool {
+    let (mut left, mut right, mut rows) = (Vec::new(), Vec::new(), 0);
+    for line in tokens.split(|token| token.kind == Kind::LineEnd && token.text.is_empty()) {
+        let cells: Vec<_> = line.iter().copied().filter(Token::is_content).collect();
+        let (first, second) = cells.split_at(cells.len() / 2);
+        left.extend(first.iter().copied().chain([Token::line_end(0)]));
+        right.extend(second.iter().copied().chain([Token::line_end(0)]));
+        rows += usize::from(!cells.is_empty());
+    }
+    rows > 1 && two_boards(&left, &right, size).is_ok()
 }
 
 /// The places where a second board may begin. The two have equally many cells, so either they are written
@@ -231,7 +282,10 @@ fn cells(tokens: &[Token], size: Option<Shape>, line: Option<&SizeLine>, subject
             .map(|shape| goal.board(shape))
             .ok_or_else(|| Failure::new(Fault::NameAsStart, subject, 2));
     }
-    let grids = grids(tokens).map_err(|fault| Failure::new(fault, subject, 4))?;
+    let grids = grids(tokens).map_err(|fault| {
+        let flaws = if fault == Fault::GapAsBlank { 1 } else { 4 };
+        Failure::new(fault, subject, flaws)
+    })?;
     let readings = grids.iter().map(|grid| {
         grid.board(size, line).map_err(|fault| {
             match (grid.boards_run_together(), subject) {

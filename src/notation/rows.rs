@@ -37,6 +37,9 @@ pub(super) fn grids<'a>(tokens: &[Token<'a>]) -> Result<Vec<Grid<'a>>, Fault> {
         return Err(Fault::NotACell(stray.text.into()));
     }
     let (mut rows, flat) = split_rows(tokens)?;
+    if flat && has_gap_for_blank(tokens, &rows) {
+        return Err(Fault::GapAsBlank);
+    }
     let gaps = rows.iter().flat_map(|row| &row.slots).filter(|slot| slot.is_none()).count();
     let has_blank = words(&rows).any(|word| word.kind == Kind::Number(0));
     let only_tabs = tokens.iter().all(|token| !matches!(token.kind, Kind::Separator(byte) if byte != b'\t'));
@@ -62,6 +65,15 @@ pub(super) fn grids<'a>(tokens: &[Token<'a>]) -> Result<Vec<Grid<'a>>, Fault> {
     Ok(grids)
 }
 
+/// Whether `rows` are the eight tiles of 3x3 with a space or a decimal comma among them: `123 46758`.
+fn has_gap_for_blank(tokens: &[Token], rows: &[Row]) -> bool {
+    let [first, second] = words(rows).take(3).collect::<Vec<_>>()[..] else { return false };
+    let ends_row = |token: &Token| matches!(token.kind, Kind::Separator(b';' | b'|'));
+    first.text.len() + second.text.len() == 8
+        && ('1'..='8').all(|tile| first.text.contains(tile) || second.text.contains(tile))
+        && !tokens.iter().any(ends_row)
+}
+
 fn words<'r, 'a>(rows: &'r [Row<'a>]) -> impl Iterator<Item = &'r Token<'a>> + Clone {
     rows.iter().flat_map(|row| row.slots.iter().flatten())
 }
@@ -70,11 +82,11 @@ fn words<'r, 'a>(rows: &'r [Row<'a>]) -> impl Iterator<Item = &'r Token<'a>> + C
 fn split_rows<'a>(tokens: &[Token<'a>]) -> Result<(Vec<Row<'a>>, bool), Fault> {
     let count = |kind| tokens.iter().filter(|token| token.kind == kind).count();
     let groups = innermost_groups(tokens);
-    let content = |group: &&[Token]| group.iter().filter(|token| token.is_content()).count();
+    let content = |group: &[Token]| group.iter().filter(|token| token.is_content()).count();
     let filled = groups.iter().filter(|group| content(group) > 0).count();
     let doubled = |bracket: &str| tokens.iter().filter(|token| token.text == bracket).count() > 1;
     let nested_row = filled == 1 && [("[", "]"), ("(", ")")].iter().any(|(a, b)| doubled(a) && doubled(b));
-    if filled > 1 && count(Kind::Open) == groups.len() && groups.iter().all(|group| content(&group) <= 1) {
+    if filled > 1 && count(Kind::Open) == groups.len() && groups.iter().all(|group| content(group) <= 1) {
         let rows = tokens.split(|token| token.kind == Kind::LineEnd).map(boxed_cells);
         let rows: Vec<_> = rows.filter(|row| !row.slots.is_empty()).collect();
         let flat = rows.len() == 1;

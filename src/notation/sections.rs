@@ -1,6 +1,8 @@
 //! Drops borders and titles, and groups what is left by the title above it.
 
 use super::grid::SizeLine;
+use super::roles::{described_role, label_role, title_role, word_role};
+use super::stated::StatedSize;
 use super::token::{Digits, Kind, Token, cell_value, tokens, without_hex_prefix};
 use super::{Fault, Subject};
 use crate::puzzle::Shape;
@@ -8,38 +10,94 @@ use crate::puzzle::Shape;
 /// More than two 100x100 boards have, however they are punctuated.
 const MAX_TOKENS: usize = 64_000;
 
+/// One way to divide a text.
+#[derive(Clone, Debug)]
+pub(super) struct Page<'a> {
+    /// At least one.
+    pub sections: Vec<Section<'a>>,
+    pub size: StatedSize,
+}
+
 /// The tokens between two titles: one board or two, with their size lines.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Section<'a> {
     /// What the title calls the first board.
     pub role: Option<Subject>,
+    /// Whether the title leaves the order of two boards open.
+    pub either_order: bool,
     pub tokens: Vec<Token<'a>>,
     has_content: bool,
     /// The words and numbers of the title just above.
     title: Vec<Token<'a>>,
+    /// The cells that end that title, which may be the first row.
+    title_cells: Vec<Token<'a>>,
+    /// Where in `tokens` that title stood.
+    title_at: usize,
 }
 
 impl Section<'_> {
+    /// How many cells the line below the title has.
+    fn width(&self) -> Option<usize> {
+        self.tokens[self.title_at..]
+            .split(|token| token.kind == Kind::LineEnd)
+            .map(cell_count)
+            .find(|&n| n > 0)
+    }
+
+    /// Whether the title ends in too full a row to be anything else: `Board 8 6 7` above three cells.
+    fn title_ends_in_a_row(&self) -> bool {
+        let cells = &self.title_cells;
+        let is_date = cells.iter().any(|token| token.kind == Kind::Slash);
+        self.width().is_some_and(|width| width >= 3 && width == cell_count(cells))
+            && !is_date
+            && !is_size(cells)
+    }
+
+    fn take_title_cells(&mut self) {
+        self.tokens.splice(self.title_at..self.title_at, self.title_cells.drain(..));
+    }
+
     /// The word that made a title of what is more likely the first row: the title has that one word, is as
     /// wide as the next line, and has only tiles that the board lacks.
     fn word_in_first_row(&self) -> Option<&str> {
         let (words, numbers): (Vec<&Token>, Vec<_>) =
             self.title.iter().partition(|token| token.kind == Kind::Word);
-        let lines = self.tokens.split(|token| token.kind == Kind::LineEnd);
-        let width =
-            lines.map(|line| line.iter().filter(|token| token.is_content()).count()).find(|&n| n > 0)?;
+        let width = self.width()?;
         let is_lacking = |number: &&Token| self.tokens.iter().all(|token| token.kind != number.kind);
         let is_row = words.len() == 1 && self.title.len() == width && (3..=Shape::MAX_SIDE).contains(&width);
         (is_row && numbers.iter().all(is_lacking)).then(|| words[0].text)
     }
 }
 
-/// At most `limit` sections, and at least one.
-pub(super) fn sections<'a>(
+impl Page<'_> {
+    /// This page, and one for each way to take the cells that end its titles as rows.
+    fn with_title_cells(self) -> Vec<Self> {
+        let mut pages = vec![self];
+        for index in 0..pages[0].sections.len() {
+            let section = &pages[0].sections[index];
+            if section.title_cells.is_empty() {
+                continue;
+            }
+            let is_size = is_size(&section.title_cells);
+            let mut with_row =
+                if section.title_ends_in_a_row() { std::mem::take(&mut pages) } else { pages.clone() };
+            for page in &mut with_row {
+                page.sections[index].take_title_cells();
+                // `8 x 2` is now a row or a size line.
+                page.size.in_title.take_if(|_| is_size);
+            }
+            pages.extend(with_row);
+        }
+        pages
+    }
+}
+
+/// The ways to divide `lines` into at most `limit` sections.
+pub(super) fn pages<'a>(
     lines: impl Iterator<Item = &'a str>,
     digits: Digits,
     limit: usize,
-) -> Result<Vec<Section<'a>>, Fault> {
+) -> Result<Vec<Page<'a>>, Fault> {
     let mut outline = Outline::default();
     let mut line_tokens = Vec::new();
     for line in lines.filter(|line| !is_decoration(line)) {
@@ -49,12 +107,13 @@ pub(super) fn sections<'a>(
         if outline.tokens_seen > MAX_TOKENS {
             return Err(Fault::TooManyCells);
         }
+        outline.size.take_sides(&mut line_tokens)?;
         outline.add_line(line, &line_tokens)?;
         if outline.finished.len() > limit {
             return Err(Fault::TooManyBoards { limit });
         }
     }
-    outline.finish(limit)
+    outline.finish(limit).map(Page::with_title_cells)
 }
 
 /// An empty line, or a border such as `+---+---+` or `|:-|:-|`. One mark alone is a blank.
@@ -64,12 +123,22 @@ fn is_decoration(line: &str) -> bool {
     line.trim_ascii().is_empty() || (!is_blank && marks.bytes().all(|byte| b" \t|+-=~_:.*".contains(&byte)))
 }
 
+struct Promise<'a> {
+    role: Subject,
+    title: &'a str,
+    /// Whether words stand where the board should, as in `Goal: spiral`. No board below it keeps such a one.
+    is_broken: bool,
+}
+
 #[derive(Default)]
 struct Outline<'a> {
     finished: Vec<Section<'a>>,
     current: Section<'a>,
     /// The last title, until a board follows it.
     open_title: Option<&'a str>,
+    /// The titles that name the start or the goal, until it is given.
+    promises: Vec<Promise<'a>>,
+    size: StatedSize,
     open_brackets: isize,
     tokens_seen: usize,
 }
@@ -85,7 +154,7 @@ impl<'a> Outline<'a> {
             let body = &tokens[body_start..index];
             if token.kind == Kind::Word && looks_like_board(body) {
                 if word_role(token.text, true).is_some() {
-                    self.add_piece(line, &tokens[title_start..body_start], body);
+                    self.add_piece(line, &tokens[title_start..body_start], body)?;
                     title_start = index;
                 } else if body_start == 0 && !is_size(body) {
                     // Dropping this line as a title would lose cells.
@@ -94,11 +163,10 @@ impl<'a> Outline<'a> {
             }
             body_start = index + 1;
         }
-        self.add_piece(line, &tokens[title_start..body_start], &tokens[body_start..]);
-        Ok(())
+        self.add_piece(line, &tokens[title_start..body_start], &tokens[body_start..])
     }
 
-    fn add_piece(&mut self, line: &'a str, title: &[Token<'a>], body: &[Token<'a>]) {
+    fn add_piece(&mut self, line: &'a str, title: &[Token<'a>], body: &[Token<'a>]) -> Result<(), Fault> {
         let content = || body.iter().filter(|token| token.is_content());
         let role = title_role(title);
         let is_board = match title.last() {
@@ -113,14 +181,45 @@ impl<'a> Outline<'a> {
         };
         let labels_a_row = title.first().is_some_and(|word| word.text.eq_ignore_ascii_case("row"));
         if !is_board || !(title.is_empty() || labels_a_row) {
-            self.start_section(role);
-            let is_shown = |token: &&Token| !is_board && (token.is_content() || token.kind == Kind::Word);
-            self.current.title = title.iter().chain(body).filter(is_shown).copied().collect();
-            self.open_title = Some(line[title.first().map_or(0, |token| token.column)..].trim());
+            self.add_title(line, title, body, is_board)?;
         }
         if is_board {
             self.add_body(body, line.len());
         }
+        Ok(())
+    }
+
+    /// Unless `body` is a board, it is the end of the title.
+    fn add_title(
+        &mut self,
+        line: &'a str,
+        title: &[Token<'a>],
+        body: &[Token<'a>],
+        is_board: bool,
+    ) -> Result<(), Fault> {
+        let text = line[title.first().map_or(0, |token| token.column)..].trim();
+        let whole = if is_board { title.to_vec() } else { [title, body].concat() };
+        self.size.read_title(&whole)?;
+        let role = title_role(title);
+        self.start_section(role);
+        self.open_title = Some(text);
+        if let Some(role) = role {
+            let begins_board =
+                is_board && body.iter().any(|token| token.is_content() || token.kind == Kind::Open);
+            let ends_in_word = title.last().is_some_and(|last| last.kind == Kind::Word);
+            let is_broken = label_role(title).is_some() && ends_in_word && !begins_board;
+            self.promises.retain(|promise| promise.role != role);
+            self.promises.push(Promise { role, title: text, is_broken });
+            self.current.either_order = described_role(title).is_some();
+        }
+        let is_shown = |token: &Token| !is_board && (token.is_content() || token.kind == Kind::Word);
+        self.current.title = whole.into_iter().filter(is_shown).collect();
+        self.current.title_at = self.current.tokens.len();
+        self.current.title_cells.clear();
+        if !is_board && !title.is_empty() {
+            self.current.title_cells.extend(body.iter().copied().chain([Token::line_end(line.len())]));
+        }
+        Ok(())
     }
 
     fn start_section(&mut self, role: Option<Subject>) {
@@ -141,14 +240,18 @@ impl<'a> Outline<'a> {
         }
         if body.iter().any(Token::is_content) {
             (self.current.has_content, self.open_title) = (true, None);
+            self.promises.retain(|promise| promise.is_broken || Some(promise.role) != self.current.role);
         }
         self.current.tokens.extend(body);
-        self.current.tokens.push(Token { kind: Kind::LineEnd, text: "", column: line_length });
+        self.current.tokens.push(Token::line_end(line_length));
     }
 
-    fn finish(mut self, limit: usize) -> Result<Vec<Section<'a>>, Fault> {
+    fn finish(mut self, limit: usize) -> Result<Page<'a>, Fault> {
         if let Some(title) = self.open_title {
             return Err(Fault::TitleWithoutBoard(title.into()));
+        }
+        if let Some(promise) = self.promises.first() {
+            return Err(Fault::LabelWithoutBoard(promise.title.into()));
         }
         self.finished.push(self.current);
         if let Some(word) = self.finished.iter().find_map(Section::word_in_first_row) {
@@ -158,9 +261,13 @@ impl<'a> Outline<'a> {
             [only] if !only.has_content => Err(Fault::Empty),
             all if all.len() > limit => Err(Fault::TooManyBoards { limit }),
             _ if self.open_brackets > 0 => Err(Fault::UnclosedBracket),
-            _ => Ok(self.finished),
+            _ => Ok(Page { sections: self.finished, size: self.size }),
         }
     }
+}
+
+fn cell_count(tokens: &[Token]) -> usize {
+    tokens.iter().filter(|token| token.is_content()).count()
 }
 
 /// `3x2` or `3 x 2`. Beside words, plain numbers are not taken for a size.
@@ -184,27 +291,4 @@ fn looks_like_run(run: &str) -> bool {
     let tiles = run.bytes().filter_map(cell_value).filter(|&tile| tile as usize <= run.len());
     let different = tiles.fold(0u32, |seen, tile| seen | 1 << tile).count_ones() as usize;
     run.len() >= 4 && different + usize::from(run.len() >= 8) >= run.len()
-}
-
-/// Which board a title names first. A sentence that only mentions the goal names neither.
-fn title_role(title: &[Token]) -> Option<Subject> {
-    let words = || title.iter().filter(|token| token.kind == Kind::Word);
-    let count = words().count();
-    let is_label = count <= 4 || title.last().is_some_and(|last| last.kind == Kind::Colon);
-    words().find_map(|word| word_role(word.text, count == 1)).filter(|_| is_label)
-}
-
-/// Words that are common in sentences count only when they stand `alone`.
-fn word_role(word: &str, alone: bool) -> Option<Subject> {
-    const START: [&str; 8] = ["start", "init", "begin", "source", "scramble", "current", "初始", "起始"];
-    const GOAL: [&str; 7] = ["goal", "target", "final", "finish", "desired", "destination", "目标"];
-    let word = word.trim_matches(|c: char| !c.is_alphanumeric());
-    let begins = |stem: &&str| word.get(..stem.len()).is_some_and(|start| start.eq_ignore_ascii_case(stem));
-    let is = |other: &str| word.eq_ignore_ascii_case(other);
-    if START.iter().any(begins) || (alone && is("from")) {
-        Some(Subject::Start)
-    } else {
-        (GOAL.iter().any(begins) || is("end") || (alone && (is("to") || is("solved"))))
-            .then_some(Subject::Goal)
-    }
 }

@@ -32,6 +32,10 @@ pub(super) struct Token<'a> {
 }
 
 impl Token<'_> {
+    pub fn line_end(column: usize) -> Self {
+        Self { kind: Kind::LineEnd, text: "", column }
+    }
+
     /// Whether this is part of a board, and not punctuation or a title.
     pub fn is_content(&self) -> bool {
         matches!(self.kind, Kind::Number(_) | Kind::Run | Kind::Slip | Kind::Name(_))
@@ -79,17 +83,30 @@ fn punctuation(text: &[u8]) -> Option<(Kind, usize)> {
     })
 }
 
-/// A token with a space or punctuation inside: `blank first`, or a date.
+/// A token with a space or punctuation inside: `blank first`, `#N/A`, or a date.
 fn phrase(text: &str) -> Option<(Kind, usize)> {
     const BLANK_FIRST: &str = "blank first";
     if text.get(..BLANK_FIRST.len()).is_some_and(|start| start.eq_ignore_ascii_case(BLANK_FIRST)) {
         return Some((Kind::Name(Goal::BlankFirst), BLANK_FIRST.len()));
+    }
+    if let Some(error) = spreadsheet_error(text) {
+        return Some((Kind::Slip, error.len()));
     }
     let length = text.bytes().take(11).take_while(|byte| matches!(byte, b'-'..=b'9')).count();
     let mut parts = (length >= 8).then(|| text[..length].split(['-', '/', '.']).map(str::len))?;
     let lengths = [(); 4].map(|()| parts.next());
     matches!(lengths, [Some(4), Some(2), Some(2), None] | [Some(1 | 2), Some(1 | 2), Some(4), None])
         .then_some((Kind::Word, length))
+}
+
+/// What a spreadsheet writes for a formula that failed, if `text` begins with that: `#REF!`, `#NAME?`, `#N/A`.
+pub(crate) fn spreadsheet_error(text: &str) -> Option<&str> {
+    let name = text.strip_prefix('#')?.bytes().take_while(|byte| matches!(byte, b'A'..=b'Z' | b'/' | b'0'));
+    let (name, rest) = text.split_at(1 + name.count());
+    if name == "#N/A" {
+        return Some(name);
+    }
+    (name.len() > 3 && rest.starts_with(['!', '?'])).then(|| &text[..=name.len()])
 }
 
 fn classify(word: &str, digits: Digits) -> Kind {

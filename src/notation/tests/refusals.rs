@@ -71,6 +71,60 @@ fn cells_are_never_dropped_as_a_title() {
 }
 
 #[test]
+fn a_first_row_is_never_dropped() {
+    check(&[
+        ("Board 8 6 6\n2 5 4\n3 0 1", "has 6 twice and no 7"),
+        ("Board 867\n254\n301", "\"2 5 4/3 0 1\" or as the 3x3 board \"8672543.1\""),
+        ("Board 4 5\n1 2\n3 0", "\"1 2/3 0\" or as the 2x3 board"),
+        ("Board 4 1 2/5 0 3\n1 2 3/4 5 0", "can be read as"),
+    ]);
+    for error in ["#REF!", "#DIV/0!", "#N/A", "#VALUE!", "#NAME?", "#NUM!"] {
+        let cause = format!("\"{error}\", which is not a cell");
+        for text in ["@,6,7\n2,5,4\n3,0,1", "2,5,4\n3,0,1\n@,@,@", "1\t2\t@\n3\t0\t@"] {
+            check(&[(&text.replace('@', error), &cause)]);
+        }
+    }
+}
+
+#[test]
+fn a_named_board_must_be_given() {
+    check(&[
+        ("Goal: spiral\nStart: 283104765", "\"Goal: spiral\" names the start or the goal, but"),
+        ("Goal: blank-last\nStart: 283104765", "gives no board"),
+        ("Goal: the usual one with a spiral\n283104765", "gives no board"),
+        ("Goal:\nStart: 283104765", "gives no board"),
+        ("Goal\nspiral\nStart\n283104765", "gives no board"),
+        ("Start: abc\n123456708", "\"Start: abc\" names"),
+        ("Current goal:\n123804765", "give a start too"),
+        ("Current goal\n123804765\n283104765", "can be read as"),
+    ]);
+}
+
+#[test]
+fn a_size_in_words_must_fit() {
+    check(&[
+        ("4x4 puzzle\n123.46758", "the text says 4x4, but the board is 3x3"),
+        ("width: 2\nheight: 3\n412/503", "the text says width 2, height 3, but the board is 3x2"),
+        ("width: 2\n123.46758", "the text says width 2"),
+        ("width: 200\nheight: 1\n1230", "the text says width 200"),
+        ("4x1 or 2x2 puzzle\n1230", "both 4x1 and 2x2"),
+        ("width: 4\nwidth: 2\n1230", "both width 4 and width 2"),
+    ]);
+}
+
+#[test]
+fn a_gap_for_the_blank_and_boards_side_by_side_are_named() {
+    for text in ["123 46758\n12345678 ", "1234567,8", "123,46758", "1234,5678", "12345678.\n123 46758"] {
+        check(&[(text, "a space or a comma among them; write the blank as")]);
+    }
+    check(&[
+        ("1 2 3   1 2 3\n0 4 6   4 5 6\n7 5 8   7 8 0", "side by side"),
+        ("Start   Goal\n1 2 3 | 1 2 3\n0 4 6 | 4 5 6\n7 5 8 | 7 8 0", "side by side"),
+        ("123    123\n046 -> 456\n758    780", "side by side"),
+    ]);
+}
+
+#[test]
 fn missing_and_extra_boards() {
     check(&[
         ("", "no board was given"),

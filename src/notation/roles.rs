@@ -1,0 +1,66 @@
+//! Which board a title names.
+
+use super::Subject;
+use super::token::{Kind, Token};
+
+const START: [&str; 10] =
+    ["start", "init", "begin", "source", "scramble", "shuffle", "unsolved", "current", "初始", "起始"];
+const GOAL: [&str; 7] = ["goal", "target", "final", "finish", "desired", "destination", "目标"];
+/// Words that can describe the other board, as in `Current goal` and `Final scramble`.
+const ADJECTIVES: [&str; 4] = ["current", "initial", "final", "desired"];
+/// Words for any board, which leave the word beside them standing alone.
+const NOUNS: [&str; 8] = ["the", "state", "board", "puzzle", "position", "grid", "layout", "configuration"];
+
+/// Which board a title names first. A sentence that only mentions the goal names neither.
+pub(super) fn title_role(title: &[Token]) -> Option<Subject> {
+    let is_label = words(title).count() <= 4 || title.last().is_some_and(|last| last.kind == Kind::Colon);
+    label_role(title).or_else(|| role_among(title).filter(|_| is_label))
+}
+
+/// Which board the words before a title's first colon name.
+pub(super) fn label_role(title: &[Token]) -> Option<Subject> {
+    role_among(&title[..title.iter().position(|token| token.kind == Kind::Colon)?])
+}
+
+fn role_among(title: &[Token]) -> Option<Subject> {
+    let alone = words(title).filter(|word| !is_among(word, &NOUNS)).count() == 1;
+    described_role(title).or_else(|| words(title).find_map(|word| word_role(word, alone)))
+}
+
+/// The board that `Current goal` names. Over two boards, the same words may be a heading for each.
+pub(super) fn described_role(title: &[Token]) -> Option<Subject> {
+    let first = title.iter().position(|token| word_role(token.text, false).is_some())?;
+    let (adjective, noun) = (&title[first], title.get(first + 1)?);
+    let describes = is_among(adjective.text, &ADJECTIVES)
+        && !is_among(noun.text, &ADJECTIVES)
+        && noun.column == adjective.end() + 1;
+    word_role(noun.text, false).filter(|&role| describes && word_role(adjective.text, false) != Some(role))
+}
+
+/// Words that are common in sentences count only when they stand `alone`.
+pub(super) fn word_role(word: &str, alone: bool) -> Option<Subject> {
+    let word = word.trim_matches(|c: char| !c.is_alphanumeric());
+    let begins = |stem: &&str| word.get(..stem.len()).is_some_and(|start| start.eq_ignore_ascii_case(stem));
+    if START.iter().any(begins) || (alone && is_among(word, &["from"])) {
+        Some(Subject::Start)
+    } else {
+        let names: &[&str] = if alone { &["end", "to", "solved"] } else { &["end"] };
+        (GOAL.iter().any(begins) || is_among(word, names)).then_some(Subject::Goal)
+    }
+}
+
+/// Whether a column or a key with this name would be the goal, were it a title.
+#[cfg(feature = "service")]
+pub(crate) fn names_the_goal(name: &str) -> bool {
+    let words = || name.split(|c: char| !c.is_alphanumeric()).filter(|word| !is_among(word, &NOUNS));
+    let alone = words().count() == 1;
+    words().any(|word| word_role(word, alone) == Some(Subject::Goal))
+}
+
+fn words<'a>(title: &[Token<'a>]) -> impl Iterator<Item = &'a str> {
+    title.iter().filter(|token| token.kind == Kind::Word).map(|token| token.text)
+}
+
+pub(super) fn is_among(word: &str, words: &[&str]) -> bool {
+    words.iter().any(|other| word.eq_ignore_ascii_case(other))
+}
