@@ -2,7 +2,7 @@
 
 use super::FieldError;
 use crate::grpc::proto;
-use crate::notation;
+use crate::notation::{self, NotationError};
 use crate::puzzle::{Board, BoardError, Goal, Shape, Tiles};
 
 /// Fills all four fields.
@@ -27,6 +27,7 @@ pub(super) fn read_board(message: &proto::Board) -> Result<Board, FieldError> {
     }
     let shape = match sides.shape()? {
         None if sides.is_partial() && !message.tiles.is_empty() => Some(sides.shape_of(message.tiles.len())?),
+        None if sides.is_partial() => sides.shape_of_text(&message.text)?,
         shape => shape,
     };
     let board = notation::read_board(&message.text, shape).map_err(|error| FieldError::new("text", error))?;
@@ -34,8 +35,33 @@ pub(super) fn read_board(message: &proto::Board) -> Result<Board, FieldError> {
     check_tiles(board, &message.tiles)
 }
 
-/// Reads a goal for boards of `shape`.
+/// Reads a start and its goal. Either may take its size from the other. Errors name the board too.
+pub(super) fn read_pair(
+    start: &proto::Board,
+    goal: Option<&proto::Board>,
+) -> Result<(Board, Board), FieldError> {
+    let sized_by_goal = || {
+        let goal = goal.filter(|_| (start.width, start.height) == (0, 0))?;
+        let stated = Sides::read(goal.width, goal.height).and_then(Sides::shape).ok()?;
+        let shape = stated.or_else(|| Some(read_board(goal).ok()?.shape()))?;
+        let (width, height) = (shape.width() as i32, shape.height() as i32);
+        read_board(&proto::Board { width, height, ..start.clone() }).ok()
+    };
+    let start = read_board(start).or_else(|error| sized_by_goal().ok_or_else(|| error.within("start")))?;
+    let goal = read_goal_with(goal, start.shape(), |error| error).map_err(|error| error.within("goal"))?;
+    Ok((start, goal))
+}
+
+/// Reads a goal for boards of `shape`, where there is no start.
 pub(super) fn read_goal(message: Option<&proto::Board>, shape: Shape) -> Result<Board, FieldError> {
+    read_goal_with(message, shape, NotationError::without_start)
+}
+
+fn read_goal_with(
+    message: Option<&proto::Board>,
+    shape: Shape,
+    reword: fn(NotationError) -> NotationError,
+) -> Result<Board, FieldError> {
     let Some(message) = message else { return Ok(Goal::Standard.board(shape)) };
     Sides::read(message.width, message.height)?.check(shape, "the puzzle")?;
     if is_left_out(message) {
@@ -43,8 +69,8 @@ pub(super) fn read_goal(message: Option<&proto::Board>, shape: Shape) -> Result<
     } else if message.text.trim().is_empty() {
         read_tiles(&message.tiles, shape)
     } else {
-        let goal =
-            notation::read_goal(&message.text, shape).map_err(|error| FieldError::new("text", error))?;
+        let goal = notation::read_goal(&message.text, shape)
+            .map_err(|error| FieldError::new("text", reword(error)))?;
         check_tiles(goal, &message.tiles)
     }
 }
@@ -122,6 +148,21 @@ impl Sides {
         Shape::new(width, height).map_err(|error| FieldError::new("tiles", error))
     }
 
+    /// The size that one side gives to `text`, unless the text shows another or is no board.
+    fn shape_of_text(self, text: &str) -> Result<Option<Shape>, FieldError> {
+        match notation::read_board(text, None) {
+            Ok(board) => {
+                let shape = self.shape_of(board.shape().cells()).ok();
+                Ok(shape.filter(|&shape| notation::read_board(text, Some(shape)).is_ok()))
+            }
+            Err(error) => {
+                let field = if self.width.is_some() { "width" } else { "height" };
+                let shape = error.cells_without_size().map(|cells| self.shape_of(cells));
+                shape.transpose().map_err(|error| FieldError::new(field, error.description))
+            }
+        }
+    }
+
     /// Refuses a side that differs from `shape`, which is the size of `source`.
     pub fn check(self, shape: Shape, source: &str) -> Result<(), FieldError> {
         let sides = [("width", self.width, shape.width()), ("height", self.height, shape.height())];
@@ -153,6 +194,8 @@ mod tests {
             message("", 0, 2, &tiles),
             message("123450", 3, 2, &[]),
             message("123450", 3, 0, &tiles),
+            message("123450", 3, 0, &[]),
+            message("123450", 0, 2, &[]),
             message("1 2 3/4 5 0", 0, 2, &[]),
             message("1 2 3/4 5 0", 0, 0, &tiles),
         ] {
@@ -161,6 +204,15 @@ mod tests {
                 Ok(Goal::Standard.board(Shape::new(3, 2).unwrap())),
                 "{message:?}"
             );
+        }
+    }
+
+    #[test]
+    fn a_flat_start_takes_the_size_of_its_goal() {
+        for start in [message("412503", 0, 0, &[]), message("", 0, 0, &[4, 1, 2, 5, 0, 3])] {
+            for goal in [message("1 2 3/4 5 0", 0, 0, &[]), message("standard", 3, 2, &[])] {
+                assert_eq!(read_pair(&start, Some(&goal)).unwrap().0.to_string(), "4 1 2/5 0 3");
+            }
         }
     }
 
@@ -177,6 +229,8 @@ mod tests {
             (message("1 2/3 0", -2, 2, &[]), "width"),
             (message("1 2/3 0", 0, 3, &[]), "height"),
             (message("1 2/3 0", 2, i32::MAX, &[]), "height"),
+            (message("123450", 4, 0, &[]), "width"),
+            (message("1 2/3 0", 4, 0, &[]), "width"),
             (message("1 2/2 0", 0, 0, &[]), "text"),
         ] {
             assert_eq!(read_board(&message).unwrap_err().field, field, "{message:?}");

@@ -42,8 +42,7 @@ impl Query {
         let start = start.filter(|start| !board::is_left_out(start)).ok_or_else(|| {
             FieldError::new("start", "there is no board; give `text`, such as \"123.46758\", or `tiles`")
         })?;
-        let start = board::read_board(start).map_err(|error| error.within("start"))?;
-        let goal = board::read_goal(goal, start.shape()).map_err(|error| error.within("goal"))?;
+        let (start, goal) = board::read_pair(start, goal)?;
         let puzzle = Puzzle::new(start, goal).map_err(|error| FieldError::new("goal", error))?;
 
         let (options, convention) = read_options(options.copied().unwrap_or_default(), max_time_limit)
