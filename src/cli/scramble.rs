@@ -102,5 +102,6 @@ fn read_goal(args: &Args) -> anyhow::Result<Board> {
             }
         },
     };
-    notation::read_goal(&args.goal, shape).map_err(bad_input)
+    notation::read_goal(&args.goal, shape)
+        .map_err(|error| bad_input(format!("--goal: {}", error.without_start())))
 }

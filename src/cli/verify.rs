@@ -28,7 +28,12 @@ pub(super) struct Args {
     puzzle: PuzzleArgs,
 
     /// The attempt: letters (R2U), words (right up), arrows, or the numbers of the tiles moved
-    #[arg(long, required_unless_present = "moves_file", conflicts_with = "moves_file")]
+    #[arg(
+        long,
+        required_unless_present = "moves_file",
+        conflicts_with = "moves_file",
+        allow_hyphen_values = true
+    )]
     moves: Option<String>,
 
     /// Read the attempt from this file, or from standard input for -
@@ -71,10 +76,9 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
             exit,
             |output| if args.json { write_json(output, &response) } else { write_text(output, &response) },
         )?;
-    if response.verdict() != Verdict::Solved {
-        explain(&response.explanation);
-    }
-    if let Some(best) = response.best.as_ref().filter(|best| best.explanation != response.explanation) {
+    let said = if response.verdict() == Verdict::Solved { "" } else { &response.explanation };
+    explain(said);
+    if let Some(best) = response.best.as_ref().filter(|best| !said.contains(&best.explanation)) {
         explain(&best.explanation);
     }
     Ok(exit)

@@ -22,6 +22,9 @@ fn a_verdict_is_the_first_line_and_the_status() {
     assert_eq!(verify(&["RDD"]).exits(4), "illegal-move\nmove_count 3\nillegal_move 3\nend 1234567.8\n");
     verify(&["LUL"]).says("convention").exits(4);
     verify(&["LUL", "--convention", "tile"]).exits(0);
+    verify(&["->v->"]).exits(0);
+    let unsolvable = run(&["verify", "12345687.", "--moves", "LR", "--compare"]);
+    assert_eq!(unsolvable.stderr.matches("No sequence").count(), 1);
     verify(&["RQ"]).fails(2, "not a move");
     assert_eq!(verify(&["RDD", "--json"]).json()["illegalMove"], 3);
 }
@@ -79,6 +82,8 @@ fn scrambles_have_their_size_goal_and_distance() {
     assert_eq!(run_with(&["batch", "--goal", "snail"], &ran.stdout).columns(&["move_count"]), ["17"; 5]);
     assert_eq!(run(&["scramble", "--goal", "3 0/1 2", "--distance", "0"]).exits(0), "3 0/1 2\n");
     run(&["scramble", "--distance", "32"]).fails(2, "distance");
+    run(&["scramble", "--size", "3x3", "--goal", "1 2/3 0"])
+        .fails(2, "--goal: the board is 2x2, but the size given is 3x3");
     run(&["scramble", "--count", "10001"]).fails(2, "count");
     run(&["scramble", "--size", "6x6", "--distance", "200", "--time-limit", "10ms"]).says("0 of 1").exits(3);
 }
