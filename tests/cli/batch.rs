@@ -127,6 +127,17 @@ fn a_damaged_table_is_a_plain_warning_beside_right_answers() {
 }
 
 #[test]
+fn a_misnamed_goal_gets_one_warning() {
+    let json =
+        "{\"start\":\"1230\"}\n".to_owned() + &"{\"start\":\"283104765\",\"target\":\"snail\"}\n".repeat(3);
+    for (file, name) in [(&*json, "target"), ("start,final\n283104765,snail\n", "final")] {
+        let ran = run_with(&["batch"], file);
+        ran.says(&format!("`{name}` is ignored")).exits(0);
+        assert_eq!(ran.stderr.lines().count(), 1);
+    }
+}
+
+#[test]
 fn a_pipe_is_answered_board_by_board() {
     check_conversation(&[]);
 }

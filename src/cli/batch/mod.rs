@@ -23,7 +23,7 @@ use super::input::BoardFlags;
 use super::output::note;
 use super::progress::Progress;
 use crate::puzzle::Goal;
-use file::{Block, Defaults, FileError, Reader};
+use file::{Block, Defaults, FileError, Layout, Reader};
 use lines::Tally;
 use local::Workers;
 use remote::{Connection, StreamFlags};
@@ -81,26 +81,35 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
         fault => bad_input(format!("{name}: {fault}")),
     })?;
     let layout = reader.layout().clone();
-    if let Some(column) = layout.goal_lookalike().filter(|_| args.board.goal.is_none()) {
-        note(format_args!(
-            "warning: the column `{column:.40}` is ignored; name it `goal` if it holds the goals"
-        ));
-    }
+    let has_warned = warn_of_ignored_goal(args, &layout);
 
     let (count, tally) = if let Some(connection) = connection {
         let sheet = Arc::new(Sheet::new(READ_AHEAD)?);
-        let streams = connection.start(&args.streams, args.solver.threads, layout, Arc::clone(&sheet));
+        let streams =
+            connection.start(&args.streams, args.solver.threads, layout.clone(), Arc::clone(&sheet));
         let done = feed_and_wait(reader, &sheet, &gauge, streams.sender())?;
         streams.close();
         done
     } else {
         let solver = args.solver.builder().long_lived().build();
         let sheet = Arc::new(Sheet::new(READ_AHEAD.saturating_mul(solver.resources().cores.total()))?);
-        let workers = Workers::start(solver, layout, Arc::clone(&sheet))?;
+        let workers = Workers::start(solver, layout.clone(), Arc::clone(&sheet))?;
         feed_and_wait(reader, &sheet, &gauge, move |block| workers.push(block))?
     };
+    if !has_warned {
+        // The keys of JSON Lines are known only once the rows are read.
+        warn_of_ignored_goal(args, &layout);
+    }
     summarise(&name, count.written, tally);
     Ok(tally.exit())
+}
+
+/// Whether there was anything to warn of.
+fn warn_of_ignored_goal(args: &Args, layout: &Layout) -> bool {
+    let Some(name) = layout.goal_lookalike().filter(|_| args.board.goal.is_none()) else { return false };
+    let name = name.escape_debug().to_string();
+    note(format_args!("warning: `{name:.40}` is ignored; name it `goal` if it holds the goals"));
+    true
 }
 
 fn feed_and_wait(

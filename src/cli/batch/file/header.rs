@@ -1,6 +1,7 @@
 //! Finds a table's header, and what its columns are.
 
 use super::fields::{self, SEPARATORS};
+use crate::notation;
 
 /// The columns that are read. Any other is ignored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +32,11 @@ pub(super) fn plain_name(cell: &str) -> String {
     name.trim_matches(|c: char| !c.is_alphanumeric() && c != '_').to_owned()
 }
 
+/// Whether an ignored column or key with this plain name may have been meant as the goal.
+pub(super) fn looks_like_goal(name: &str) -> bool {
+    name.contains("goal") || name.contains("target") || notation::names_the_goal(name)
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Header {
     pub separator: u8,
@@ -57,9 +63,7 @@ impl Header {
         if is_prose || !columns.contains(&Some(Column::Start)) {
             return None;
         }
-        let looks_like_goal =
-            |name: &String| name.contains("goal") || name.contains("target") || name == "end";
-        let goal_lookalike = (cells.iter().map(|cell| plain_name(cell)).find(looks_like_goal))
+        let goal_lookalike = (cells.iter().map(|cell| plain_name(cell)).find(|name| looks_like_goal(name)))
             .filter(|_| !columns.contains(&Some(Column::Goal)));
         Some(Self { separator, columns, goal_lookalike })
     }
@@ -67,6 +71,13 @@ impl Header {
     pub fn repeated_column(&self) -> Option<Column> {
         let count = |column| self.columns.iter().filter(|&&other| other == Some(column)).count();
         Column::ALL.into_iter().find(|&column| count(column) > 1)
+    }
+
+    /// Whether the rows under `other` can be read as this header's.
+    pub fn has_columns_of(&self, other: &Self) -> bool {
+        let place = |header: &Self, column| header.columns.iter().position(|&found| found == Some(column));
+        self.separator == other.separator
+            && Column::ALL.into_iter().all(|column| place(self, column) == place(other, column))
     }
 
     pub fn start_index(&self) -> usize {

@@ -1,10 +1,11 @@
 //! A line of JSON Lines: a `SolveBatchRequest` in proto JSON, where a board may also be given bare.
 
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use serde_json::{Map, Value, json};
 
-use super::header::plain_name;
+use super::header::{looks_like_goal, plain_name};
 use super::row::read_size;
 use super::{Defaults, spreadsheet};
 use crate::grpc::convert::Query;
@@ -21,7 +22,12 @@ pub(super) fn is_object(line: &[u8]) -> bool {
 }
 
 /// The request's `id`, and the rest of it. Other keys are ignored, as a table's other columns are.
-pub(super) fn read(line: &str, defaults: &Defaults) -> (String, Result<Query, String>) {
+/// One that may have been meant as the goal is noted in `goal_lookalike`.
+pub(super) fn read(
+    line: &str,
+    defaults: &Defaults,
+    goal_lookalike: &OnceLock<String>,
+) -> (String, Result<Query, String>) {
     let object = match serde_json::from_str::<Map<String, Value>>(line.trim_end_matches(',')) {
         Ok(object) => object,
         Err(error) => {
@@ -31,6 +37,10 @@ pub(super) fn read(line: &str, defaults: &Defaults) -> (String, Result<Query, St
     };
     let mut fields = plain_keys(object);
     let id = take_text(&mut fields, "id");
+    if let Some(key) = fields.keys().find(|key| looks_like_goal(key)).filter(|_| !fields.contains_key("goal"))
+    {
+        goal_lookalike.get_or_init(|| key.clone());
+    }
     (id, read_query(fields, defaults))
 }
 

@@ -50,6 +50,8 @@ pub(super) struct Block {
     text: Vec<u8>,
     /// Each row's line, and its place in `text` unless it was too long to keep.
     rows: Vec<(u64, Option<Range<usize>>)>,
+    /// The indices, in order, of a header with other columns than the file's, and of the rows under it.
+    under_other_header: Vec<u64>,
 }
 
 impl Block {
@@ -76,6 +78,10 @@ impl Block {
         self.rows.push((record.line, place));
     }
 
+    fn is_under_other_header(&self, index: u64) -> bool {
+        self.under_other_header.binary_search(&index).is_ok()
+    }
+
     fn record(&self, index: u64) -> Record<'_> {
         let (line, place) = &self.rows[(index - self.first_index) as usize];
         Record { line: *line, text: place.clone().map(|place| &self.text[place]) }
@@ -87,14 +93,17 @@ pub(super) struct Reader<R> {
     layout: Layout,
     /// The rows that have been cut and not yet handed out.
     block: Block,
+    /// Whether the last header has other columns than the file's.
+    has_other_header: bool,
 }
 
 impl<R: Read> Reader<R> {
-    /// Reads as far as it must to tell the format: to a header, or to the first board.
+    /// Reads as far as it must to tell the format: to the first row.
     pub fn open(input: R, defaults: Defaults) -> Result<Self, FileError> {
         let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
         let layout = Layout::new(defaults);
-        let mut reader = Self { records: Records::new(decoded), layout, block: Block::default() };
+        let mut reader =
+            Self { records: Records::new(decoded), layout, block: Block::default(), has_other_header: false };
         reader.find_format()?;
         Ok(reader)
     }
@@ -117,18 +126,34 @@ impl<R: Read> Reader<R> {
                 return Ok(());
             }
             if let Some(header) = Header::read(text) {
-                if let Some(column) = header.repeated_column() {
-                    return Err(FileError::RepeatedColumn { line: record.line, column: column.name() });
-                }
-                self.layout.set_header(header);
                 self.block = Block::default();
-                return Ok(());
+                self.layout.set_header(checked(header, record.line)?);
+                return self.find_first_row();
             }
             if !self.layout.is_filler(&record) {
                 self.block.push(&record);
             }
         }
         self.refuse_a_table_without_start()
+    }
+
+    /// A title may look like a header, so the last one above the first row counts.
+    fn find_first_row(&mut self) -> Result<(), FileError> {
+        while self.block.rows.is_empty() {
+            match self.records.take(self.layout.separator()) {
+                Some(record) if self.layout.is_filler(&record) => {}
+                Some(record) => match self.layout.later_header(&record) {
+                    Some((header, _)) => self.layout.set_header(checked(header, record.line)?),
+                    None => self.block.push(&record),
+                },
+                None => {
+                    if !self.records.fill()? {
+                        break;
+                    }
+                }
+            }
+        }
+        Ok(())
     }
 
     /// One message serves better than an error for every row.
@@ -151,9 +176,19 @@ impl<R: Read> Reader<R> {
     pub fn next_block(&mut self) -> io::Result<Option<Block>> {
         while self.block.rows.len() < BLOCK_ROWS {
             if let Some(record) = self.records.take(self.layout.separator()) {
-                if !self.layout.is_filler(&record) {
-                    self.block.push(&record);
+                if self.layout.is_filler(&record) {
+                    continue;
                 }
+                if let Some((_, is_same)) = self.layout.later_header(&record) {
+                    self.has_other_header = !is_same;
+                    if is_same {
+                        continue;
+                    }
+                }
+                if self.has_other_header {
+                    self.block.under_other_header.push(self.block.indices().end);
+                }
+                self.block.push(&record);
             } else if !self.block.rows.is_empty() {
                 break;
             } else if !self.records.fill()? {
@@ -164,8 +199,16 @@ impl<R: Read> Reader<R> {
             first_index: self.block.indices().end,
             text: Vec::with_capacity(self.block.text.len()),
             rows: Vec::with_capacity(self.block.rows.len()),
+            under_other_header: Vec::new(),
         };
         Ok(Some(std::mem::replace(&mut self.block, next)))
+    }
+}
+
+fn checked(header: Header, line: u64) -> Result<Header, FileError> {
+    match header.repeated_column() {
+        Some(column) => Err(FileError::RepeatedColumn { line, column: column.name() }),
+        None => Ok(header),
     }
 }
 

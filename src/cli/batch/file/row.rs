@@ -1,6 +1,7 @@
 //! Reads one row into a puzzle.
 
 use std::borrow::Cow;
+use std::sync::{Arc, OnceLock};
 
 use super::header::{Column, Header};
 use super::records::{MAX_RECORD_BYTES, Record};
@@ -34,11 +35,13 @@ pub(in crate::cli) struct Layout {
     header: Option<Header>,
     start_index: usize,
     defaults: Defaults,
+    /// Shared by the clones, as any of them may read the JSON line that has it.
+    goal_lookalike: Arc<OnceLock<String>>,
 }
 
 impl Layout {
     pub(super) fn new(defaults: Defaults) -> Self {
-        Self { header: None, start_index: 0, defaults }
+        Self { header: None, start_index: 0, defaults, goal_lookalike: Arc::default() }
     }
 
     pub(super) fn set_header(&mut self, header: Header) {
@@ -50,15 +53,22 @@ impl Layout {
         self.header.as_ref().map(|header| header.separator)
     }
 
-    /// An ignored column that may have been meant as the goal.
+    /// An ignored column, or a key of the rows read so far, that may have been meant as the goal.
     pub fn goal_lookalike(&self) -> Option<&str> {
-        self.header.as_ref()?.goal_lookalike.as_deref()
+        match &self.header {
+            Some(header) => header.goal_lookalike.as_deref(),
+            None => self.goal_lookalike.get().map(String::as_str),
+        }
     }
 
     /// The row of `block` that has this `index` in the file.
     pub fn row<'a>(&self, block: &'a Block, index: u64) -> Row<'a> {
         let Record { line, text } = block.record(index);
         let (id, query) = match text {
+            _ if block.is_under_other_header(index) => (
+                "".into(),
+                Err("a later header changes the columns; give each table as a file of its own".into()),
+            ),
             Some(text) => self.read(text),
             None => (
                 "".into(),
@@ -72,7 +82,8 @@ impl Layout {
         match &self.header {
             Some(header) => self.read_table_row(header, text),
             None if json::is_object(text) => {
-                let (id, query) = json::read(fields::trim(&fields::decode(text)), &self.defaults);
+                let (id, query) =
+                    json::read(fields::trim(&fields::decode(text)), &self.defaults, &self.goal_lookalike);
                 (id.into(), query)
             }
             None => ("".into(), self.read_line(&fields::decode(text))),
@@ -127,7 +138,7 @@ impl Layout {
             spreadsheet::explain_damage(field, cell).unwrap_or_else(|| error.to_string())
         };
         let start =
-            notation::read_board(start, size).map_err(|error| explain("start", start, error.in_start()))?;
+            notation::read_start(start, size, goal).map_err(|error| explain("start", start, error))?;
         let puzzle = match goal {
             None => Puzzle::with_goal(start, Goal::Standard),
             Some(goal) => {
@@ -145,8 +156,24 @@ impl Layout {
         json::is_object(line) || (!has_prose(&text) && self.read_line(&text).is_ok())
     }
 
-    /// Whether `record` holds no board and was not meant to: an empty row, a rule, a comment, or the header
-    /// again, where files were joined.
+    /// The header that `record` is, below this table's own, and whether it has the same columns.
+    pub(super) fn later_header(&self, record: &Record<'_>) -> Option<(Header, bool)> {
+        let (own, text) = (self.header.as_ref()?, record.text?);
+        let begins_start =
+            |at: usize| text.get(at..at + 5).is_some_and(|word| word.eq_ignore_ascii_case(b"start"));
+        // Nearly every row ends here, and this runs on the one thread that reads.
+        memchr::memchr2_iter(b's', b'S', text).find(|&at| begins_start(at))?;
+        let start = fields::split(text, own.separator).nth(self.start_index).unwrap_or_default();
+        // An id or a note may be the word "start" too.
+        if start.matches(char::is_numeric).count() > 1 {
+            return None;
+        }
+        let header = Header::read(text)?;
+        let is_same = own.has_columns_of(&header);
+        Some((header, is_same))
+    }
+
+    /// Whether `record` holds no board and was not meant to: an empty row, a rule or a comment.
     pub(super) fn is_filler(&self, record: &Record<'_>) -> bool {
         let Some(text) = record.text else { return false };
         // Nearly every row ends here, and this runs on the one thread that reads.
@@ -165,15 +192,29 @@ impl Layout {
                 || line.starts_with('#')
                 || ["---", "===", "```"].iter().any(|rule| line.contains(rule));
         }
+        if !["#", "//", "```"].iter().any(|mark| line.starts_with(mark)) || self.begins_with_a_cell(text) {
+            return false;
+        }
         let start = match self.separator() {
             Some(separator) => fields::split(text, separator).nth(self.start_index).unwrap_or_default(),
             None => line.into(),
         };
-        if ["#", "//", "```"].iter().any(|mark| line.starts_with(mark)) {
-            let is_no_board = has_prose(&start) || !start.contains(char::is_numeric);
-            return is_no_board && self.read(text).1.is_err();
-        }
-        self.header.is_some() && fields::trim(&start).eq_ignore_ascii_case(Column::Start.name())
+        let is_no_board = has_prose(&start) || !start.contains(char::is_numeric);
+        is_no_board && self.read(text).1.is_err()
+    }
+
+    /// Whether what looks like a comment is a row: it begins with a spreadsheet's error, or with an id such as
+    /// `#2` and reaches the start's column.
+    fn begins_with_a_cell(&self, text: &[u8]) -> bool {
+        let has_id = self.separator().is_some_and(|separator| {
+            let mut cells = fields::split(text, separator);
+            let first = cells.next().unwrap_or_default();
+            let is_sentence = fields::trim(&first).contains(' ') && has_prose(&first);
+            first.contains(char::is_alphanumeric)
+                && !is_sentence
+                && cells.nth(self.start_index.saturating_sub(1)).is_some()
+        });
+        has_id || notation::spreadsheet_error(fields::trim(&fields::decode(text))).is_some()
     }
 }
 

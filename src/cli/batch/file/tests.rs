@@ -68,6 +68,46 @@ fn titles_rules_comments_and_empty_rows_are_passed_over() {
 }
 
 #[test]
+fn the_last_header_above_the_first_row_counts() {
+    for title in ["Week 1,Start,9:00", "Start,2026-03-01", "Start", "# start"] {
+        check(format!("{title}\nid,start,goal\na,13524678.,46758123."), &["3 a 13524678.>46758123."]);
+    }
+    check(
+        "id,start\n# start\nstart,123.46758\nstart,12345677.",
+        &["3 start 123.46758>", "4 start: the start has 7"],
+    );
+}
+
+#[test]
+fn a_later_header_must_have_the_same_columns() {
+    check(
+        "start,goal\n1230,1203\ngoal,start\n1230,1203\nStart,Goal\n1203,1230\n",
+        &[
+            "2  1 2/3 0>1 2/0 3",
+            "3 : a later header changes",
+            "4 : a later header changes",
+            "6  1 2/0 3>1 2/3 0",
+        ],
+    );
+}
+
+#[test]
+fn a_bad_row_is_no_comment() {
+    check(
+        "id,start\n#1,123.46758\n#2,\n#3,oops\n# 4,oops\n# a note, in passing\n#note\n",
+        &["2 #1 123.46758>", "3 #2: the start is empty", "4 #3: ", "5 # 4: "],
+    );
+    check("start\n#N/A\n", &["2 : the start has \"#N/A\""]);
+    check("123.46758\n#REF!\n", &["1  123.46758>", "2 : the start has \"#REF!\""]);
+}
+
+#[test]
+fn a_flat_start_takes_the_size_of_its_goal() {
+    check("start,goal\n412503,1 2 3/4 5 0", &["2  4 1 2/5 0 3>"]);
+    check(r#"{"start":"412503","goal":"1 2 3/4 5 0"}"#, &["1  4 1 2/5 0 3>"]);
+}
+
+#[test]
 fn a_row_gives_its_own_size() {
     check(
         "start,width,height\n412503,3,2\n412503,2.0,3E+00\n412503,3,\n412503,wide,2\n412503,0,2",
@@ -124,6 +164,7 @@ fn a_board_that_a_spreadsheet_spoiled_is_named_as_such() {
             "8  .12345678>",
         ],
     );
+    check("id;start\na;1234567,8\n", &["2 a: the start has eight tiles and no blank"]);
     check("12345678\n", &["1 : the start `12345678` has eight digits"]);
 }
 
