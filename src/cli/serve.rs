@@ -259,7 +259,7 @@ impl Signals {
 fn goal_to_preload(spec: &str) -> anyhow::Result<Board> {
     let (size, goal) = spec.split_once(':').unwrap_or((spec, ""));
     let goal = size.parse::<Shape>().and_then(|shape| notation::read_goal(goal, shape));
-    let goal = goal.map_err(|error| bad_input(format!("--preload: {error}")))?;
+    let goal = goal.map_err(|error| bad_input(format!("--preload: {}", error.without_start())))?;
     TableId::for_goal(&goal, Tier::Large).map_err(|error| bad_input(format!("--preload: {error}")))?;
     Ok(goal)
 }

@@ -80,7 +80,7 @@ fn folder(flags: &SolverFlags) -> anyhow::Result<Folder> {
 
 fn build(target: &Target, goal: Option<&str>, out: &mut Output) -> anyhow::Result<Exit> {
     let goal = read_goal(goal.unwrap_or(Goal::Standard.name()), target.size)
-        .map_err(|error| bad_input(format!("--goal: {error}")))?;
+        .map_err(|error| bad_input(format!("--goal: {}", error.without_start())))?;
     let folder = folder(&target.solver)?;
     let cores = Cores::new(target.solver.builder().build().resources().cores.total());
     let _core = cores.occupy();

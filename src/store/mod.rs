@@ -107,7 +107,12 @@ impl Folder {
         fs::create_dir_all(&self.0)?;
         let path = self.path(id);
         let file = File::options().create(true).append(true).open(path.with_extension("lock"))?;
-        file.lock()?;
+        if file.try_lock().is_err() {
+            if id.tier() == Tier::Large {
+                tracing::warn!("waiting for another builder of the {id}");
+            }
+            file.lock()?;
+        }
         Ok(WriteLock { path, _file: file })
     }
 
