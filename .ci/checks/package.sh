@@ -38,7 +38,7 @@ same "installed programs" tilepath "$(ls installed/bin)"
 same "solve" 22 "$(printf '13524678.\n46758123.\n' | "$tilepath" solve)"
 
 TILEPATH=$tilepath
-start_server
+start_server --threads 2
 same "solve --server" 22 "$("$tilepath" solve --server "http://$server_address" 13524678. 46758123.)"
 grpcurl -plaintext -d '{"start":{"text":"1234567.8"}}' "$server_address" tilepath.v1.SolverService/Solve >answer.json
 same "grpcurl" '"moves": "R"' "$(grep -o '"moves": "[A-Z]*"' answer.json)"

@@ -4,7 +4,7 @@ set -euo pipefail
 # shellcheck source=tests/common/server.sh
 source tests/common/server.sh
 
-start_server
+start_server --threads 2
 tilepath() { "$TILEPATH" "$@"; }
 
 # A command starts at "$ " and goes on past each backslash. Every other line is output.

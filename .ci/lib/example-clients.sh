@@ -6,7 +6,7 @@ source tests/common/server.sh
 
 manual=$PWD/docs/clients.md
 git ls-files -z examples proto rustfmt.toml | xargs -0 cp --parents --target-directory "$scratch"
-start_server
+start_server --threads 2
 cd "$scratch" || exit
 
 # block HEADING: the first fenced block under a heading of the manual.
