@@ -67,7 +67,7 @@ TILEPATH_LISTEN=$victim start_server --threads 1
 victim_metrics=$server_metrics victim_pid=$server_pid
 has_a_search() { curl -sS "http://$victim_metrics/metrics" | grep -x 'tilepath_busy_workers 1' >/dev/null; }
 call_until_it_has_one() {
-    "$TILEPATH" solve --server "$proxy" --time-limit 2s "$(head -n 1 "$scratch/boards")" >>"$scratch/lengths" 2>/dev/null &
+    "$TILEPATH" hint --server "$proxy" --time-limit 2s "$(head -n 1 "$scratch/boards")" &>/dev/null &
     callers+=($!)
     sleep 0.5
     has_a_search

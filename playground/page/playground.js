@@ -93,7 +93,8 @@ export class Playground {
       if (running.signal.aborted) return;
       const failure = error instanceof RpcError ? error : new RpcError(Code.UNKNOWN, String(error));
       const answer = describeFailure(failure);
-      if (failure.code === Code.UNAUTHENTICATED && this.#client.token) answer.detail = "That token was refused.";
+      if (failure.code === Code.UNAUTHENTICATED && this.#client.token)
+        answer.detail = "That token was refused.";
       showAnswer(answer);
       this.#setup.blame(failure.field, answer.detail);
       signIn.hidden = failure.code !== Code.UNAUTHENTICATED;
