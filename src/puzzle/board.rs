@@ -35,6 +35,12 @@ impl Board {
         if tiles.len() != shape.cells() {
             return Err(BoardError::CellCount { shape, found: tiles.len() });
         }
+        // Small boards are read in every call, and are nearly always right.
+        if tiles.len() < 32
+            && tiles.iter().fold(0u32, |seen, &tile| seen | 1 << tile.min(31)) == (1 << tiles.len()) - 1
+        {
+            return Ok(Self::from_permutation(shape, Tiles::from_slice(tiles)));
+        }
         let mut present: SmallVec<[bool; 32]> = smallvec![false; tiles.len()];
         let mut repeated = None;
         for &tile in tiles {

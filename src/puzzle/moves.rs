@@ -81,7 +81,8 @@ pub struct Moves(Vec<Direction>);
 impl Moves {
     /// One letter a move, in the given convention.
     pub fn letters(&self, convention: Convention) -> String {
-        self.iter().map(|&direction| convention.convert(direction).letter()).collect()
+        let ascii = self.iter().map(|&direction| convention.convert(direction).letter() as u8).collect();
+        String::from_utf8(ascii).unwrap_or_default()
     }
 }
 

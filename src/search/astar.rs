@@ -2,13 +2,12 @@
 //!
 //! The heuristic need only be admissible: a board that is reached again by a shorter path is reopened.
 
-use smallvec::{SmallVec, smallvec};
-
 use super::tree::{NodeId, Tree};
 use super::{LegalMoves, Proof, clock_stride};
 use crate::budget::{Budget, Limit};
 use crate::heuristic::{Cells, Guide, Guided, Heuristic};
 use crate::puzzle::{Direction, Problem};
+use crate::sys::with_best_instructions;
 
 /// A shortest solution. `on_bound` hears of each higher bound on the way.
 pub(crate) fn a_star(
@@ -44,7 +43,7 @@ struct OpenList {
     /// The cost of the first bucket. Costs keep their parity, so buckets are 2 apart.
     base_cost: u32,
     lowest: usize,
-    tops: SmallVec<[NodeId; 16]>,
+    tops: Vec<NodeId>,
 }
 
 impl OpenList {
@@ -73,44 +72,73 @@ impl OpenList {
     }
 }
 
+struct Search<'a, H: Heuristic> {
+    heuristic: &'a H,
+    budget: Budget<'a>,
+    tree: Tree<Visit<H::Node>>,
+    open: OpenList,
+}
+
+impl<H: Heuristic> Search<'_, H> {
+    /// Adds a child of node `id` for each direction that has a bit in `onward`.
+    #[inline(always)]
+    fn expand(&mut self, id: NodeId, onward: u8) -> Result<(), Limit> {
+        // Not a loop, so that each is compiled for its own direction.
+        self.try_move(id, onward, Direction::Down)?;
+        self.try_move(id, onward, Direction::Left)?;
+        self.try_move(id, onward, Direction::Right)?;
+        self.try_move(id, onward, Direction::Up)
+    }
+
+    #[inline(always)]
+    fn try_move(&mut self, id: NodeId, onward: u8, direction: Direction) -> Result<(), Limit> {
+        if onward >> direction.index() & 1 == 1 {
+            let parent = &self.tree.get(id).node;
+            let (node, depth) = (self.heuristic.child(&parent.node, direction), parent.depth + 1);
+            let top = self.open.top(depth + H::estimate(&node));
+            *top = self.tree.push(Visit { node, depth, below: *top }, id, direction, &self.budget)?;
+        }
+        Ok(())
+    }
+}
+
 impl Guided for AStar<'_> {
     type Output = Result<Vec<Direction>, Limit>;
 
     fn run<H: Heuristic>(self, heuristic: &H) -> Self::Output {
-        let legal = LegalMoves::new(self.problem.shape());
-        let mut meter = self.budget.meter(clock_stride(self.problem.shape()));
-        let root = heuristic.root(self.problem);
-        let mut open = OpenList { base_cost: H::estimate(&root), lowest: 0, tops: smallvec![0, END] };
+        let Self { problem, budget, proof, on_bound } = self;
+        let (legal, mut meter) =
+            (LegalMoves::new(problem.shape()), budget.meter(clock_stride(problem.shape())));
+        let root = heuristic.root(problem);
+        let open = OpenList { base_cost: H::estimate(&root), lowest: 0, tops: vec![0, END] };
         let heap_bytes = H::cells(&root).heap_bytes();
-        let mut tree = Tree::new(Visit { node: root, depth: 0, below: END }, heap_bytes);
+        let tree = Tree::new(Visit { node: root, depth: 0, below: END }, heap_bytes);
+        let mut search = Search { heuristic, budget, tree, open };
 
-        let mut search = || loop {
-            let lowest = open.lowest;
-            let id = open.pop(|id| tree.get(id).node.below);
-            if open.lowest > lowest {
-                (self.on_bound)(self.proof.with(open.lowest_cost(), meter.work()));
-            }
-            let branch = tree.get(id);
-            let (blank, depth, last) = (H::blank(&branch.node.node), branch.node.depth, branch.direction);
-            if H::estimate(&branch.node.node) == 0 {
-                return Ok(tree.path(id, depth as usize));
-            }
-            // Duplicates are found here and not on generation, as most generated nodes are never taken.
-            if meter.work() >= UNINDEXED
-                && !tree.index(id, |visit| H::cells(&visit.node), |new, known| new.depth < known.depth)
-            {
-                continue;
-            }
-            meter.tick(1)?;
-            for direction in legal.onward(blank, last) {
-                let node = heuristic.child(&tree.get(id).node.node, direction);
-                let top = open.top(depth + 1 + H::estimate(&node));
-                *top =
-                    tree.push(Visit { node, depth: depth + 1, below: *top }, id, direction, &self.budget)?;
-            }
-        };
-        let result = search();
-        *self.proof = self.proof.with(open.lowest_cost(), meter.work());
+        let result = with_best_instructions(
+            #[inline(always)]
+            || loop {
+                let Search { tree, open, .. } = &mut search;
+                let lowest = open.lowest;
+                let id = open.pop(|id| tree.get(id).node.below);
+                if open.lowest > lowest {
+                    on_bound(proof.with(open.lowest_cost(), meter.work()));
+                }
+                let branch = tree.get(id);
+                if H::estimate(&branch.node.node) == 0 {
+                    return Ok(tree.path(id, branch.node.depth as usize));
+                }
+                let onward = legal.onward_bits(H::blank(&branch.node.node), branch.direction);
+                // Duplicates are found here and not on generation, as most generated nodes are never taken.
+                if meter.work() < UNINDEXED
+                    || tree.index(id, |visit| H::cells(&visit.node), |new, known| new.depth < known.depth)
+                {
+                    meter.tick(1)?;
+                    search.expand(id, onward)?;
+                }
+            },
+        );
+        *proof = proof.with(search.open.lowest_cost(), meter.work());
         result
     }
 }

@@ -62,10 +62,14 @@ impl LegalMoves {
         &self.0
     }
 
-    /// The legal moves that do not undo `last`.
+    /// The legal moves that do not undo `last`, as bits.
+    #[inline(always)]
+    fn onward_bits(&self, cell: usize, last: Option<Direction>) -> u8 {
+        self.0[cell] & !last.map_or(0, |last| 1 << last.opposite().index())
+    }
     #[inline(always)]
     fn onward(&self, cell: usize, last: Option<Direction>) -> impl Iterator<Item = Direction> + use<> {
-        let mut bits = self.0[cell] & !last.map_or(0, |last| 1 << last.opposite().index());
+        let mut bits = self.onward_bits(cell, last);
         std::iter::from_fn(move || {
             let direction = (bits != 0).then(|| Direction::from_index(bits.trailing_zeros() as usize));
             bits &= bits.wrapping_sub(1);
