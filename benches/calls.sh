@@ -1,13 +1,13 @@
 #!/usr/bin/env bash
 # Calls a second under h2load, beside the same server's health check, and the server's idle memory.
-# Usage: benches/calls.sh [CALLS [ROUNDS]]
+# Usage: [THREADS=N] benches/calls.sh [CALLS [ROUNDS]]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=tests/common/server.sh
 source tests/common/server.sh
 
-calls=${1:-100000}
-rounds=${2:-5}
+calls=${1:-30000}
+rounds=${2:-21}
 
 # One async thread for the server leaves a core for h2load.
 start_server --threads "${THREADS:-1}"

@@ -32,7 +32,7 @@ fn main() {
     time_each("3x3, uniform, random goals", &pairs[..200], None);
     time_each("3x3, 31 moves", &farthest, None);
     time_each("4x4, 20 moves, empty table folder", &easy, None);
-    time_each("4x4, hard, empty table folder", &hard[..hard.len().min(3)], None);
+    time_each("4x4, hard, empty table folder", &hard[..hard.len().min(20)], None);
     let few_hard = &hard[..hard.len().min(30)];
     time_batch(few_hard, 1, "1", cached.path());
     time_each("4x4, 20 moves, small tables cached", &easy, Some(cached.path()));

@@ -126,6 +126,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Exit> {
     let goals = preload.map(goal_to_preload).collect::<anyhow::Result<_>>()?;
     let _log = logging::start(args.watching.log_format, args.watching.log_level)?;
 
+    crate::sys::return_freed_memory();
     let ByteSize(max_memory) = args.max_memory.unwrap_or_else(default_max_memory);
     let solver = SolverFlags { threads: args.threads, table_dir: args.table_dir }.builder();
     let service = Service::new(solver.max_memory(max_memory).long_lived().build(), args.limits);

@@ -17,6 +17,9 @@ const HOPELESS_DISTANCE: usize = 150;
 /// A board is lightly scrambled if its Manhattan distance is at most this, and at most its number of cells.
 const LIGHT_DISTANCE: usize = 1000;
 
+/// What an answer still needs after the search: it is turned back, and replayed.
+const REPLAY_TIME_PER_MOVE: Duration = Duration::from_nanos(3);
+
 pub(super) type Report<'a> = Option<&'a mut dyn FnMut(&Solution)>;
 
 /// The best solution so far, and the way from the normal form back to the caller.
@@ -134,6 +137,8 @@ impl<'a, 'r> Plan<'a, 'r> {
         // A short solution tells how far the proof has to go. Others who wait can spare it this moment.
         self.improve(self.share(if is_small { 100 } else { 5 }, if is_hopeless { 0 } else { 30 }));
 
+        let replay = REPLAY_TIME_PER_MOVE * self.answers.length().unwrap_or(0) as u32;
+        self.budget = self.budget.at_most(self.remaining().saturating_sub(replay));
         let polishing = self.budget.for_polishing();
         // On a light board the other methods can be far off, so their length says little about the proof.
         if is_light && self.prove(polishing.at_most(self.remaining() / 3), false).is_ok() {

@@ -1,6 +1,8 @@
 //! What depends on the CPU or the operating system. The only `unsafe` in the crate is here.
 #![allow(unsafe_code)]
 
+#[cfg(feature = "service")]
+mod allocator;
 mod dispatch;
 mod pages;
 mod prefetch;
@@ -8,6 +10,8 @@ pub(crate) mod simd;
 
 use std::sync::LazyLock;
 
+#[cfg(feature = "service")]
+pub(crate) use allocator::return_freed_memory;
 pub(crate) use dispatch::with_best_instructions;
 pub(crate) use pages::Pages;
 pub(crate) use prefetch::prefetch;
