@@ -49,7 +49,7 @@ fn main() {
     compare_threads("3x3, uniform, random goals", &pairs, 100, cached.path());
     compare_threads("4x4, hard, small tables cached", &hard, 1, cached.path());
     if let Some(large) = &large {
-        compare_threads("4x4, hard, TILEPATH_TABLE_DIR", &hard, 3, large);
+        compare_threads("4x4, hard, TILEPATH_TABLE_DIR", &hard, 40, large);
     }
 }
 

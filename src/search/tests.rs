@@ -183,7 +183,7 @@ fn pruning_and_threads_change_no_length() {
 }
 
 #[test]
-#[ignore = "takes minutes: cargo test --release --lib -- --ignored ten_thousand"]
+#[ignore = "takes minutes: cargo test --lib -- --ignored ten_thousand"]
 fn ten_thousand_4x4_boards_get_the_same_lengths_from_either_tier_and_without_pruning() {
     let (layout, mut random) = (Layout { shape: shape(4, 4), blank_home: 0 }, Random::new(6));
     let tiers = [Tier::Small, Tier::Large].map(|tier| tables(layout, tier));
