@@ -143,6 +143,10 @@ impl Scheduler {
         let quick_slot = async {
             let mut rank = job.effort;
             if job.class == Class::BatchItem {
+                // With so short a limit a try would be its answer, and a batch promises each item its whole time.
+                if job.time_limit <= LONGEST_TRY {
+                    return None;
+                }
                 sleep(BATCH_WAIT_BEFORE_TRY).await;
                 rank += usize::MAX / 2;
             }

@@ -54,7 +54,7 @@ pub(super) struct Upgrade {
     /// How much longer searching without them is the better bet.
     pub unpaid: Duration,
     /// Whether they are on their way already.
-    is_fetching: bool,
+    pub is_fetching: bool,
 }
 
 impl Upgrade {

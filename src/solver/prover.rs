@@ -147,10 +147,11 @@ impl<'a> Prover<'a> {
             self.take_best_tables();
             let Some(upgrade) = self.upgrade else { return self.search(budget, &mut |_| false, go_on) };
             let (time, patience) = (upgrade.time_without(turn), upgrade.cost.saturating_mul(turn));
+            let has_waited = turn > 1 && upgrade.is_fetching;
             turn = u32::saturating_mul(turn, 2);
 
             // Tables that could not arrive in time are only paid toward, for the sake of later calls.
-            let in_reach = budget.remaining().is_none_or(|remaining| upgrade.cost < remaining);
+            let in_reach = has_waited || budget.remaining().is_none_or(|remaining| upgrade.cost < remaining);
             let (started, mut outgrown) = (Instant::now(), false);
             let mut is_outgrown = |outlook: Outlook| {
                 outgrown = in_reach && outlook.is_outgrown();

@@ -7,6 +7,7 @@
 use std::pin::{Pin, pin};
 use std::sync::Arc;
 use std::task::{Context, Poll, Waker, ready};
+use std::time::Duration;
 
 use bytes::Bytes;
 use http::HeaderMap;
@@ -17,7 +18,7 @@ use tokio::time::timeout;
 use tonic::Status;
 use tonic::body::Body;
 
-use super::{Call, OpenCall, RECEIVE_WINDOW_BYTES};
+use super::{Call, OpenCall, Peer, RECEIVE_WINDOW_BYTES};
 use crate::grpc::codec::FRAME_BYTES;
 use crate::service::{Held, Refusal};
 
@@ -118,15 +119,9 @@ impl Feeder {
         self.body = Body::empty();
 
         // The buffers stay full, and their memory held, until the reader reads or leaves.
-        let mut delivered = pin!(async {
-            let _ = reader.send(Part::End(trailers)).await;
-            reader.closed().await;
-        });
-        if timeout(patience, &mut delivered).await.is_err() {
-            // hyper offers no way to reset one stream from here.
-            peer.retire();
-            delivered.await;
-        }
+        let sent = async { drop(reader.send(Part::End(trailers)).await) };
+        retire_unless_done(&peer, patience, sent).await;
+        retire_unless_done(&peer, patience, reader.closed()).await;
     }
 
     async fn feed(&mut self, call: &Call) -> Result<HeaderMap, Refusal> {
@@ -177,6 +172,15 @@ impl Feeder {
     }
 }
 
+/// Waits for the reader. hyper offers no way to reset one stream from here, so a long wait costs the connection.
+async fn retire_unless_done(peer: &Peer, patience: Duration, read: impl Future<Output = ()>) {
+    let mut read = pin!(read);
+    if timeout(patience, &mut read).await.is_err() {
+        peer.retire();
+        read.await;
+    }
+}
+
 /// `None` once the trailers are sent.
 struct Fed(Option<mpsc::Receiver<Part>>);
 
@@ -204,7 +208,7 @@ mod tests {
     use tokio_stream::StreamExt;
 
     use super::*;
-    use crate::grpc::call::Peer;
+
     use crate::service::{Limits, Service};
     use crate::solver::Solver;
 
