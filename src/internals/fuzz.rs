@@ -25,7 +25,9 @@ pub fn board_text(bytes: &[u8]) {
         }
         if let Some(board) = checked(read_board(&text, size)) {
             assert_eq!(board.to_string().parse().as_ref(), Ok(&board));
-            assert!(checked(read_goal(&text, board.shape())).is_none_or(|goal| goal == board));
+            // A `#` is the blank wherever that makes a valid board, which can depend on whether the size is known.
+            let goal = checked(read_goal(&text, board.shape()));
+            assert!(text.contains('#') || goal.is_none_or(|goal| goal == board));
         }
     }
 }

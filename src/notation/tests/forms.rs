@@ -368,3 +368,9 @@ fn files_in_any_usual_encoding() {
         assert!(decode(damaged).unwrap_err().to_string().contains("save it as UTF-8"));
     }
 }
+
+#[test]
+fn a_known_size_can_turn_a_comment_mark_into_the_blank() {
+    assert_eq!(read("Puzzle 2\n1#", None), "0/1");
+    assert_eq!(read("Puzzle 2\n1#", Some("1x2")), "1/0");
+}
