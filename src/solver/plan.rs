@@ -137,8 +137,9 @@ impl<'a, 'r> Plan<'a, 'r> {
         // A short solution tells how far the proof has to go. Others who wait can spare it this moment.
         self.improve(self.share(if is_small { 100 } else { 5 }, if is_hopeless { 0 } else { 30 }));
 
-        let replay = REPLAY_TIME_PER_MOVE * self.answers.length().unwrap_or(0) as u32;
-        self.budget = self.budget.at_most(self.remaining().saturating_sub(replay));
+        if let Some((remaining, length)) = self.budget.remaining().zip(self.answers.length()) {
+            self.budget = self.budget.at_most(remaining.saturating_sub(REPLAY_TIME_PER_MOVE * length as u32));
+        }
         let polishing = self.budget.for_polishing();
         // On a light board the other methods can be far off, so their length says little about the proof.
         if is_light && self.prove(polishing.at_most(self.remaining() / 3), false).is_ok() {
