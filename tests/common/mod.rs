@@ -14,11 +14,16 @@ pub const PATIENCE: Duration = Duration::from_secs(60);
 /// The `tilepath` command, with none of the user's settings, and its tables in `table_dir`.
 pub fn tilepath(table_dir: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_tilepath"));
+    isolate(&mut command, table_dir);
+    command
+}
+
+/// Keeps the user's settings from `command` and its children, and puts their tables in `table_dir`.
+pub fn isolate(command: &mut Command, table_dir: &Path) {
     for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("TILEPATH_")) {
         command.env_remove(name);
     }
     command.env("TILEPATH_TABLE_DIR", table_dir);
-    command
 }
 
 /// A server process, which is killed when this is dropped.

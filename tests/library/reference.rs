@@ -1,10 +1,14 @@
 //! An independent search and seeded boards, on plain vectors of tiles.
 
 use std::collections::{HashMap, VecDeque};
+use std::time::Duration;
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
-use tilepath::{Board, Puzzle, Shape, Solution};
+use tilepath::{Algorithm, Board, Options, Puzzle, Shape, Solution, Solver};
+
+/// The move at `3 - i` undoes the move at `i`.
+const LETTERS: [char; 4] = ['U', 'L', 'R', 'D'];
 
 pub fn slide(tiles: &[u16], width: usize, letter: char) -> Option<Vec<u16>> {
     let blank = tiles.iter().position(|&tile| tile == 0)?;
@@ -32,6 +36,33 @@ pub fn distances(goal: &Board) -> HashMap<Vec<u16>, usize> {
         }
     }
     distances
+}
+
+/// The fewest moves, by iterative deepening on Manhattan distance.
+pub fn shortest_length(puzzle: &Puzzle) -> usize {
+    fn is_within(tiles: &[u16], homes: &[usize], width: usize, moves: usize, back: usize) -> bool {
+        let apart = |a: usize, b: usize| (a / width).abs_diff(b / width) + (a % width).abs_diff(b % width);
+        let placed = tiles.iter().enumerate().filter(|&(_, &tile)| tile != 0);
+        let distance: usize = placed.map(|(cell, &tile)| apart(cell, homes[usize::from(tile)])).sum();
+        let leads_home = |choice: usize| {
+            slide(tiles, width, LETTERS[choice])
+                .is_some_and(|next| is_within(&next, homes, width, moves - 1, 3 - choice))
+        };
+        distance == 0 || distance <= moves && (0..4).filter(|&choice| choice != back).any(leads_home)
+    }
+    let mut homes: Vec<_> = (0..puzzle.shape().cells()).collect();
+    homes.sort_by_key(|&cell| puzzle.goal().tiles()[cell]);
+    (0..).find(|&moves| is_within(puzzle.start().tiles(), &homes, puzzle.shape().width(), moves, 4)).unwrap()
+}
+
+/// Gives `solver` hard boards until it has fetched the tables that `heuristic` names.
+#[track_caller]
+pub fn search_until_it_uses(solver: &Solver, goal: &Board, heuristic: &str) {
+    let options = Options::new().algorithm(Algorithm::IdaStar).time_limit(Duration::from_millis(20));
+    let (mut boards, started) = (Boards::seeded(0), std::time::Instant::now());
+    while solver.solve(&boards.toward(goal), &options).stats().heuristic() != heuristic {
+        assert!(started.elapsed() < Duration::from_secs(120), "the solver never used {heuristic}");
+    }
 }
 
 pub fn assert_replays(puzzle: &Puzzle, solution: &Solution) {
@@ -74,15 +105,18 @@ impl Boards {
     /// A puzzle with a random goal, at most `steps` moves away.
     pub fn walked(&mut self, shape: Shape, steps: usize) -> Puzzle {
         let goal = self.shuffled(shape);
-        let (mut tiles, mut back) = (goal.tiles().to_vec(), 4);
+        self.walked_from(&goal, steps)
+    }
+
+    /// A puzzle that is at most `steps` moves from `goal`.
+    pub fn walked_from(&mut self, goal: &Board, steps: usize) -> Puzzle {
+        let (shape, mut tiles, mut back) = (goal.shape(), goal.tiles().to_vec(), 4);
         for _ in 0..steps {
             let choice = self.below(4);
-            if let Some(next) =
-                slide(&tiles, shape.width(), ['U', 'L', 'R', 'D'][choice]).filter(|_| choice != back)
-            {
+            if let Some(next) = slide(&tiles, shape.width(), LETTERS[choice]).filter(|_| choice != back) {
                 (tiles, back) = (next, 3 - choice);
             }
         }
-        Puzzle::new(Board::new(shape, &tiles).unwrap(), goal).unwrap()
+        Puzzle::new(Board::new(shape, &tiles).unwrap(), goal.clone()).unwrap()
     }
 }
