@@ -1,7 +1,7 @@
 //! Times board text, hints, verdicts, solution lists and scrambles on one thread, with seeded boards.
 //!
 //! ```text
-//! cargo bench --features internals --bench games -- [text] [3x3] [4x4] [long]
+//! cargo bench --bench games -- [text] [3x3] [4x4] [long]
 //! ```
 //!
 //! With no names it runs all four parts. The large 4x4 tables are kept in `TILEPATH_TABLE_DIR`, or without it
@@ -12,8 +12,10 @@ use std::error::Error;
 use std::hint::black_box;
 use std::time::Instant;
 
-use tilepath::internals::games::{hint, list_solutions, scramble, verify};
-use tilepath::{Board, Direction, Goal, Moves, Options, Puzzle, Solver};
+use tilepath::{
+    Board, Convention, Direction, Goal, Moves, Options, Puzzle, ScrambleOptions, Solver, Verdict,
+    VerifyOptions,
+};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 type Part = fn(&Solver) -> Result;
@@ -43,10 +45,35 @@ fn report(name: &str, seconds: f64) {
     println!("{name:<48} {:>12.3} µs", seconds * 1e6);
 }
 
+/// Whether every best first move was found.
+fn hint(solver: &Solver, puzzle: &Puzzle) -> bool {
+    solver.hint(puzzle, &Options::new()).is_complete()
+}
+
+/// Whether `moves` solve the puzzle.
+fn verify(solver: &Solver, puzzle: &Puzzle, moves: &str, compare: bool) -> bool {
+    let check = solver.verify(puzzle, moves, &VerifyOptions::new().compare(compare));
+    check.is_ok_and(|check| check.verdict() == Verdict::Solved)
+}
+
+/// Lists up to 100 shortest solutions. Returns how many exist, if all were counted.
+fn list_solutions(solver: &Solver, puzzle: &Puzzle) -> Option<u64> {
+    solver.list_solutions(puzzle, &Options::new(), Convention::Blank, 100).total()
+}
+
+/// Whether a board at `distance` was made within the default time limit.
+fn scramble(solver: &Solver, goal: &Board, distance: usize, seed: u64) -> bool {
+    let options = ScrambleOptions::new().seed(seed).distance(distance);
+    solver.scramble(goal, &options).is_ok_and(|scrambles| scrambles.is_complete())
+}
+
 fn uniform(solver: &Solver, size: &str, count: u64) -> Result<Vec<Puzzle>> {
     let goal = Goal::Standard.board(size.parse()?);
-    let start = |seed| scramble(solver, &goal, None, seed).ok_or("no board");
-    (0..count).map(|seed| Ok(Puzzle::with_goal(start(seed)?, Goal::Standard))).collect()
+    let puzzle = |seed| {
+        let scrambles = solver.scramble(&goal, &ScrambleOptions::new().seed(seed))?;
+        Ok(Puzzle::with_goal(scrambles.boards()[0].clone(), Goal::Standard))
+    };
+    (0..count).map(puzzle).collect()
 }
 
 fn text(solver: &Solver) -> Result {
@@ -70,7 +97,7 @@ fn small(solver: &Solver) -> Result {
     let solve =
         |puzzle| solver.solve(puzzle, &Options::new()).moves().map(Moves::to_string).unwrap_or_default();
     let attempts: Vec<_> = puzzles.iter().map(|puzzle| (puzzle, solve(puzzle))).collect();
-    report("3x3 hint", mean(&puzzles, |puzzle| hint(solver, puzzle).is_some()));
+    report("3x3 hint", mean(&puzzles, |puzzle| hint(solver, puzzle)));
     report("3x3 verify", mean(&attempts, |(puzzle, moves)| verify(solver, puzzle, moves, false)));
     report("3x3 verify and compare", mean(&attempts, |(puzzle, moves)| verify(solver, puzzle, moves, true)));
     report("3x3 list", mean(&puzzles, |puzzle| list_solutions(solver, puzzle).is_some()));
@@ -79,8 +106,7 @@ fn small(solver: &Solver) -> Result {
         "3x3 list, 40 solutions of 31 moves",
         mean(0..1000, |_| list_solutions(solver, &hardest) == Some(40)),
     );
-    let at =
-        |distance| mean(0..1000, |seed| scramble(solver, hardest.goal(), Some(distance), seed).is_some());
+    let at = |distance| mean(0..1000, |seed| scramble(solver, hardest.goal(), distance, seed));
     report("3x3 scramble, the slowest distance of 0 to 31", (0..=31).map(at).fold(0.0, f64::max));
     Ok(())
 }
@@ -93,10 +119,10 @@ fn large(solver: &Solver) -> Result {
         "4x4 solve, for comparison",
         mean(&puzzles, |puzzle| solver.solve(puzzle, &Options::new()).moves().is_some()),
     );
-    report("4x4 hint", mean(&puzzles, |puzzle| hint(solver, puzzle).is_some()));
+    report("4x4 hint", mean(&puzzles, |puzzle| hint(solver, puzzle)));
     report("4x4 list", mean(&puzzles, |puzzle| list_solutions(solver, puzzle).is_some()));
     for (distance, count) in [(40, 100), (60, 100), (70, 5)] {
-        let seconds = mean(0..count, |seed| scramble(solver, goal, Some(distance), seed).is_some());
+        let seconds = mean(0..count, |seed| scramble(solver, goal, distance, seed));
         report(&format!("4x4 scramble at distance {distance}"), seconds);
     }
     Ok(())

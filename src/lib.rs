@@ -35,6 +35,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! A game also has [`Solver::scramble`] for its levels, [`Solver::hint`] and [`Solver::verify`] for its players,
+//! [`Solver::list_solutions`], and [`Solver::solve_with_progress`].
+//!
 //! The default feature `service` adds the `tilepath` command and its gRPC server. With
 //! `default-features = false` the crate is the solver alone, and has no async runtime.
 
@@ -77,8 +80,11 @@ pub mod internals;
 
 pub use budget::StopHandle;
 pub use notation::NotationError;
-pub use puzzle::{Board, BoardError, Convention, Direction, Goal, Moves, Puzzle, Shape};
-pub use solver::{Algorithm, Options, Outcome, Solution, Solver, SolverBuilder, Stats};
+pub use puzzle::{Board, BoardError, Convention, Direction, Goal, Moves, Puzzle, Shape, Slide};
+pub use solver::{
+    Algorithm, Hint, Listing, Options, Outcome, ScrambleError, ScrambleOptions, Scrambles, Solution, Solver,
+    SolverBuilder, Stats, Verdict, Verification, VerifyOptions,
+};
 
 #[cfg(feature = "service")]
 #[doc(hidden)]

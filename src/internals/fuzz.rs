@@ -8,10 +8,9 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::cli::read_batch_rows;
 use crate::heuristic::TableGuide;
 use crate::notation::{decode, read_board, read_goal, read_puzzle};
-use crate::solver::Verdict;
 use crate::sys::Pages;
 use crate::table::{Header, TableSet};
-use crate::{Board, Convention, Goal, Puzzle, Shape, Solver};
+use crate::{Board, Convention, Goal, Puzzle, Shape, Solver, Verdict, VerifyOptions};
 
 /// Whatever is read prints and reads back the same, and a lone board is the same in every role.
 pub fn board_text(bytes: &[u8]) {
@@ -39,11 +38,15 @@ pub fn move_text(bytes: &[u8]) {
         [("1234.5786", Convention::Blank), ("1 2 3 4/5 0 7 8/9 6 10 11", Convention::Tile)]
     {
         let puzzle = Puzzle::with_goal(start.parse::<Board>().expect("a valid board"), Goal::Standard);
-        let Some(verification) = checked(solver.verify(&puzzle, &text, convention, None)) else { continue };
+        let Some(verification) =
+            checked(solver.verify(&puzzle, &text, &VerifyOptions::new().convention(convention)))
+        else {
+            continue;
+        };
         assert_is_a_message(&verification.explanation);
-        match verification.verdict {
-            Verdict::IllegalMove(number) => assert!((1..=verification.move_count).contains(&number)),
-            verdict => assert_eq!(verdict == Verdict::Solved, verification.end == *puzzle.goal()),
+        match verification.illegal_move {
+            Some(number) => assert!((1..=verification.move_count).contains(&number)),
+            None => assert_eq!(verification.verdict == Verdict::Solved, verification.end == *puzzle.goal()),
         }
     }
 }

@@ -1,6 +1,5 @@
 //! What this repository's benchmarks and fuzz targets need of private code. None of it is a stable API.
 
 pub mod fuzz;
-pub mod games;
 
 pub use crate::approx::train::{Progress, RECIPES, Recipe};

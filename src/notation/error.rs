@@ -93,6 +93,7 @@ pub(super) enum Fault {
     NotAMove { text: Echo, after: usize },
     ZeroCount { after: usize },
     MixedMoves,
+    TilesWithoutBoard,
     ArrowsBetweenMoves,
     TooManyMoves,
 }
@@ -250,6 +251,9 @@ impl fmt::Display for NotationError {
                 "the moves mix directions and tile numbers".into(),
                 "use one or the other, and write a count straight after its direction, as in R2U",
             ),
+            Fault::TilesWithoutBoard => {
+                ("tile numbers are moves only on a given board".into(), "write directions, as in R2U")
+            }
             Fault::ArrowsBetweenMoves => (
                 "the arrows can be read as moves to the right or as separators".into(),
                 "write all the moves as letters with spaces or commas between, or all as arrows",

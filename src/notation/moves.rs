@@ -1,9 +1,11 @@
 //! Reads a player's moves: letters with counts, words, arrows, or the numbers of the tiles moved.
 
+use std::str::FromStr;
+
 use super::characters::simplify;
 use super::{Fault, NotationError};
 use crate::puzzle::Direction::{self, Down, Left, Right, Up};
-use crate::puzzle::Shape;
+use crate::puzzle::{Moves, Shape};
 
 /// The longest text that is read as moves.
 pub(crate) const MAX_MOVE_TEXT_BYTES: usize = 32 << 20;
@@ -21,16 +23,42 @@ pub(crate) enum WrittenMoves {
 
 /// Reads moves for a board of `shape`. Up to 10 cells, tile numbers need no separators.
 pub(crate) fn read_moves(text: &str, shape: Shape) -> Result<WrittenMoves, NotationError> {
+    read_any(text, shape.cells() <= 10)
+}
+
+/// Reads moves of the blank: letters with counts, words or arrows. Tile numbers mean nothing without a board, so
+/// only [`Solver::verify`](crate::Solver::verify) reads those.
+///
+/// ```
+/// let moves: tilepath::Moves = "R2, up ←".parse()?;
+/// assert_eq!(moves.to_string(), "RRUL");
+/// assert!("4 5 8".parse::<tilepath::Moves>().is_err());
+/// # Ok::<(), tilepath::NotationError>(())
+/// ```
+impl FromStr for Moves {
+    type Err = NotationError;
+
+    fn from_str(text: &str) -> Result<Self, NotationError> {
+        match read_any(text, false)? {
+            WrittenMoves::Directions(directions) => Ok(directions.into()),
+            WrittenMoves::Tiles(_) => Err(Fault::TilesWithoutBoard.into()),
+        }
+    }
+}
+
+fn read_any(text: &str, one_digit_tiles: bool) -> Result<WrittenMoves, NotationError> {
     if text.len() > MAX_MOVE_TEXT_BYTES {
         return Err(Fault::TooLong { limit: MAX_MOVE_TEXT_BYTES }.into());
     }
-    if let Some(moves) = only_letters(text.as_bytes()).or_else(|| only_numbers(text.as_bytes(), shape)) {
+    if let Some(moves) =
+        only_letters(text.as_bytes()).or_else(|| only_numbers(text.as_bytes(), one_digit_tiles))
+    {
         return Ok(moves);
     }
     let moves = if text.is_ascii() && !text.contains('\\') {
-        read(text, shape)
+        read(text, one_digit_tiles)
     } else {
-        read(&simplify(text), shape)
+        read(&simplify(text), one_digit_tiles)
     };
     Ok(moves?)
 }
@@ -64,8 +92,8 @@ fn only_letters(text: &[u8]) -> Option<WrittenMoves> {
 }
 
 /// Tile numbers as programs print them, for a board on which each number is one tile.
-fn only_numbers(text: &[u8], shape: Shape) -> Option<WrittenMoves> {
-    if shape.cells() <= 10 {
+fn only_numbers(text: &[u8], one_digit_tiles: bool) -> Option<WrittenMoves> {
+    if one_digit_tiles {
         return None;
     }
     let (mut tiles, mut number, mut digits) = (Vec::new(), 0, 0);
@@ -119,7 +147,7 @@ impl Mixture {
     }
 }
 
-fn read(text: &str, shape: Shape) -> Result<WrittenMoves, Fault> {
+fn read(text: &str, one_digit_tiles: bool) -> Result<WrittenMoves, Fault> {
     let (mut directions, mut tiles) = (Vec::new(), Vec::new());
     let mut mixture = Mixture::default();
     // Between two tile numbers an arrow can only be a separator.
@@ -133,7 +161,7 @@ fn read(text: &str, shape: Shape) -> Result<WrittenMoves, Fault> {
         match item {
             Item::Gap => {}
             Item::Number => {
-                push_tiles(&mut tiles, written, shape);
+                push_tiles(&mut tiles, written, one_digit_tiles);
                 awaits_tile = false;
             }
             Item::Arrow(Right) if !tiles.is_empty() && !awaits_tile => awaits_tile = true,
@@ -198,8 +226,8 @@ fn arrow(character: char) -> Option<Direction> {
     })
 }
 
-fn push_tiles(tiles: &mut Vec<u32>, digits: &str, shape: Shape) {
-    if shape.cells() <= 10 && !digits.contains('0') {
+fn push_tiles(tiles: &mut Vec<u32>, digits: &str, one_digit_tiles: bool) {
+    if one_digit_tiles && !digits.contains('0') {
         tiles.extend(digits.bytes().map(|digit| u32::from(digit - b'0')));
     } else {
         tiles.push(number(digits));

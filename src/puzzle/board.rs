@@ -13,12 +13,35 @@ pub struct Board {
     tiles: Tiles,
 }
 
-/// What one move did: `tile` went from cell `from` to cell `to`, where the blank was.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Slide {
-    pub tile: u16,
-    pub from: usize,
-    pub to: usize,
+/// One move on a board: a tile slides into the blank.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Slide {
+    direction: Direction,
+    tile: u16,
+    from: usize,
+    to: usize,
+}
+
+impl Slide {
+    /// Where the blank goes. The tile goes the opposite way.
+    pub fn direction(&self) -> Direction {
+        self.direction
+    }
+
+    /// The number on the tile to touch.
+    pub fn tile(&self) -> u16 {
+        self.tile
+    }
+
+    /// The cell that the tile leaves, in reading order from 0.
+    pub fn from_cell(&self) -> usize {
+        self.from
+    }
+
+    /// The cell that the tile reaches.
+    pub fn to_cell(&self) -> usize {
+        self.to
+    }
 }
 
 impl Board {
@@ -89,7 +112,7 @@ impl Board {
         let tile = std::mem::take(&mut tiles[from]);
         tiles[to] = tile;
         self.blank = from as u16;
-        Some(Slide { tile, from, to })
+        Some(Slide { direction, tile, from, to })
     }
 
     /// Makes the moves in turn. At a move off the board it stops, and returns that move's index.

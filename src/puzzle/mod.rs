@@ -11,8 +11,8 @@ mod shape;
 mod solvability;
 mod symmetry;
 
-pub use board::Board;
-pub(crate) use board::{Slide, Tiles};
+pub(crate) use board::Tiles;
+pub use board::{Board, Slide};
 pub use error::BoardError;
 pub use goal::Goal;
 pub use moves::{Convention, Direction, Moves};

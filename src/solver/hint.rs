@@ -3,23 +3,50 @@
 use std::time::Instant;
 
 use super::{Options, Outcome, Solution, Solver};
-use crate::puzzle::{Direction, Problem, Puzzle, Slide};
+use crate::puzzle::{Problem, Puzzle, Slide};
 
-/// The first moves of shortest solutions.
+/// The best next moves, from [`Solver::hint`].
 #[derive(Clone, Debug)]
-pub(crate) struct Hint {
-    /// Each move of the blank, in alphabetical order, with the tile that it slides.
-    pub best_moves: Vec<(Direction, Slide)>,
+pub struct Hint {
+    pub(crate) best_moves: Vec<Slide>,
+    pub(crate) complete: bool,
+    pub(crate) solution: Solution,
+}
+
+impl Hint {
+    /// First moves of shortest solutions, in the alphabetical order of their directions. If the solution is not
+    /// proven shortest, there is only its first move.
+    pub fn best_moves(&self) -> &[Slide] {
+        &self.best_moves
+    }
+
     /// Whether these are all and only the first moves of shortest solutions. A solved or unsolvable puzzle has
     /// none, and that is complete.
-    pub complete: bool,
-    pub solution: Solution,
+    pub fn is_complete(&self) -> bool {
+        self.complete
+    }
+
+    /// The answer behind the hint. If it is not proven shortest, follow its moves, as fresh hints could circle.
+    pub fn solution(&self) -> &Solution {
+        &self.solution
+    }
 }
 
 impl Solver {
-    /// Solves `puzzle`, and tries its other first moves in the time that is left. A solution that is not
-    /// proven shortest gives only its own first move.
-    pub(crate) fn hint(&self, puzzle: &Puzzle, options: &Options) -> Hint {
+    /// Solves `puzzle`, and tries its other first moves in the time that is left.
+    ///
+    /// ```
+    /// use tilepath::{Direction, Options, Solver};
+    ///
+    /// let hint = Solver::new().hint(&"123.46758".parse()?, &Options::new());
+    /// let best: Vec<_> = hint.best_moves().iter().map(|slide| (slide.direction(), slide.tile())).collect();
+    ///
+    /// assert_eq!(best, [(Direction::Right, 4)]);
+    /// assert!(hint.is_complete());
+    /// assert_eq!(hint.solution().move_count(), Some(3));
+    /// # Ok::<(), tilepath::NotationError>(())
+    /// ```
+    pub fn hint(&self, puzzle: &Puzzle, options: &Options) -> Hint {
         let budget = self.budget(options, puzzle.shape(), Instant::now());
         let solution = self.solve(puzzle, options);
         let mut complete = matches!(solution.outcome(), Outcome::Optimal | Outcome::Unsolvable);
@@ -35,8 +62,7 @@ impl Solver {
                     distance == Ok(length - 1)
                 };
                 if direction == first || (is_optimal && is_as_good()) {
-                    best_moves
-                        .extend(puzzle.start().clone().make_move(direction).map(|slide| (direction, slide)));
+                    best_moves.extend(puzzle.start().clone().make_move(direction));
                 }
             }
         }

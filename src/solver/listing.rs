@@ -8,30 +8,63 @@ use crate::heuristic::Guide;
 use crate::puzzle::{Convention, Direction, Moves, Problem, Puzzle};
 use crate::search::SolutionGraph;
 
-/// The shortest solutions of a puzzle.
+/// The shortest solutions of a puzzle, from [`Solver::list_solutions`].
 #[derive(Clone, Debug)]
-pub(crate) struct Listing {
-    /// Never feasible. It is optimal once the length is proven and the first solution is known.
-    pub outcome: Outcome,
-    /// The length of each solution, when the outcome is optimal.
-    pub move_count: Option<usize>,
-    /// How many exist, 0 if it is unsolvable; `None` if not all were counted. It fits an `i64`.
-    pub total: Option<u64>,
-    /// Moves of the blank, in the alphabetical order of the convention asked for. If a limit stopped the
-    /// count they may be fewer than were asked for, but are still the first.
-    pub solutions: Vec<Moves>,
+pub struct Listing {
+    pub(crate) outcome: Outcome,
+    pub(crate) move_count: Option<usize>,
+    /// It fits an `i64`.
+    pub(crate) total: Option<u64>,
+    pub(crate) solutions: Vec<Moves>,
     /// The search for the length, with its statistics and explanation.
-    pub proof: Solution,
+    pub(crate) proof: Solution,
 }
 
 impl Listing {
-    pub const DEFAULT_LIMIT: usize = 100;
+    pub(crate) const DEFAULT_LIMIT: usize = 100;
+    /// The most solutions that one call lists.
     pub const MAX_LIMIT: usize = 10_000;
+
+    /// Optimal once the length is proven and the first solution is known. It is never feasible.
+    pub fn outcome(&self) -> Outcome {
+        self.outcome
+    }
+
+    /// The length of each solution, when the outcome is optimal.
+    pub fn move_count(&self) -> Option<usize> {
+        self.move_count
+    }
+
+    /// How many shortest solutions exist, if all were counted. An unsolvable puzzle has 0.
+    pub fn total(&self) -> Option<u64> {
+        self.total
+    }
+
+    /// The first solutions. If a limit stopped the count, they may be fewer than were asked for.
+    pub fn solutions(&self) -> &[Moves] {
+        &self.solutions
+    }
+
+    /// A sentence for people, whenever the outcome is not optimal. Its wording may change.
+    pub fn explanation(&self) -> Option<String> {
+        self.proof.explanation()
+    }
 }
 
 impl Solver {
-    /// Counts the shortest solutions, and lists the first `limit`, up to [`Listing::MAX_LIMIT`].
-    pub(crate) fn list_solutions(
+    /// Counts the shortest solutions, and lists the first `limit`, up to [`Listing::MAX_LIMIT`], in the
+    /// alphabetical order of their letters in `convention`. This needs a proof, whatever `options` say.
+    ///
+    /// ```
+    /// use tilepath::{Convention, Options, Solver};
+    ///
+    /// let listing = Solver::new().list_solutions(&"867254301".parse()?, &Options::new(), Convention::Blank, 3);
+    ///
+    /// assert_eq!((listing.total(), listing.move_count()), (Some(40), Some(31)));
+    /// assert_eq!(listing.solutions().len(), 3);
+    /// # Ok::<(), tilepath::NotationError>(())
+    /// ```
+    pub fn list_solutions(
         &self,
         puzzle: &Puzzle,
         options: &Options,

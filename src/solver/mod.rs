@@ -22,14 +22,14 @@ use std::time::Instant;
 pub use builder::SolverBuilder;
 use cache::TableCache;
 pub(crate) use cache::TableStore;
-pub(crate) use hint::Hint;
-pub(crate) use listing::Listing;
+pub use hint::Hint;
+pub use listing::Listing;
 pub use options::{Algorithm, Options};
 use plan::{Answers, Plan, Report};
 use prover::Prover;
-pub(crate) use scramble::{ScrambleError, ScrambleOptions};
+pub use scramble::{ScrambleError, ScrambleOptions, Scrambles};
 pub use solution::{Outcome, Solution, Stats};
-pub(crate) use verify::{Verdict, Verification};
+pub use verify::{Verdict, Verification, VerifyOptions};
 
 use crate::budget::{Budget, Resources};
 use crate::puzzle::{Board, Layout, Problem, Puzzle, Shape};
@@ -73,13 +73,36 @@ impl Solver {
     }
 
     /// Like [`solve`](Self::solve), and reports each shorter solution or higher bound on the calling thread.
-    pub(crate) fn solve_with_progress(
+    ///
+    /// A report is the answer if the search ended then, so its outcome is [`Outcome::LimitReached`] while there
+    /// is only a bound. The search waits for `report` to return. An easy board may be solved with no report.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    /// use tilepath::{Goal, Options, Puzzle, Shape, Solver, StopHandle};
+    ///
+    /// let puzzle = Puzzle::with_goal(Goal::BlankFirst.board(Shape::new(9, 9)?), Goal::Standard);
+    /// let stop = StopHandle::new();
+    /// let options = Options::new().time_limit(Duration::MAX).stop_handle(stop.clone());
+    ///
+    /// // Stop at the first solution.
+    /// let mut first = None;
+    /// let solution = Solver::new().solve_with_progress(&puzzle, &options, |best| {
+    ///     if let Some(length) = best.move_count() {
+    ///         first.get_or_insert(length);
+    ///         stop.stop();
+    ///     }
+    /// });
+    /// assert!(solution.move_count().unwrap() <= first.unwrap());
+    /// # Ok::<(), tilepath::BoardError>(())
+    /// ```
+    pub fn solve_with_progress(
         &self,
         puzzle: &Puzzle,
         options: &Options,
-        report: &mut dyn FnMut(&Solution),
+        mut report: impl FnMut(&Solution),
     ) -> Solution {
-        self.run(puzzle, options, Some(report))
+        self.run(puzzle, options, Some(&mut report))
     }
 
     /// The answer, if it takes only microseconds and no waiting, so that an async thread may ask.

@@ -8,27 +8,96 @@ use crate::notation::{NotationError, WrittenMoves, read_moves};
 use crate::puzzle::Direction::{self, Down, Left, Right, Up};
 use crate::puzzle::{Board, Convention, Problem, Puzzle};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Verdict {
-    Solved,
-    NotSolved,
-    /// The number of the first move that cannot be made, counted from 1.
-    IllegalMove(usize),
+/// How [`Solver::verify`] reads and judges an attempt.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct VerifyOptions {
+    convention: Convention,
+    compare: bool,
+    search: Options,
+}
+
+impl VerifyOptions {
+    /// Letters name where the blank goes, and nothing is searched.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// What the attempt's letters, words and arrows follow.
+    pub fn convention(self, convention: Convention) -> Self {
+        Self { convention, ..self }
+    }
+
+    /// Also solves the puzzle, to say how much longer the attempt is.
+    pub fn compare(self, compare: bool) -> Self {
+        Self { compare, ..self }
+    }
+
+    /// How to solve the puzzle for the comparison.
+    pub fn solve_options(self, search: Options) -> Self {
+        Self { search, ..self }
+    }
 }
 
 /// What became of an attempt.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// Every move is legal, and they end at the goal.
+    Solved,
+    /// Every move is legal, but they end elsewhere.
+    NotSolved,
+    /// A move cannot be made.
+    IllegalMove,
+}
+
+/// The check of an attempt, from [`Solver::verify`].
 #[derive(Clone, Debug)]
-pub(crate) struct Verification {
-    pub verdict: Verdict,
-    /// The moves in the attempt, legal or not.
-    pub move_count: usize,
+pub struct Verification {
+    pub(crate) verdict: Verdict,
+    pub(crate) move_count: usize,
+    pub(crate) illegal_move: Option<usize>,
+    pub(crate) end: Board,
+    pub(crate) explanation: String,
+    pub(crate) best: Option<Solution>,
+    pub(crate) excess_moves: Option<usize>,
+}
+
+impl Verification {
+    /// What became of the attempt.
+    pub fn verdict(&self) -> Verdict {
+        self.verdict
+    }
+
+    /// The number of moves in the attempt, legal or not.
+    pub fn move_count(&self) -> usize {
+        self.move_count
+    }
+
+    /// The first move that cannot be made, counted from 1.
+    pub fn illegal_move(&self) -> Option<usize> {
+        self.illegal_move
+    }
+
     /// The last legal board.
-    pub end: Board,
-    pub explanation: String,
-    /// When a comparison was asked for. Its moves are never more than a solving attempt's.
-    pub best: Option<Solution>,
-    /// How many more moves a solving attempt has than `best`.
-    pub excess_moves: Option<usize>,
+    pub fn end(&self) -> &Board {
+        &self.end
+    }
+
+    /// A sentence for people. Its wording may change.
+    pub fn explanation(&self) -> &str {
+        &self.explanation
+    }
+
+    /// With a comparison: the best solution found, never longer than an attempt that solves the puzzle.
+    pub fn best(&self) -> Option<&Solution> {
+        self.best.as_ref()
+    }
+
+    /// With a comparison, when solved: how many more moves the attempt has than the best solution.
+    pub fn excess_moves(&self) -> Option<usize> {
+        self.excess_moves
+    }
 }
 
 /// An attempt, played as far as it is legal.
@@ -43,32 +112,49 @@ struct Replay {
 }
 
 impl Solver {
-    /// Plays `moves`. With `compare`, it also looks for the best solution, under those options.
-    pub(crate) fn verify(
+    /// Plays `moves`, which are letters with counts, words, arrows, or the numbers of the tiles moved.
+    ///
+    /// ```
+    /// use tilepath::{Solver, Verdict, VerifyOptions};
+    ///
+    /// let (solver, puzzle) = (Solver::new(), "123.46758".parse()?);
+    ///
+    /// let check = solver.verify(&puzzle, "UDRDR", &VerifyOptions::new().compare(true))?;
+    /// assert_eq!((check.verdict(), check.excess_moves()), (Verdict::Solved, Some(2)));
+    ///
+    /// let check = solver.verify(&puzzle, "4 8", &VerifyOptions::new())?;
+    /// assert_eq!((check.verdict(), check.illegal_move()), (Verdict::IllegalMove, Some(2)));
+    /// # Ok::<(), tilepath::NotationError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the text is not moves. An illegal move is a verdict, not an error.
+    pub fn verify(
         &self,
         puzzle: &Puzzle,
         moves: &str,
-        convention: Convention,
-        compare: Option<&Options>,
+        options: &VerifyOptions,
     ) -> Result<Verification, NotationError> {
-        let started = Instant::now();
+        let (started, convention) = (Instant::now(), options.convention);
         let replay = match read_moves(moves, puzzle.shape())? {
             WrittenMoves::Directions(directions) => Replay::of_directions(puzzle, directions, convention),
             WrittenMoves::Tiles(tiles) => Replay::of_tiles(puzzle, &tiles),
         };
         let verdict = match replay.obstacle {
-            Some(_) => Verdict::IllegalMove(replay.moves.len() + 1),
+            Some(_) => Verdict::IllegalMove,
             None if replay.end == *puzzle.goal() => Verdict::Solved,
             None => Verdict::NotSolved,
         };
         let explanation = replay.explain(puzzle, convention);
+        let illegal_move = replay.obstacle.is_some().then_some(replay.moves.len() + 1);
         let attempt = (verdict == Verdict::Solved).then_some(replay.moves);
-        let best = compare.map(|options| self.best_solution(puzzle, attempt, options, started));
+        let best = options.compare.then(|| self.best_solution(puzzle, attempt, &options.search, started));
         let best_count = best.as_ref().and_then(Solution::move_count).filter(|_| verdict == Verdict::Solved);
         let excess_moves = best_count.map(|best| replay.written_count - best);
         Ok(Verification {
             verdict,
             move_count: replay.written_count,
+            illegal_move,
             end: replay.end,
             explanation,
             best,

@@ -3,11 +3,11 @@
 use super::solution::{write_move, write_move_count, write_outcome};
 use super::{FieldError, Query, write_board, write_count};
 use crate::grpc::proto;
-use crate::solver::{Hint, Listing, Solver, Verdict, Verification};
+use crate::solver::{Hint, Listing, Solver, Verdict, Verification, VerifyOptions};
 
 impl Query {
     pub fn hint_response(&self, hint: &Hint) -> proto::HintResponse {
-        let write = |&(direction, slide)| write_move(direction, slide, self.convention);
+        let write = |&slide| write_move(slide, self.convention);
         proto::HintResponse {
             best_moves: hint.best_moves.iter().map(write).collect(),
             complete: Some(hint.complete),
@@ -17,21 +17,21 @@ impl Query {
 
     /// Reads and plays the field `moves`.
     pub fn verify(&self, solver: &Solver, moves: &str, compare: bool) -> Result<Verification, FieldError> {
-        let verification =
-            solver.verify(&self.puzzle, moves, self.convention, compare.then_some(&self.options));
+        let options = VerifyOptions::new().convention(self.convention).compare(compare);
+        let verification = solver.verify(&self.puzzle, moves, &options.solve_options(self.options.clone()));
         verification.map_err(|error| FieldError::new("moves", error))
     }
 
     pub fn verify_response(&self, verification: &Verification) -> proto::VerifyResponse {
-        let (verdict, illegal_move) = match verification.verdict {
-            Verdict::Solved => (proto::Verdict::Solved, None),
-            Verdict::NotSolved => (proto::Verdict::NotSolved, None),
-            Verdict::IllegalMove(number) => (proto::Verdict::IllegalMove, Some(write_count(number))),
+        let verdict = match verification.verdict {
+            Verdict::Solved => proto::Verdict::Solved,
+            Verdict::NotSolved => proto::Verdict::NotSolved,
+            Verdict::IllegalMove => proto::Verdict::IllegalMove,
         };
         proto::VerifyResponse {
             verdict: verdict.into(),
             move_count: Some(write_count(verification.move_count)),
-            illegal_move,
+            illegal_move: verification.illegal_move.map(write_count),
             end: Some(write_board(&verification.end)),
             explanation: verification.explanation.clone(),
             best: verification.best.as_ref().map(|best| self.response(best)),

@@ -37,7 +37,7 @@ impl Iterator for PathSteps {
         let mut last_move = None;
         if summary.is_none() {
             let direction = *self.solution.moves()?.get(self.moves_made)?;
-            last_move = Some(write_move(direction, self.board.make_move(direction)?, self.convention));
+            last_move = Some(write_move(self.board.make_move(direction)?, self.convention));
             self.moves_made += 1;
         }
         let board = Some(&self.board).filter(|_| !self.omit_boards);
@@ -122,8 +122,7 @@ mod tests {
             let moves = [None].into_iter().chain(solution.moves().unwrap().iter().copied().map(Some));
             let steps = PathSteps::new(&query, solution.clone(), omit_boards);
             for ((step, direction), encoded) in (0..200).zip(moves).zip(steps) {
-                let r#move =
-                    direction.map(|to| write_move(to, board.make_move(to).unwrap(), Convention::Tile));
+                let r#move = direction.map(|to| write_move(board.make_move(to).unwrap(), Convention::Tile));
                 let board = (!omit_boards).then(|| write_board(&board));
                 let expected =
                     proto::SolvePathResponse { step: Some(step), board, r#move, summary: summary.take() };

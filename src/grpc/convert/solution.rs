@@ -53,13 +53,8 @@ fn write_stats(stats: &Stats) -> proto::SearchStats {
     }
 }
 
-/// `direction` is the blank's.
-pub(super) fn write_move(
-    direction: Direction,
-    Slide { tile, from, to }: Slide,
-    convention: Convention,
-) -> proto::Move {
-    let direction = match convention.convert(direction) {
+pub(super) fn write_move(slide: Slide, convention: Convention) -> proto::Move {
+    let direction = match convention.convert(slide.direction()) {
         Direction::Up => proto::Direction::Up,
         Direction::Down => proto::Direction::Down,
         Direction::Left => proto::Direction::Left,
@@ -67,8 +62,8 @@ pub(super) fn write_move(
     };
     proto::Move {
         direction: direction.into(),
-        tile: tile.into(),
-        from_cell: Some(from as i32),
-        to_cell: Some(to as i32),
+        tile: slide.tile().into(),
+        from_cell: Some(slide.from_cell() as i32),
+        to_cell: Some(slide.to_cell() as i32),
     }
 }

@@ -21,9 +21,13 @@ fn check(solver: &Solver, puzzle: &Puzzle, distances: &HashMap<Board, usize>) {
     let mut firsts: Vec<char> = expected.iter().filter_map(|moves| moves.chars().next()).collect();
     firsts.dedup();
     assert!(hint.complete);
-    assert_eq!(hint.best_moves.iter().map(|(way, _)| way.letter()).collect::<Vec<_>>(), firsts, "{puzzle:?}");
-    for (way, slide) in hint.best_moves {
-        assert_eq!(puzzle.start().clone().slide(way), Some(slide.tile));
+    assert_eq!(
+        hint.best_moves.iter().map(|slide| slide.direction().letter()).collect::<Vec<_>>(),
+        firsts,
+        "{puzzle:?}"
+    );
+    for slide in hint.best_moves {
+        assert_eq!(puzzle.start().clone().slide(slide.direction()), Some(slide.tile()));
     }
 
     let listing = solver.list_solutions(puzzle, &unhurried(), Convention::Blank, Listing::MAX_LIMIT);
@@ -115,7 +119,7 @@ fn without_a_proof_a_hint_follows_its_solution_and_there_is_no_list() {
     let hint = solver.hint(&puzzle, &stopped());
     assert_eq!((hint.solution.outcome(), hint.complete), (Outcome::Feasible, false));
     assert_eq!(
-        hint.best_moves.iter().map(|&(way, _)| way).collect::<Vec<_>>(),
+        hint.best_moves.iter().map(|slide| slide.direction()).collect::<Vec<_>>(),
         hint.solution.moves().unwrap()[..1]
     );
 

@@ -1,39 +1,50 @@
 use super::*;
 
 fn verify(start: &str, moves: &str, convention: Convention) -> Verification {
-    Solver::new().verify(&start.parse().unwrap(), moves, convention, None).unwrap()
+    Solver::new()
+        .verify(&start.parse().unwrap(), moves, &VerifyOptions::new().convention(convention))
+        .unwrap()
+}
+
+fn comparing(options: Options) -> VerifyOptions {
+    VerifyOptions::new().compare(true).solve_options(options)
 }
 
 #[test]
 fn each_attempt_gets_its_verdict_end_and_reason() {
     use Convention::{Blank, Tile};
-    use Verdict::{IllegalMove, NotSolved, Solved};
+    let (solved, not_solved) = ((Verdict::Solved, None), (Verdict::NotSolved, None));
+    let illegal = |number| (Verdict::IllegalMove, Some(number));
     let cases = [
-        ("RDR", Blank, Solved, "12345678.", "solves the puzzle in 3 moves"),
-        ("left up left", Tile, Solved, "12345678.", "in 3 moves"),
-        ("4 5 8", Blank, Solved, "12345678.", "in 3 moves"),
-        ("4 5 8", Tile, Solved, "12345678.", "in 3 moves"),
-        ("", Blank, NotSolved, "123.46758", "3 tiles are out of place"),
-        ("RD", Blank, NotSolved, "1234567.8", "1 tile is out of place"),
-        ("R3", Blank, IllegalMove(3), "12346.758", "Move 3 (R) is illegal: the blank is in the right column"),
+        ("RDR", Blank, solved, "12345678.", "solves the puzzle in 3 moves"),
+        ("left up left", Tile, solved, "12345678.", "in 3 moves"),
+        ("4 5 8", Blank, solved, "12345678.", "in 3 moves"),
+        ("4 5 8", Tile, solved, "12345678.", "in 3 moves"),
+        ("", Blank, not_solved, "123.46758", "3 tiles are out of place"),
+        ("RD", Blank, not_solved, "1234567.8", "1 tile is out of place"),
+        ("R3", Blank, illegal(3), "12346.758", "Move 3 (R) is illegal: the blank is in the right column"),
         (
             "D2",
             Tile,
-            IllegalMove(2),
+            illegal(2),
             ".23146758",
             "Move 2 (D) is illegal: the blank is in the top row, so no tile can go down",
         ),
-        ("LUL", Blank, IllegalMove(1), "123.46758", "do solve the puzzle under the tile convention"),
-        ("RDR", Tile, IllegalMove(1), "123.46758", "do solve the puzzle under the blank convention"),
-        ("4 8", Blank, IllegalMove(2), "1234.6758", "tile 8 is not next to the blank"),
+        ("LUL", Blank, illegal(1), "123.46758", "do solve the puzzle under the tile convention"),
+        ("RDR", Tile, illegal(1), "123.46758", "do solve the puzzle under the blank convention"),
+        ("4 8", Blank, illegal(2), "1234.6758", "tile 8 is not next to the blank"),
         // It is the cell before the blank's, but in another row.
-        ("3", Blank, IllegalMove(1), "123.46758", "tile 3 is not next to the blank"),
-        ("4 0", Blank, IllegalMove(2), "1234.6758", "are 1 to 8"),
-        ("9", Blank, IllegalMove(1), "123.46758", "are 1 to 8"),
+        ("3", Blank, illegal(1), "123.46758", "tile 3 is not next to the blank"),
+        ("4 0", Blank, illegal(2), "1234.6758", "are 1 to 8"),
+        ("9", Blank, illegal(1), "123.46758", "are 1 to 8"),
     ];
     for (moves, convention, verdict, end, reason) in cases {
         let found = verify("123.46758", moves, convention);
-        assert_eq!((found.verdict, found.end.to_string().as_str()), (verdict, end), "{moves}");
+        assert_eq!(
+            ((found.verdict, found.illegal_move), found.end.to_string().as_str()),
+            (verdict, end),
+            "{moves}"
+        );
         assert!(found.explanation.contains(reason), "{}", found.explanation);
         assert_eq!(found.explanation.contains("convention"), reason.contains("convention"), "{moves}");
     }
@@ -45,9 +56,8 @@ fn each_attempt_gets_its_verdict_end_and_reason() {
 #[test]
 fn a_comparison_gives_the_excess_only_of_a_solving_attempt() {
     let compare = |moves| {
-        let found = Solver::new()
-            .verify(&"123.46758".parse().unwrap(), moves, Convention::Blank, Some(&unhurried()))
-            .unwrap();
+        let found =
+            Solver::new().verify(&"123.46758".parse().unwrap(), moves, &comparing(unhurried())).unwrap();
         (found.best.unwrap().move_count(), found.excess_moves)
     };
     assert_eq!(
@@ -65,11 +75,9 @@ fn the_best_is_never_longer_than_the_attempt_even_with_no_time() {
         draws.filter(|&way| end.slide(way).is_some()).take(600).map(Direction::letter).collect();
     let puzzle = Puzzle::new(start, end).unwrap();
     for options in [stopped(), Options::new().time_limit(Duration::from_millis(50))] {
-        let found = Solver::new().verify(&puzzle, &attempt, Convention::Blank, Some(&options)).unwrap();
+        let found = Solver::new().verify(&puzzle, &attempt, &comparing(options)).unwrap();
         assert_eq!(found.best.unwrap().move_count().unwrap() + found.excess_moves.unwrap(), 600);
     }
-    let found = Solver::new()
-        .verify(&puzzle, &attempt, Convention::Blank, Some(&stopped().require_optimal(true)))
-        .unwrap();
+    let found = Solver::new().verify(&puzzle, &attempt, &comparing(stopped().require_optimal(true))).unwrap();
     assert_eq!((found.best.unwrap().outcome(), found.excess_moves), (Outcome::LimitReached, None));
 }

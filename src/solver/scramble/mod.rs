@@ -12,24 +12,56 @@ use climb::Climber;
 
 use super::{Options, Solver};
 
+use crate::budget::StopHandle;
 use crate::puzzle::{Board, Layout, Random, Shape, Symmetry, Tiles};
 use crate::table::{Level, TableId, Tier};
 
-/// Which boards to make.
+/// Which boards [`Solver::scramble`] makes.
 #[derive(Clone, Debug)]
-pub(crate) struct ScrambleOptions {
-    /// Without one, a new seed below 2^53 is picked, which any JSON reader keeps exact.
-    pub seed: Option<u64>,
-    /// The length of each board's shortest solution.
-    pub distance: Option<usize>,
-    pub count: usize,
+#[must_use]
+pub struct ScrambleOptions {
+    pub(crate) seed: Option<u64>,
+    pub(crate) distance: Option<usize>,
+    pub(crate) count: usize,
     /// The time limit and the stop handle, which only proving a distance needs.
-    pub search: Options,
+    pub(crate) search: Options,
 }
 
 impl ScrambleOptions {
-    pub const MAX_COUNT: usize = 10_000;
-    pub const MAX_CELLS: usize = 250_000;
+    pub(crate) const MAX_COUNT: usize = 10_000;
+    pub(crate) const MAX_CELLS: usize = 250_000;
+
+    /// One board from a new seed, uniform over all that can reach the goal.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// How many boards: at most 10,000, and 250,000 cells in all.
+    pub fn count(self, count: usize) -> Self {
+        Self { count, ..self }
+    }
+
+    /// The same seed gives the same uniform boards on every platform and in every release. Without one, a new
+    /// seed below 2^53 is picked, which any JSON reader keeps exact.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed: Some(seed), ..self }
+    }
+
+    /// Makes boards whose shortest solution is proven to have exactly this many moves.
+    pub fn distance(self, distance: usize) -> Self {
+        Self { distance: Some(distance), ..self }
+    }
+
+    /// The longest that proving distances may take, as in [`Options::time_limit`]. Zero asks for the first
+    /// board, which may take the default time.
+    pub fn time_limit(self, limit: Duration) -> Self {
+        Self { search: self.search.time_limit(limit), ..self }
+    }
+
+    /// Lets `handle` end the proving of distances early.
+    pub fn stop_handle(self, handle: StopHandle) -> Self {
+        Self { search: self.search.stop_handle(handle), ..self }
+    }
 }
 
 impl Default for ScrambleOptions {
@@ -38,25 +70,60 @@ impl Default for ScrambleOptions {
     }
 }
 
+/// Random solvable boards, from [`Solver::scramble`].
 #[derive(Clone, Debug)]
-pub(crate) struct Scrambles {
-    pub boards: Vec<Board>,
-    pub seed: u64,
-    /// Whether there are as many boards as were asked for.
-    pub complete: bool,
+pub struct Scrambles {
+    pub(crate) boards: Vec<Board>,
+    pub(crate) seed: u64,
+    pub(crate) complete: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum ScrambleError {
+impl Scrambles {
+    /// The boards, which may repeat.
+    pub fn boards(&self) -> &[Board] {
+        &self.boards
+    }
+
+    /// The seed that was used.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// False if a limit came first, so that there are fewer boards than were asked for.
+    pub fn is_complete(&self) -> bool {
+        self.complete
+    }
+}
+
+/// Why the boards asked for cannot be made.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ScrambleError {
+    /// The count is more than one call makes.
+    #[non_exhaustive]
     #[error(
         "{count} boards are too many: a call makes at most {} boards and {} cells; ask for at most {} of {shape}",
         ScrambleOptions::MAX_COUNT,
         ScrambleOptions::MAX_CELLS,
         most_boards(*shape)
     )]
-    Count { count: usize, shape: Shape },
+    Count {
+        /// How many boards were asked for.
+        count: usize,
+        /// Their size.
+        shape: Shape,
+    },
+    /// No board is that far from the goal.
+    #[non_exhaustive]
     #[error("no {shape} board is {distance} moves from this goal; none is more than {farthest} away")]
-    Distance { distance: usize, farthest: usize, shape: Shape },
+    Distance {
+        /// The distance that was asked for.
+        distance: usize,
+        /// No board is farther than this.
+        farthest: usize,
+        /// The size of the boards.
+        shape: Shape,
+    },
 }
 
 fn most_boards(shape: Shape) -> usize {
@@ -65,11 +132,24 @@ fn most_boards(shape: Shape) -> usize {
 
 impl Solver {
     /// Boards that can reach `goal`, each drawn independently of the others.
-    pub(crate) fn scramble(
-        &self,
-        goal: &Board,
-        options: &ScrambleOptions,
-    ) -> Result<Scrambles, ScrambleError> {
+    ///
+    /// ```
+    /// use tilepath::{Goal, Options, Puzzle, ScrambleOptions, Shape, Solver};
+    ///
+    /// let (solver, goal) = (Solver::new(), Goal::Standard.board(Shape::new(3, 3)?));
+    /// let levels = solver.scramble(&goal, &ScrambleOptions::new().distance(20).count(5).seed(7))?;
+    ///
+    /// assert_eq!(levels.boards().len(), 5);
+    /// for start in levels.boards() {
+    ///     let puzzle = Puzzle::new(start.clone(), goal.clone())?;
+    ///     assert_eq!(solver.solve(&puzzle, &Options::new()).move_count(), Some(20));
+    /// }
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the count is too high, or the distance is known not to exist.
+    pub fn scramble(&self, goal: &Board, options: &ScrambleOptions) -> Result<Scrambles, ScrambleError> {
         let (shape, count) = (goal.shape(), options.count);
         if count > most_boards(shape) {
             return Err(ScrambleError::Count { count, shape });
