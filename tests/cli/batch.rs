@@ -152,6 +152,8 @@ fn unread_answers_stop_the_reading_and_a_closed_pipe_ends_it() {
             let rows = "123.46758\n".repeat(100);
             while sent.fetch_add(rows.len(), Relaxed) < ENDLESS && stdin.write_all(rows.as_bytes()).is_ok() {}
         });
+        // Without a first answer, a command that is slow to start would look like one that has stopped reading.
+        BufReader::new(child.stdout.as_mut().unwrap()).lines().nth(1).unwrap().unwrap();
         let mut before = usize::MAX;
         while std::mem::replace(&mut before, sent.load(Relaxed)) != before {
             thread::sleep(Duration::from_millis(200));

@@ -1,4 +1,4 @@
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use bytes::Bytes;
 use http_body::Frame;
@@ -9,7 +9,7 @@ use tokio_stream::StreamExt;
 use tonic::{Code, Status};
 use tonic_types::StatusExt;
 
-use crate::boards::{assert_solves, endless_proof, mixed};
+use crate::boards::{assert_solves, endless_proof, mixed, solved, walked};
 use crate::client::{between, connect, connection, pb, read_all, solving, until};
 use crate::common::{PATIENCE, Server};
 
@@ -42,11 +42,37 @@ async fn the_server_reports_its_limits() {
 
 #[tokio::test]
 async fn the_default_time_limit_is_capped_by_the_maximum() {
-    let server = Server::start(&["--max-time-limit", "50ms"]);
-    let mut request = endless_proof(Duration::ZERO);
-    request.options.as_mut().unwrap().time_limit = None;
-    let answer = connect(&server).solve(request).await.unwrap().into_inner();
-    assert!(answer.stats.unwrap().elapsed.unwrap().seconds < 9);
+    // Breadth-first search of the whole 3x3 graph fits in the default limit, and on no machine in a microsecond.
+    let mut request = between("867254301", "");
+    request.options.get_or_insert_default().set_algorithm(pb::Algorithm::Bfs);
+    for (maximum, outcome) in [("1h", pb::Outcome::Optimal), ("1us", pb::Outcome::LimitReached)] {
+        let server = Server::start(&["--max-time-limit", maximum]);
+        assert_eq!(connect(&server).solve(request.clone()).await.unwrap().into_inner().outcome(), outcome);
+    }
+}
+
+#[tokio::test]
+async fn small_tables_keep_to_a_quarter_of_the_memory() {
+    let server = Server::start(&["--max-memory", "64MiB"]);
+    let (mut client, for_3x3) = (connect(&server), server.metric("table_bytes", &[]));
+    // Each goal needs tables of its own, and together they pass 16 MiB.
+    for blank in [0, 1, 3, 4, 6] {
+        let mut goal = solved(3, 5);
+        goal.tiles.swap(blank, 14);
+        let (mut seeds, started) = (0.., Instant::now());
+        loop {
+            let start = walked(goal.clone(), 10_000, seeds.next().unwrap());
+            let request = pb::SolveRequest { goal: Some(goal.clone()), ..solving(start) };
+            let request = request.proven().within(Duration::from_millis(50));
+            let stats = client.solve(request).await.unwrap().into_inner().stats.unwrap();
+            if stats.heuristic == "small pattern tables" {
+                break;
+            }
+            assert!(started.elapsed() < PATIENCE, "no tables came for {goal:?}");
+        }
+        let held = server.metric("table_bytes", &[]) - for_3x3;
+        assert!(held <= f64::from(16 << 20), "{held} bytes");
+    }
 }
 
 #[tokio::test]
@@ -153,14 +179,16 @@ async fn a_reader_that_never_returns_is_let_go_while_its_caller_makes_other_call
     let server = Server::start(&["--stall-timeout", "300ms"]);
     let mut client = connect(&server);
     let _unread = client.solve_path(solving(mixed(30, 30, 1)).within(Duration::ZERO).path()).await.unwrap();
-    let started = std::time::Instant::now();
+    let (started, mut failures) = (Instant::now(), 0);
+    let mut call = async || failures += usize::from(client.solve(between("123.46758", "")).await.is_err());
     while server.metric("stream_bytes", &[]) > 0.0 {
         assert!(started.elapsed() < PATIENCE);
-        // This client does not retry the one call that may meet the closing connection.
-        let _ = client.solve(between("123.46758", "")).await;
+        call().await;
         tokio::time::sleep(Duration::from_millis(20)).await;
     }
-    client.solve(between("123.46758", "")).await.unwrap();
+    call().await;
+    call().await;
+    assert!(failures <= 1, "only one call can meet the closing connection, and {failures} failed");
 }
 
 #[tokio::test]

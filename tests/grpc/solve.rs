@@ -1,6 +1,6 @@
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use tonic::Code;
+use tonic::{Code, Response, Status};
 use tonic_types::StatusExt;
 
 use crate::boards::{assert_solves, endless_proof, lead_to, mixed};
@@ -107,11 +107,31 @@ async fn a_large_board_has_a_solution_however_short_the_limit() {
     }
 }
 
+/// Calls until the reply has `code`. A thread that is held up can turn any one race with a deadline, but a server
+/// that is wrong never gives that reply.
+async fn solve_until(
+    code: Code,
+    server: &Server,
+    request: pb::SolveRequest,
+    deadline: Duration,
+) -> Option<pb::SolveResponse> {
+    let started = Instant::now();
+    loop {
+        let reply = connect(server).solve(with_deadline(request.clone(), deadline)).await;
+        let found = reply.as_ref().map_or_else(Status::code, |_| Code::Ok);
+        if found == code {
+            return reply.ok().map(Response::into_inner);
+        }
+        assert!([Code::Ok, Code::DeadlineExceeded].contains(&found), "{found:?}");
+        assert!(started.elapsed() < PATIENCE, "no reply was {code:?}");
+    }
+}
+
 #[tokio::test]
 async fn a_search_answers_before_its_deadline() {
-    let server = Server::start(&[]);
-    let request = with_deadline(endless_proof(PATIENCE), Duration::from_secs(4));
-    let answer = connect(&server).solve(request).await.unwrap().into_inner();
+    let server = Server::start(&["--max-time-limit", "1h"]);
+    let request = endless_proof(10 * PATIENCE);
+    let answer = solve_until(Code::Ok, &server, request, Duration::from_secs(1)).await.unwrap();
     assert_eq!((answer.outcome(), answer.move_count), (pb::Outcome::LimitReached, None));
     assert!(answer.lower_bound.unwrap() >= 100 && !answer.explanation.is_empty(), "{answer:?}");
 }
@@ -119,7 +139,6 @@ async fn a_search_answers_before_its_deadline() {
 #[tokio::test]
 async fn a_call_that_cannot_be_answered_in_time_is_deadline_exceeded() {
     let server = Server::start(&[]);
-    let request = with_deadline(solving(mixed(100, 100, 1)), Duration::from_micros(1));
-    assert_eq!(connect(&server).solve(request).await.unwrap_err().code(), Code::DeadlineExceeded);
+    solve_until(Code::DeadlineExceeded, &server, solving(mixed(100, 100, 1)), Duration::from_micros(1)).await;
     until("the worker is free", || server.metric("busy_workers", &[]) == 0.0).await;
 }

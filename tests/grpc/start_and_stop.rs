@@ -55,8 +55,11 @@ async fn preloaded_tables_are_there_when_the_server_is_ready() {
 #[cfg(unix)]
 #[tokio::test]
 async fn while_tables_are_built_it_is_not_serving_and_can_be_stopped() {
-    // This build takes many seconds, and is never waited for.
-    let mut server = Server::spawn(&["--preload", "4x3", "--threads", "1"]);
+    // The build cannot end while this test holds its lock.
+    let tables = tempfile::TempDir::new().unwrap();
+    let other_builder = std::fs::File::create(tables.path().join("3x4-blank0-large.lock")).unwrap();
+    other_builder.lock().unwrap();
+    let mut server = Server::spawn(&["--preload", "4x3", "--table-dir", tables.path().to_str().unwrap()]);
     until("it builds", || server.log().contains("preloading")).await;
     let log = server.log();
     server.address = log.split_whitespace().find_map(|word| word.strip_prefix("address=")).unwrap().into();
@@ -92,17 +95,31 @@ async fn on_a_signal_searches_answer_with_their_best() {
     }
 }
 
+/// A server that has been told to stop, and a long path from it that nobody has read.
 #[cfg(unix)]
-#[tokio::test(flavor = "multi_thread")]
-async fn a_stalled_reader_delays_the_exit_only_until_the_drain_ends() {
-    let mut server = Server::start(&["--drain", "4s", "--stall-timeout", "1h"]);
+async fn stopping_with_a_stalled_reader(drain: &str) -> (Server, tonic::Streaming<pb::SolvePathResponse>) {
+    let server = Server::start(&["--drain", drain, "--stall-timeout", "1h"]);
     let request = solving(mixed(30, 30, 1)).within(Duration::ZERO).path();
     let stalled = connect(&server).solve_path(request).await.unwrap().into_inner();
-
     server.signal("TERM");
+    (server, stalled)
+}
+
+#[cfg(unix)]
+#[tokio::test(flavor = "multi_thread")]
+async fn while_it_drains_it_refuses_calls_and_waits_for_a_reader() {
+    let (mut server, stalled) = stopping_with_a_stalled_reader("1h").await;
     until("the probe fails", || server.monitor("/healthz").starts_with("HTTP/1.1 503")).await;
     assert_eq!(health(&mut health_client(&server)).await, ServingStatus::NotServing);
     assert_eq!(connect(&server).solve(between("123.46758", "")).await.unwrap_err().code(), Code::Unavailable);
+    drop(stalled);
+    assert!(server.exit_status().success());
+}
+
+#[cfg(unix)]
+#[tokio::test(flavor = "multi_thread")]
+async fn a_stalled_reader_delays_the_exit_only_until_the_drain_ends() {
+    let (mut server, stalled) = stopping_with_a_stalled_reader("100ms").await;
     assert!(server.exit_status().success());
     assert!(read_all(stalled).await.is_err());
 }

@@ -72,7 +72,7 @@ async fn an_unread_path_holds_no_worker_and_a_dropped_one_holds_nothing() {
 
     drop(stream);
     until("its memory is free", || server.metric("stream_bytes", &[]) == 0.0).await;
-    assert_eq!(server.metric("calls_total", &["SolvePath", "CANCELLED"]), 1.0);
+    until("it is counted", || server.metric("calls_total", &["SolvePath", "CANCELLED"]) == 1.0).await;
     assert_solves(&client.solve(between("123.46758", "")).await.unwrap().into_inner());
 }
 
@@ -84,18 +84,25 @@ async fn a_path_that_outlasts_its_deadline_is_deadline_exceeded() {
     assert_eq!(read.await.unwrap_err().code(), Code::DeadlineExceeded);
 }
 
+#[cfg(unix)]
 #[tokio::test]
 async fn progress_only_improves_and_ends_with_the_answer() {
-    let server = Server::start(&[]);
-    let request = solving(mixed(7, 7, 1)).within(Duration::from_secs(1)).progress();
+    let server = Server::start(&["--max-time-limit", "1h"]);
+    let request = solving(mixed(7, 7, 1)).within(10 * PATIENCE).progress();
     let started = Instant::now();
     let stream =
         connect(&server).solve_progress(pb::SolveProgressRequest { omit_moves: true, ..request }).await;
-    let messages = read_all(stream.unwrap().into_inner()).await.unwrap();
+    let (mut stream, mut messages) = (stream.unwrap().into_inner(), Vec::new());
+    while messages.len() < 3 {
+        messages.push(stream.message().await.unwrap().unwrap());
+    }
+    // A server that stops has its searches answer with their best.
+    server.signal("TERM");
+    messages.extend(read_all(stream).await.unwrap());
     assert!(messages.len() as f64 <= 2.0 + 20.0 * started.elapsed().as_secs_f64());
 
     let (last, earlier) = messages.split_last().unwrap();
-    assert!(last.done && !earlier.is_empty());
+    assert!(last.done);
     assert_solves(last.best.as_ref().unwrap());
     assert!(earlier.iter().all(|message| !message.done && message.best.as_ref().unwrap().moves.is_empty()));
     let states: Vec<_> = messages.iter().map(|message| message.best.as_ref().unwrap()).collect();

@@ -6,33 +6,35 @@ use std::time::Duration;
 
 use tilepath::{Board, Goal, Options, Outcome, Puzzle, Solver};
 
-use crate::reference::{Boards, shape};
+use crate::reference::{Boards, search_until_it_uses, shape};
 
 fn goal() -> Board {
     Goal::Standard.board(shape(7, 2))
 }
 
-/// Solves boards that are too hard without tables. Returns their lengths and the last heuristic.
-fn solve_with(dir: &Path) -> (Vec<Option<usize>>, String) {
+const SMALL: &str = "small pattern tables";
+const LARGE: &str = "large pattern tables";
+
+/// The lengths of some hard boards, from a new solver that has come to use `heuristic`.
+#[track_caller]
+fn solve_with(dir: &Path, heuristic: &str) -> Vec<usize> {
     let (solver, mut boards) = (Solver::builder().table_dir(dir).build(), Boards::seeded(1));
+    search_until_it_uses(&solver, &goal(), heuristic);
     let options = Options::new().algorithm(tilepath::Algorithm::IdaStar).time_limit(Duration::MAX);
     let solutions: Vec<_> = (0..6).map(|_| solver.solve(&boards.toward(&goal()), &options)).collect();
-    (
-        solutions.iter().map(|solution| solution.move_count()).collect(),
-        solutions[5].stats().heuristic().into(),
-    )
+    assert!(solutions.iter().all(|solution| solution.stats().heuristic() == heuristic), "{solutions:?}");
+    solutions.iter().map(|solution| solution.move_count().unwrap()).collect()
 }
 
 #[test]
 fn small_tables_are_cached_and_rebuilt_when_damaged() {
     let dir = tempfile::tempdir().unwrap();
-    let expected = solve_with(dir.path());
-    assert_eq!(expected.1, "small pattern tables");
+    let lengths = solve_with(dir.path(), SMALL);
     let file = dir.path().join("2x7-blank0-small.table");
     let whole = fs::read(&file).unwrap();
 
     fs::write(&file, &whole[..whole.len() / 2]).unwrap();
-    assert_eq!(solve_with(dir.path()), expected);
+    assert_eq!(solve_with(dir.path(), SMALL), lengths);
     assert!(fs::read(&file).unwrap() == whole);
     assert!(!dir.path().join("2x7-blank0-large.table").exists(), "a search never builds large tables");
 }
@@ -41,20 +43,21 @@ fn small_tables_are_cached_and_rebuilt_when_damaged() {
 fn a_damaged_large_table_gives_way_to_a_small_one() {
     let dir = tempfile::tempdir().unwrap();
     Solver::builder().table_dir(dir.path()).build().load_large_tables(&goal()).unwrap();
-    let (lengths, heuristic) = solve_with(dir.path());
-    assert_eq!(heuristic, "large pattern tables");
+    let lengths = solve_with(dir.path(), LARGE);
 
-    let file = dir.path().join("2x7-blank0-large.table");
-    let mut bytes = fs::read(&file).unwrap();
+    // In a folder of its own, the damaged table is the cheapest to fetch, and so is tried first.
+    let (damaged, name) = (tempfile::tempdir().unwrap(), "2x7-blank0-large.table");
+    let mut bytes = fs::read(dir.path().join(name)).unwrap();
     bytes[100_000] ^= 1;
-    fs::write(&file, bytes).unwrap();
-    assert_eq!(solve_with(dir.path()), (lengths, "small pattern tables".into()));
+    fs::write(damaged.path().join(name), bytes).unwrap();
+    assert_eq!(solve_with(damaged.path(), SMALL), lengths);
 }
 
 #[test]
 fn a_folder_that_cannot_be_made_leaves_tables_in_memory() {
     let not_a_folder = tempfile::NamedTempFile::new().unwrap();
-    assert_eq!(solve_with(&not_a_folder.path().join("tables")).1, "small pattern tables");
+    let solver = Solver::builder().table_dir(not_a_folder.path().join("tables")).build();
+    search_until_it_uses(&solver, &goal(), SMALL);
 }
 
 #[test]
@@ -97,12 +100,12 @@ fn easy_boards_are_solved_while_a_build_is_held_up_and_the_build_outlives_its_ca
 fn two_builders_at_once_leave_one_good_file() {
     let dir = tempfile::tempdir().unwrap();
     let lengths = std::thread::scope(|scope| {
-        [(); 2].map(|()| scope.spawn(|| solve_with(dir.path()))).map(|builder| builder.join().unwrap())
+        [(); 2].map(|()| scope.spawn(|| solve_with(dir.path(), SMALL))).map(|builder| builder.join().unwrap())
     });
     assert_eq!(lengths[0], lengths[1]);
     let file = dir.path().join("2x7-blank0-small.table");
     let written = fs::metadata(&file).unwrap().modified().unwrap();
-    assert_eq!(solve_with(dir.path()), lengths[0]);
+    assert_eq!(solve_with(dir.path(), SMALL), lengths[0]);
     assert_eq!(fs::metadata(&file).unwrap().modified().unwrap(), written, "it was not built again");
     assert_eq!(fs::read_dir(dir.path()).unwrap().count(), 2, "the table and its lock");
 }

@@ -28,12 +28,14 @@ impl Scale {
     }
 }
 
-/// A line of the server's `/proc/PID/status` in MiB, or NaN on a system without one.
+/// A line of the server's `/proc/PID/status` in MiB, or NaN on any system but Linux.
 fn memory_mib(server: &Server, field: &str) -> f64 {
-    let status = std::fs::read_to_string(format!("/proc/{}/status", server.id())).unwrap_or_default();
-    let line = status.lines().find_map(|line| line.strip_prefix(field));
-    line.and_then(|line| line.split_whitespace().next()?.parse().ok())
-        .map_or(f64::NAN, |kib: f64| kib / 1024.0)
+    if !cfg!(target_os = "linux") {
+        return f64::NAN;
+    }
+    let status = std::fs::read_to_string(format!("/proc/{}/status", server.id())).unwrap();
+    let line = status.lines().find_map(|line| line.strip_prefix(field)).unwrap();
+    line.split_whitespace().next().unwrap().parse::<f64>().unwrap() / 1024.0
 }
 
 /// The most that the server has held, which must be within its budget.

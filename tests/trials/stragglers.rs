@@ -44,9 +44,6 @@ pub async fn abandoned(scale: Scale) -> String {
         until("the worker is free", || workers() == 0.0).await;
         after_deadline.push(deadline.elapsed());
     }
-    // Even its first answer takes far longer.
-    let too_large = with_deadline(solving(mixed(100, 100, 1)), Duration::from_millis(2));
-    assert_eq!(client.clone().solve(too_large).await.unwrap_err().code(), Code::DeadlineExceeded);
     format!(
         "worker free after a cancel: {}; after a deadline: {}; {exceeded} DEADLINE_EXCEEDED, the rest answered",
         percentiles(after_cancel),
