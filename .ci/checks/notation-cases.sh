@@ -2,11 +2,10 @@
 # Runs each case of the JSON Lines file $NOTATION_CASES through `tilepath solve`. A case has a `name`, `stdin`,
 # perhaps `args`, and either what it `prints` or why it is `refused`.
 set -euo pipefail
+# shellcheck source=.ci/lib/skip.sh
+source .ci/lib/skip.sh
 
-if [[ -z "${NOTATION_CASES:-}" ]]; then
-    echo "skipped: NOTATION_CASES is not set"
-    exit 0
-fi
+[[ -n ${NOTATION_CASES:-} ]] || skip "every case" "NOTATION_CASES is not set"
 if ! command -v jq > /dev/null; then
     apt-get update -qq && apt-get install -y -qq jq
 fi
