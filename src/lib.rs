@@ -59,6 +59,8 @@ mod heuristic;
 
 mod search;
 
+mod proof;
+
 mod approx;
 
 mod solver;

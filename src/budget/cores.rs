@@ -1,6 +1,8 @@
-use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicIsize, Ordering::Relaxed};
 use std::thread;
+
+use parking_lot::Mutex;
 
 /// The CPU allowance. A search never waits for its own thread; it borrows more only while they are idle.
 #[derive(Debug)]
@@ -19,6 +21,11 @@ impl Cores {
         self.total as usize
     }
 
+    /// Below zero while a helper is being recalled.
+    pub fn idle(&self) -> isize {
+        self.total - self.busy.load(Relaxed)
+    }
+
     /// Counts the calling thread as busy. If that overdraws the allowance, a borrowed core is recalled.
     pub fn occupy(&self) -> CoreLoan<'_> {
         self.busy.fetch_add(1, Relaxed);
@@ -33,28 +40,21 @@ impl Cores {
         result
     }
 
-    /// A core for a helper thread, if one is idle.
-    pub fn borrow(&self) -> Option<CoreLoan<'_>> {
-        let take = |busy| (busy < self.total).then_some(busy + 1);
-        self.busy.fetch_update(Relaxed, Relaxed, take).ok().map(|_| CoreLoan(self))
+    /// Runs `lead`, which may recruit helpers, and waits until they have all left.
+    pub fn with_crew<'env, T>(&'env self, lead: impl for<'s> FnOnce(&Crew<'s, 'env>) -> T) -> T {
+        thread::scope(|scope| lead(&Crew { cores: self, scope, is_over: Arc::default() }))
     }
 
     /// Does `work` on every item, on the calling thread and on the cores that are idle.
     pub fn share<I: ExactSizeIterator + Send>(&self, items: I, work: impl Fn(I::Item) + Sync) {
-        let helpers = items.len().saturating_sub(1);
-        let items = Mutex::new(items);
-        let next = || items.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let (mut helpers, items) = (1..items.len(), Mutex::new(items));
         let work_while = |allowed: &dyn Fn() -> bool| {
-            while let Some(item) = allowed().then(next).flatten() {
+            while let Some(item) = allowed().then(|| items.lock().next()).flatten() {
                 work(item);
             }
         };
-        thread::scope(|scope| {
-            for loan in std::iter::from_fn(|| self.borrow()).take(helpers) {
-                // Without the thread, the caller does its share.
-                let _ =
-                    thread::Builder::new().spawn_scoped(scope, move || work_while(&|| !loan.is_recalled()));
-            }
+        self.with_crew(|crew| {
+            while helpers.next().is_some() && crew.recruit(|helper| work_while(&|| !helper.is_recalled())) {}
             work_while(&|| true);
         });
     }
@@ -64,15 +64,72 @@ impl Cores {
 #[derive(Debug)]
 pub(crate) struct CoreLoan<'a>(&'a Cores);
 
-impl CoreLoan<'_> {
-    /// Whether other work has come. A helper asks every millisecond or so, and then hands its work back.
-    pub fn is_recalled(&self) -> bool {
-        self.0.busy.load(Relaxed) > self.0.total
-    }
-}
-
 impl Drop for CoreLoan<'_> {
     fn drop(&mut self) {
         self.0.busy.fetch_sub(1, Relaxed);
+    }
+}
+
+/// The helpers of one thread. They are dismissed when its own work ends, even by a panic.
+pub(crate) struct Crew<'scope, 'env> {
+    cores: &'env Cores,
+    scope: &'scope thread::Scope<'scope, 'env>,
+    is_over: Arc<AtomicBool>,
+}
+
+impl<'scope, 'env> Crew<'scope, 'env> {
+    /// Runs `help` on an idle core. Returns false if there is none, or the system has no thread to give.
+    pub fn recruit(&self, help: impl FnOnce(Helper<'env>) + Send + 'scope) -> bool {
+        let take = |busy| (busy < self.cores.total).then_some(busy + 1);
+        self.cores.busy.fetch_update(Relaxed, Relaxed, take).is_ok() && {
+            let helper = Helper { loan: CoreLoan(self.cores), is_over: Arc::clone(&self.is_over) };
+            thread::Builder::new().spawn_scoped(self.scope, move || help(helper)).is_ok()
+        }
+    }
+
+    /// The threads at work, the leading one included.
+    pub fn size(&self) -> usize {
+        Arc::strong_count(&self.is_over)
+    }
+
+    /// Whether a helper has panicked, so that its work will never come.
+    pub fn is_over(&self) -> bool {
+        self.is_over.load(Relaxed)
+    }
+}
+
+impl Drop for Crew<'_, '_> {
+    fn drop(&mut self) {
+        self.is_over.store(true, Relaxed);
+    }
+}
+
+/// A thread on a borrowed core. It asks every millisecond or so whether it should leave.
+#[derive(Debug)]
+pub(crate) struct Helper<'a> {
+    loan: CoreLoan<'a>,
+    is_over: Arc<AtomicBool>,
+}
+
+impl Helper<'_> {
+    /// Whether other work needs the core.
+    pub fn is_recalled(&self) -> bool {
+        self.loan.0.idle() < 0
+    }
+
+    /// Whether the leading thread is done.
+    pub fn is_dismissed(&self) -> bool {
+        self.is_over.load(Relaxed)
+    }
+
+    /// As [`Crew::size`].
+    pub fn crew_size(&self) -> usize {
+        Arc::strong_count(&self.is_over)
+    }
+}
+
+impl Drop for Helper<'_> {
+    fn drop(&mut self) {
+        self.is_over.fetch_or(thread::panicking(), Relaxed);
     }
 }

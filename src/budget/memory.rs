@@ -31,6 +31,15 @@ impl MemoryPool {
         let mut reservation = Reservation { pool: Arc::clone(self), bytes: 0 };
         reservation.resize(bytes).map(|()| reservation)
     }
+
+    /// Resizes `reservation`, or makes it if there is none yet.
+    pub fn resize(
+        self: &Arc<Self>,
+        reservation: &mut Option<Reservation>,
+        bytes: usize,
+    ) -> Result<(), Limit> {
+        reservation.get_or_insert_with(|| Reservation { pool: Arc::clone(self), bytes: 0 }).resize(bytes)
+    }
 }
 
 /// Bytes taken from a [`MemoryPool`] until this is dropped.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-pub(crate) use cores::{CoreLoan, Cores};
+pub(crate) use cores::{Cores, Crew, Helper};
 pub(crate) use memory::{MemoryPool, Reservation};
 pub use stop::StopHandle;
 
@@ -52,7 +52,11 @@ impl<'a> Budget<'a> {
 
     /// The same budget, ending after `time` at the latest.
     pub fn at_most(self, time: Duration) -> Self {
-        let end = Instant::now().checked_add(time);
+        self.ending(Instant::now().checked_add(time))
+    }
+
+    /// The same budget, ending at `end` at the latest.
+    pub fn ending(self, end: Option<Instant>) -> Self {
         Self { deadline: self.deadline.into_iter().chain(end).min(), ..self }
     }
 
@@ -71,10 +75,14 @@ impl<'a> Budget<'a> {
         self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
     }
 
+    pub fn is_stopped(&self) -> bool {
+        let is_stopped = |stop: &StopHandle| stop.is_stopped() || (self.polishing && stop.is_hurried());
+        self.stop.is_some_and(is_stopped) || self.done.is_some_and(|done| done.load(Relaxed))
+    }
+
     /// Whether work may go on. This reads the clock; a hot loop uses a [`Meter`].
     pub fn check(&self) -> Result<(), Limit> {
-        let is_stopped = |stop: &StopHandle| stop.is_stopped() || (self.polishing && stop.is_hurried());
-        if self.stop.is_some_and(is_stopped) || self.done.is_some_and(|done| done.load(Relaxed)) {
+        if self.is_stopped() {
             return Err(Limit::Stopped);
         }
         match self.deadline {
@@ -115,10 +123,5 @@ impl Meter<'_> {
         }
         self.next_check = self.work + self.stride;
         self.budget.check()
-    }
-
-    /// All the work counted so far.
-    pub fn work(&self) -> u64 {
-        self.work
     }
 }

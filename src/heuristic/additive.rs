@@ -18,7 +18,7 @@ pub(crate) struct Additive<const CELLS: usize, const SLOTS: usize> {
     /// By view, and then by tile.
     members: [[Member<CELLS>; CELLS]; 2],
     /// By view, the blank's cell and its direction.
-    steps: [[[Step; 4]; CELLS]; 2],
+    steps: [[[ViewMove; 4]; CELLS]; 2],
 
     /// Whether a move can pass more than [`Self::USUALLY_PASSED`] tiles.
     is_long: bool,
@@ -37,7 +37,7 @@ struct Member<const CELLS: usize> {
 /// All that a move does in one view, whatever the tiles. Cells are the board's, but for `changed` and `blank`.
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
-struct Step {
+struct ViewMove {
     changed: u32,
     /// Where the blank goes.
     blank: u8,
@@ -75,7 +75,7 @@ pub(crate) struct Probe {
     from: u8,
 }
 
-impl Step {
+impl ViewMove {
     fn new(shape: Shape, view: Symmetry, to: usize, direction: Direction) -> Option<Self> {
         let from = (to < shape.cells()).then(|| shape.neighbour(to, direction))??;
         let (start, end) = (view.cell(shape, from), view.cell(shape, to));
@@ -122,7 +122,7 @@ impl<const CELLS: usize, const SLOTS: usize> Additive<CELLS, SLOTS> {
             }
         };
         let steps =
-            |view, blank| Direction::ALL.map(|to| Step::new(shape, view, blank, to).unwrap_or_default());
+            |view, blank| Direction::ALL.map(|to| ViewMove::new(shape, view, blank, to).unwrap_or_default());
         Self {
             members: [0, 1].map(|view| std::array::from_fn(|tile| member(view, tile))),
             steps: VIEWS.map(|view| std::array::from_fn(|blank| steps(view, blank))),

@@ -6,6 +6,8 @@ use crate::puzzle::{Direction, Problem, Shape};
 use crate::sys::prefetch;
 use crate::table::{HEADER_BYTES, TableSet, exact_index, order};
 
+/// It is aligned so that the count of its users, which every call changes, has a cache line to itself.
+#[repr(align(64))]
 pub(crate) struct Exact {
     pub(super) tables: TableSet,
     shape: Shape,

@@ -1,13 +1,13 @@
 //! Lower bounds on the moves that are left. None ever overestimates.
 
 mod additive;
+mod any;
 mod cells;
 mod conflict;
 mod exact;
-mod guide;
 
+pub(crate) use any::{AnyHeuristic, WithHeuristic};
 pub(crate) use cells::Cells;
-pub(crate) use guide::{Guide, Guided, TableGuide};
 
 use crate::puzzle::{Direction, Problem};
 
@@ -15,11 +15,11 @@ use crate::puzzle::{Direction, Problem};
 ///
 /// An estimate is 0 only at the goal, and has the parity of the true distance. A move is made in four steps, so
 /// that a search can start many table lookups before it needs the first, and copies only the boards it keeps.
-pub(crate) trait Heuristic: Sync {
+pub(crate) trait Heuristic: Send + Sync + 'static {
     /// The board itself, which identifies a node.
     type Cells: Cells;
     /// A board, and whatever makes its neighbours' estimates cheap.
-    type Node: Clone + Send + 'static;
+    type Node: Clone + Send + Sync + 'static;
     /// One part of a move under way.
     type Probe: Copy + Default;
 
@@ -50,16 +50,29 @@ pub(crate) trait Heuristic: Sync {
     /// Returns the new estimate.
     fn apply(&self, node: &mut Self::Node, probes: [&Self::Probe; 2]) -> u32;
 
-    /// All four steps.
+    /// Steps 1 to 3.
     #[inline(always)]
-    fn child(&self, node: &Self::Node, direction: Direction) -> Self::Node {
+    fn look_up(&self, node: &Self::Node, direction: Direction) -> [Self::Probe; 2] {
         let mut probes = [Self::Probe::default(); 2];
         for (part, probe) in probes[..Self::PARTS].iter_mut().enumerate() {
             self.probe(node, direction, part, probe);
             self.fetch(probe);
             self.resolve(probe);
         }
-        let mut child = node.clone();
+        probes
+    }
+
+    /// All four steps, in place.
+    #[inline(always)]
+    fn advance(&self, node: &mut Self::Node, direction: Direction) {
+        let probes = self.look_up(node, direction);
+        self.apply(node, [&probes[0], &probes[Self::PARTS - 1]]);
+    }
+
+    /// All four steps, on a copy.
+    #[inline(always)]
+    fn child(&self, node: &Self::Node, direction: Direction) -> Self::Node {
+        let (probes, mut child) = (self.look_up(node, direction), node.clone());
         self.apply(&mut child, [&probes[0], &probes[Self::PARTS - 1]]);
         child
     }

@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 #[cfg(feature = "service")]
 use crate::cli::read_batch_rows;
-use crate::heuristic::TableGuide;
+use crate::heuristic::AnyHeuristic;
 use crate::notation::{decode, read_board, read_goal, read_puzzle};
 use crate::sys::Pages;
 use crate::table::{Header, TableSet};
@@ -67,7 +67,10 @@ pub fn table_header(bytes: &[u8]) {
     image.copy_from_slice(bytes);
     image[8..16].copy_from_slice(&xxh3_64(&bytes[16..]).to_le_bytes());
     if let Some(tables) = checked(TableSet::from_image(image)) {
-        assert_eq!(TableGuide::new(tables).tables().image().len(), bytes.len());
+        assert_eq!(
+            AnyHeuristic::of_tables(tables).tables().map(|tables| tables.image().len()),
+            Some(bytes.len())
+        );
     }
 }
 

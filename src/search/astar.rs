@@ -2,29 +2,35 @@
 //!
 //! The heuristic need only be admissible: a board that is reached again by a shorter path is reopened.
 
+use std::sync::Arc;
+
+use super::interface::{Ending, NodeCount, Quota, Search};
+use super::legal::LegalMoves;
+use super::paths::Backlog;
 use super::tree::{NodeId, Tree};
-use super::{LegalMoves, Proof, clock_stride};
-use crate::budget::{Budget, Limit};
-use crate::heuristic::{Cells, Guide, Guided, Heuristic};
+use crate::heuristic::{AnyHeuristic, Cells, Heuristic, WithHeuristic};
 use crate::puzzle::{Direction, Problem};
 use crate::sys::with_best_instructions;
 
-/// A shortest solution. `on_bound` hears of each higher bound on the way.
-pub(crate) fn a_star(
-    guide: Guide,
-    problem: &Problem,
-    budget: Budget,
-    proof: &mut Proof,
-    on_bound: &mut dyn FnMut(Proof),
-) -> Result<Vec<Direction>, Limit> {
-    guide.run(AStar { problem, budget, proof, on_bound })
-}
+pub(crate) fn a_star(heuristic: &AnyHeuristic, problem: &Problem) -> Box<dyn Search> {
+    struct Start<'a>(&'a Problem);
 
-struct AStar<'a> {
-    problem: &'a Problem,
-    budget: Budget<'a>,
-    proof: &'a mut Proof,
-    on_bound: &'a mut dyn FnMut(Proof),
+    impl WithHeuristic for Start<'_> {
+        type Output = Box<dyn Search>;
+
+        fn run<H: Heuristic>(self, heuristic: &Arc<H>) -> Self::Output {
+            let root = heuristic.root(self.0);
+            let heap_bytes = H::cells(&root).heap_bytes();
+            Box::new(AStar {
+                heuristic: Arc::clone(heuristic),
+                legal: LegalMoves::new(self.0.shape()),
+                open: OpenList { base_cost: H::estimate(&root), lowest: 0, tops: vec![0, END] },
+                tree: Tree::new(Visit { node: root, depth: 0, below: END }, heap_bytes),
+                expanded: 0,
+            })
+        }
+    }
+    heuristic.run(Start(problem))
 }
 
 struct Visit<N> {
@@ -57,88 +63,82 @@ impl OpenList {
         &mut self.tops[bucket]
     }
 
+    /// Takes the cheapest node, unless it costs more than `bound`.
     #[inline(always)]
-    fn pop(&mut self, below: impl Fn(NodeId) -> NodeId) -> NodeId {
+    fn pop(&mut self, bound: usize, below: impl Fn(NodeId) -> NodeId) -> Option<NodeId> {
         // The problem is solvable, so the list is never empty before the goal is found.
         while self.tops[self.lowest] == END {
             self.lowest += 1;
         }
         let top = &mut self.tops[self.lowest];
-        std::mem::replace(top, below(*top))
-    }
-
-    fn lowest_cost(&self) -> u32 {
-        self.base_cost + 2 * self.lowest as u32
+        (self.base_cost as usize + 2 * self.lowest <= bound).then(|| std::mem::replace(top, below(*top)))
     }
 }
 
-struct Search<'a, H: Heuristic> {
-    heuristic: &'a H,
-    budget: Budget<'a>,
+struct AStar<H: Heuristic> {
+    heuristic: Arc<H>,
+    legal: LegalMoves,
     tree: Tree<Visit<H::Node>>,
     open: OpenList,
+    expanded: u64,
 }
 
-impl<H: Heuristic> Search<'_, H> {
-    /// Adds a child of node `id` for each direction that has a bit in `onward`.
+impl<H: Heuristic> AStar<H> {
     #[inline(always)]
-    fn expand(&mut self, id: NodeId, onward: u8) -> Result<(), Limit> {
-        // Not a loop, so that each is compiled for its own direction.
-        self.try_move(id, onward, Direction::Down)?;
-        self.try_move(id, onward, Direction::Left)?;
-        self.try_move(id, onward, Direction::Right)?;
-        self.try_move(id, onward, Direction::Up)
+    fn search(&mut self, bound: usize, quota: Quota) -> Ending {
+        let (first, stride) = (self.expanded, self.legal.clock_stride().min(quota.nodes));
+        let mut next_check = first + stride;
+        loop {
+            if self.expanded >= next_check {
+                quota.check(self.expanded - first)?;
+                next_check += stride;
+            }
+            let tree = &mut self.tree;
+            tree.make_room(&quota.budget)?;
+            let Some(id) = self.open.pop(bound, |id| tree.get(id).node.below) else { return Ok(None) };
+            let branch = tree.get(id);
+            if H::estimate(&branch.node.node) == 0 {
+                return Ok(Some(tree.path(id, branch.node.depth as usize)));
+            }
+            let onward = self.legal.onward(H::blank(&branch.node.node), branch.direction);
+            // Duplicates are found here and not on generation, as most generated nodes are never taken.
+            if self.expanded < UNINDEXED
+                || tree.index(id, |visit| H::cells(&visit.node), |new, known| new.depth < known.depth)
+            {
+                self.expanded += 1;
+                // Not a loop, so that each is compiled for its own direction.
+                self.try_move(id, onward, Direction::Down);
+                self.try_move(id, onward, Direction::Left);
+                self.try_move(id, onward, Direction::Right);
+                self.try_move(id, onward, Direction::Up);
+            }
+        }
     }
 
+    /// Adds a child of node `id`, if `direction` has a bit in `onward`.
     #[inline(always)]
-    fn try_move(&mut self, id: NodeId, onward: u8, direction: Direction) -> Result<(), Limit> {
+    fn try_move(&mut self, id: NodeId, onward: u8, direction: Direction) {
         if onward >> direction.index() & 1 == 1 {
             let parent = &self.tree.get(id).node;
             let (node, depth) = (self.heuristic.child(&parent.node, direction), parent.depth + 1);
             let top = self.open.top(depth + H::estimate(&node));
-            *top = self.tree.push(Visit { node, depth, below: *top }, id, direction, &self.budget)?;
+            *top = self.tree.push(Visit { node, depth, below: *top }, id, direction);
         }
-        Ok(())
     }
 }
 
-impl Guided for AStar<'_> {
-    type Output = Result<Vec<Direction>, Limit>;
+impl<H: Heuristic> Search for AStar<H> {
+    fn estimate(&self) -> usize {
+        self.open.base_cost as usize
+    }
 
-    fn run<H: Heuristic>(self, heuristic: &H) -> Self::Output {
-        let Self { problem, budget, proof, on_bound } = self;
-        let (legal, mut meter) =
-            (LegalMoves::new(problem.shape()), budget.meter(clock_stride(problem.shape())));
-        let root = heuristic.root(problem);
-        let open = OpenList { base_cost: H::estimate(&root), lowest: 0, tops: vec![0, END] };
-        let heap_bytes = H::cells(&root).heap_bytes();
-        let tree = Tree::new(Visit { node: root, depth: 0, below: END }, heap_bytes);
-        let mut search = Search { heuristic, budget, tree, open };
-
-        let result = with_best_instructions(
+    fn run(&mut self, bound: usize, _: &mut Backlog, quota: Quota, nodes: &mut NodeCount) -> Ending {
+        let before = self.expanded;
+        let ending = with_best_instructions(
             #[inline(always)]
-            || loop {
-                let Search { tree, open, .. } = &mut search;
-                let lowest = open.lowest;
-                let id = open.pop(|id| tree.get(id).node.below);
-                if open.lowest > lowest {
-                    on_bound(proof.with(open.lowest_cost(), meter.work()));
-                }
-                let branch = tree.get(id);
-                if H::estimate(&branch.node.node) == 0 {
-                    return Ok(tree.path(id, branch.node.depth as usize));
-                }
-                let onward = legal.onward_bits(H::blank(&branch.node.node), branch.direction);
-                // Duplicates are found here and not on generation, as most generated nodes are never taken.
-                if meter.work() < UNINDEXED
-                    || tree.index(id, |visit| H::cells(&visit.node), |new, known| new.depth < known.depth)
-                {
-                    meter.tick(1)?;
-                    search.expand(id, onward)?;
-                }
-            },
+            || self.search(bound, quota),
         );
-        *proof = proof.with(search.open.lowest_cost(), meter.work());
-        result
+        nodes.in_tree += self.expanded - before;
+        ending
     }
 }

@@ -1,21 +1,16 @@
 //! Breadth-first search, the classic solution. It uses no heuristic.
 
-use super::tree::Tree;
-use super::{LegalMoves, Proof, clock_stride};
-use crate::budget::{Budget, Limit};
+use super::interface::{Ending, NodeCount, Quota, Search};
+use super::legal::{LegalMoves, directions};
+use super::paths::Backlog;
+use super::tree::{NodeId, Tree};
 use crate::heuristic::Cells;
-use crate::puzzle::{Direction, Problem};
+use crate::puzzle::{Problem, Shape};
 
-/// A shortest solution. `on_bound` hears of each deeper level on the way.
-pub(crate) fn breadth_first(
-    problem: &Problem,
-    budget: Budget,
-    proof: &mut Proof,
-    on_bound: &mut dyn FnMut(Proof),
-) -> Result<Vec<Direction>, Limit> {
+pub(crate) fn breadth_first(problem: &Problem) -> Box<dyn Search> {
     match problem.shape().cells() {
-        ..=16 => search::<[u8; 16]>(problem, budget, proof, on_bound),
-        _ => search::<Box<[u16]>>(problem, budget, proof, on_bound),
+        ..=16 => Box::new(BreadthFirst::<[u8; 16]>::new(problem)),
+        _ => Box::new(BreadthFirst::<Box<[u16]>>::new(problem)),
     }
 }
 
@@ -24,46 +19,61 @@ struct Visit<C> {
     blank: u16,
 }
 
-fn search<C: Cells>(
-    problem: &Problem,
-    budget: Budget,
-    proof: &mut Proof,
-    on_bound: &mut dyn FnMut(Proof),
-) -> Result<Vec<Direction>, Limit> {
-    let shape = problem.shape();
-    let (legal, mut meter) = (LegalMoves::new(shape), budget.meter(clock_stride(shape)));
-    let goal = C::new(Problem::solved(problem.layout()).homes());
-    let root = Visit { cells: C::new(problem.homes()), blank: problem.blank() as u16 };
-    let mut tree = Tree::new(root, goal.heap_bytes());
-    tree.index(0, |visit| &visit.cells, |_, _| false);
+struct BreadthFirst<C: Cells> {
+    shape: Shape,
+    legal: LegalMoves,
+    goal: C,
+    parity: usize,
+    /// The tree is the queue too: nodes are expanded in the order in which they were added.
+    tree: Tree<Visit<C>>,
+    next: NodeId,
+    /// The depth of `next`, and the first node that is deeper.
+    depth: usize,
+    first_deeper: NodeId,
+}
 
-    let parity = problem.manhattan() as u32 % 2;
-    let bound_at = |depth: u32| depth + (depth + parity) % 2;
+impl<C: Cells> BreadthFirst<C> {
+    fn new(problem: &Problem) -> Self {
+        let (shape, goal) = (problem.shape(), C::new(Problem::solved(problem.layout()).homes()));
+        let root = Visit { cells: C::new(problem.homes()), blank: problem.blank() as u16 };
+        let mut tree = Tree::new(root, goal.heap_bytes());
+        tree.index(0, |visit| &visit.cells, |_, _| false);
+        let parity = problem.manhattan() % 2;
+        Self { shape, legal: LegalMoves::new(shape), goal, parity, tree, next: 0, depth: 0, first_deeper: 1 }
+    }
+}
 
-    // The tree is the queue too: nodes are expanded in the order in which they were added.
-    let (mut id, mut depth, mut level_end) = (0, 0, 1);
-    let mut search = || loop {
-        if id == level_end {
-            (depth, level_end) = (depth + 1, tree.len());
-            on_bound(proof.with(bound_at(depth), meter.work()));
-        }
-        let branch = tree.get(id);
-        if branch.node.cells == goal {
-            return Ok(tree.path(id, depth as usize));
-        }
-        meter.tick(1)?;
-        let blank = usize::from(branch.node.blank);
-        for direction in legal.onward(blank, branch.direction) {
-            let (mut cells, next) = (tree.get(id).node.cells.clone(), shape.step(blank, direction));
-            cells.swap(blank, next);
-            let child = tree.push(Visit { cells, blank: next as u16 }, id, direction, &budget)?;
-            if !tree.index(child, |visit| &visit.cells, |_, _| false) {
-                tree.pop();
+impl<C: Cells> Search for BreadthFirst<C> {
+    fn estimate(&self) -> usize {
+        self.parity
+    }
+
+    fn run(&mut self, bound: usize, _: &mut Backlog, quota: Quota, nodes: &mut NodeCount) -> Ending {
+        let (tree, first, stride) = (&mut self.tree, self.next, self.legal.clock_stride().min(quota.nodes));
+        while self.depth <= bound {
+            let (id, branch) = (self.next, tree.get(self.next));
+            if branch.node.cells == self.goal {
+                return Ok(Some(tree.path(id, self.depth)));
+            }
+            let (blank, last) = (usize::from(branch.node.blank), branch.direction);
+            tree.make_room(&quota.budget)?;
+            for direction in directions(self.legal.onward(blank, last)) {
+                let (mut cells, next) = (tree.get(id).node.cells.clone(), self.shape.step(blank, direction));
+                cells.swap(blank, next);
+                let child = tree.push(Visit { cells, blank: next as u16 }, id, direction);
+                if !tree.index(child, |visit| &visit.cells, |_, _| false) {
+                    tree.pop();
+                }
+            }
+            (self.next, nodes.in_tree) = (id + 1, nodes.in_tree + 1);
+            if self.next == self.first_deeper {
+                (self.depth, self.first_deeper) = (self.depth + 1, tree.len());
+            }
+            let expanded = u64::from(self.next - first);
+            if expanded % stride == 0 {
+                quota.check(expanded)?;
             }
         }
-        id += 1;
-    };
-    let result = search();
-    *proof = proof.with(bound_at(depth), meter.work());
-    result
+        Ok(None)
+    }
 }

@@ -4,16 +4,21 @@
 //! move stays on a shortest path is a question for IDA*. Its duplicate pruning is sound there, since it starts
 //! afresh for each question and needs only one path; the graph itself keeps every move.
 
+use std::sync::Arc;
+
 use foldhash::fast::FixedState;
 use hashbrown::HashMap;
-use smallvec::SmallVec;
 
-use super::depth_first::Rules;
-use super::parallel::search_tree;
-use super::{LegalMoves, clock_stride};
+use super::frame::Rules;
+use super::leads::Leads;
+use super::legal::LegalMoves;
+use super::paths::Backlog;
+use super::stack::Stack;
+use super::team;
 use crate::budget::{Budget, Limit, Reservation};
-use crate::heuristic::{Cells, Guide, Guided, Heuristic};
+use crate::heuristic::{AnyHeuristic, Cells, Heuristic, WithHeuristic};
 use crate::puzzle::{Direction, Problem};
+use crate::table::Pruning;
 
 /// A graph of fewer boards is built in microseconds, and reserves no memory.
 const UNCOUNTED_BOARDS: usize = 256;
@@ -27,31 +32,23 @@ struct Vertex {
     paths: u64,
 }
 
-/// All the shortest solutions of a problem or, if a limit came first, the earliest of them.
+/// All the shortest solutions of a problem or, until the count is done, the earliest of them.
 pub(crate) struct SolutionGraph {
     vertices: Vec<Vertex>,
-    order: [Direction; 4],
-    length: usize,
-    /// What kept the graph from being complete.
-    pub limit: Option<Limit>,
-    _memory: Option<Reservation>,
+    pub order: [Direction; 4],
+    pub length: usize,
+    is_complete: bool,
+    memory: Option<Reservation>,
 }
 
 impl SolutionGraph {
-    /// `length` is the problem's true distance. Solutions are ordered as if `order` were the alphabet.
-    pub fn new(
-        guide: Guide,
-        problem: &Problem,
-        length: usize,
-        order: [Direction; 4],
-        budget: Budget,
-    ) -> Self {
-        guide.run(Request { guide, problem, length, order, budget })
+    pub fn is_complete(&self) -> bool {
+        self.is_complete
     }
 
     /// How many shortest solutions exist, if all were counted and an `i64` holds the number.
     pub fn total(&self) -> Option<u64> {
-        Some(self.vertices[0].paths).filter(|&paths| self.limit.is_none() && i64::try_from(paths).is_ok())
+        Some(self.vertices[0].paths).filter(|&paths| self.is_complete && i64::try_from(paths).is_ok())
     }
 
     /// The solutions in order, with none left out before the last.
@@ -77,36 +74,51 @@ impl SolutionGraph {
     }
 }
 
-#[derive(Clone, Copy)]
-struct Request<'a> {
-    guide: Guide<'a>,
-    problem: &'a Problem,
+/// A count under way. It can be paused and run again, and loses nothing by that.
+pub(crate) trait Count {
+    fn run(&mut self, budget: Budget) -> Result<(), Limit>;
+
+    fn graph(&self) -> &SolutionGraph;
+}
+
+/// `length` is the problem's true distance. Solutions are ordered as if `order` were the alphabet.
+pub(crate) fn count(
+    heuristic: &AnyHeuristic,
+    problem: &Problem,
     length: usize,
     order: [Direction; 4],
-    budget: Budget<'a>,
-}
+) -> Box<dyn Count> {
+    struct Start<'a>(&'a AnyHeuristic, &'a Problem, SolutionGraph);
 
-impl Guided for Request<'_> {
-    type Output = SolutionGraph;
+    impl WithHeuristic for Start<'_> {
+        type Output = Box<dyn Count>;
 
-    fn run<H: Heuristic>(self, heuristic: &H) -> SolutionGraph {
-        let capacity = (self.length.saturating_pow(2) / 4).min(UNCOUNTED_BOARDS);
-        let mut builder = Builder {
-            request: self,
-            heuristic,
-            legal: LegalMoves::new(self.problem.shape()),
-            vertices: Vec::with_capacity(capacity),
-            seen: HashMap::with_capacity_and_hasher(capacity, FixedState::default()),
-            memory: None,
-        };
-        let limit = builder.explore().err();
-        let (order, length) = (self.order, self.length);
-        SolutionGraph { vertices: builder.vertices, order, length, limit, _memory: builder.memory }
+        fn run<H: Heuristic>(self, heuristic: &Arc<H>) -> Self::Output {
+            let Self(any, problem, graph) = self;
+            let mut path = Vec::with_capacity(graph.length.min(UNCOUNTED_BOARDS) + 1);
+            path.push(Visit {
+                node: heuristic.root(problem),
+                vertex: 0,
+                tried: 0,
+                back: None,
+                way: Vec::new(),
+            });
+            Box::new(Counter {
+                heuristic: Arc::clone(heuristic),
+                pruning: (!any.is_exact()).then(|| any.pruning()),
+                legal: LegalMoves::new(problem.shape()),
+                seen: HashMap::with_capacity_and_hasher(graph.vertices.capacity(), FixedState::default()),
+                graph,
+                path,
+                question: None,
+            })
+        }
     }
+    let mut vertices = Vec::with_capacity((length.saturating_pow(2) / 4).min(UNCOUNTED_BOARDS));
+    vertices.push(Vertex { paths: u64::from(length == 0), ..Vertex::default() });
+    let graph = SolutionGraph { vertices, order, length, is_complete: false, memory: None };
+    heuristic.run(Start(heuristic, problem, graph))
 }
-
-/// The start of one shortest path from a board, last move first. It saves asking about those moves.
-type Lead = SmallVec<[Direction; 32]>;
 
 /// A board of the path that is being explored.
 struct Visit<N> {
@@ -115,103 +127,109 @@ struct Visit<N> {
     tried: usize,
     /// The move to the board before.
     back: Option<Direction>,
-    lead: Lead,
+    /// One shortest path from here, last move first, if one is known. It saves asking about those moves.
+    way: Vec<Direction>,
 }
 
-struct Builder<'a, H: Heuristic> {
-    request: Request<'a>,
-    heuristic: &'a H,
+struct Counter<H: Heuristic> {
+    heuristic: Arc<H>,
+    /// `None` for an exact heuristic, which leaves nothing to ask.
+    pruning: Option<Pruning>,
     legal: LegalMoves,
-    vertices: Vec<Vertex>,
+    graph: SolutionGraph,
     /// By board and moves left: its vertex, or `None` if those moves are too few.
     seen: HashMap<(H::Cells, u32), Option<u32>, FixedState>,
-    memory: Option<Reservation>,
+    path: Vec<Visit<H::Node>>,
+    /// What is left of the search about the move that is being tried.
+    question: Option<(Stack<H>, Backlog)>,
 }
 
-impl<H: Heuristic> Builder<'_, H> {
-    fn explore(&mut self) -> Result<(), Limit> {
-        let Request { problem, length, order, budget, .. } = self.request;
-        let mut meter = budget.meter(4 * clock_stride(problem.shape()));
-        let root = self.heuristic.root(problem);
-        self.vertices.push(Vertex { paths: u64::from(length == 0), ..Vertex::default() });
-        let mut path = Vec::with_capacity(length.min(UNCOUNTED_BOARDS) + 1);
-        path.push(Visit { node: root, vertex: 0, tried: 0, back: None, lead: Lead::new() });
-        while let Some(depth) = path.len().checked_sub(1) {
-            let visit = &mut path[depth];
-            let Some(&direction) = order.get(visit.tried).filter(|_| depth < length) else {
+impl<H: Heuristic> Count for Counter<H> {
+    fn run(&mut self, budget: Budget) -> Result<(), Limit> {
+        let mut meter = budget.meter(4 * self.legal.clock_stride());
+        while let Some(depth) = self.path.len().checked_sub(1) {
+            let (visit, length) = (&self.path[depth], self.graph.length);
+            let Some(&direction) = self.graph.order.get(visit.tried).filter(|_| depth < length) else {
                 self.add_up(visit.vertex);
-                path.pop();
+                self.path.pop();
                 continue;
             };
-            visit.tried += 1;
-            if self.legal.by_cell()[H::blank(&visit.node)] >> direction.index() & 1 == 1
+            let mut work = 1;
+            if self.legal.onward(H::blank(&visit.node), None) >> direction.index() & 1 == 1
                 && Some(direction) != visit.back
             {
-                let mut work = 1;
-                let next = self.try_move(visit, direction, (length - depth - 1) as u32, &mut work)?;
-                path.extend(next);
-                meter.tick(work)?;
+                self.try_move(depth, direction, budget, &mut work)?;
             }
+            self.path[depth].tried += 1;
+            meter.tick(work)?;
+        }
+        self.graph.is_complete = true;
+        Ok(())
+    }
+
+    fn graph(&self) -> &SolutionGraph {
+        &self.graph
+    }
+}
+
+impl<H: Heuristic> Counter<H> {
+    /// Links a move from the end of the path if it stays on a shortest solution, and goes there if that is new.
+    fn try_move(
+        &mut self,
+        depth: usize,
+        direction: Direction,
+        budget: Budget,
+        work: &mut u64,
+    ) -> Result<(), Limit> {
+        let Visit { ref node, vertex: from, tried, .. } = self.path[depth];
+        let (node, left) = (self.heuristic.child(node, direction), (self.graph.length - depth - 1) as u32);
+        if H::estimate(&node) > left {
+            return Ok(());
+        }
+        let key = (H::cells(&node).clone(), left);
+        if let Some(&vertex) = self.seen.get(&key) {
+            self.graph.vertices[from].next[tried] = vertex.unwrap_or(0);
+            return Ok(());
+        }
+        self.count_memory(key.0.heap_bytes(), budget)?;
+        let known = &mut self.path[depth].way;
+        let way = match &self.pruning {
+            None => Some(Vec::new()),
+            Some(_) if known.pop_if(|next| *next == direction).is_some() => Some(std::mem::take(known)),
+            Some(pruning) => {
+                let rules = Rules {
+                    heuristic: &*self.heuristic,
+                    pruning,
+                    legal: &self.legal,
+                    root: &node,
+                    bound: left,
+                };
+                let (stack, backlog) =
+                    self.question.get_or_insert_with(|| (Stack::new(Leads::none()), Backlog::whole_tree()));
+                let moves = team::search(&rules, stack, backlog, budget.into(), work)?;
+                self.question = None;
+                moves.map(|moves| moves.into_iter().rev().collect())
+            }
+        };
+        let vertex = self.graph.vertices.len();
+        self.seen.insert(key, way.is_some().then_some(vertex as u32));
+        if let Some(way) = way {
+            self.graph.vertices.push(Vertex { paths: u64::from(left == 0), ..Vertex::default() });
+            self.graph.vertices[from].next[tried] = vertex as u32;
+            self.path.push(Visit { node, vertex, tried: 0, back: Some(direction.opposite()), way });
         }
         Ok(())
     }
 
-    /// Links a move if it leaves a board `left` moves from the goal. Returns that board if it is new.
-    fn try_move(
-        &mut self,
-        from: &mut Visit<H::Node>,
-        direction: Direction,
-        left: u32,
-        work: &mut u64,
-    ) -> Result<Option<Visit<H::Node>>, Limit> {
-        let node = self.heuristic.child(&from.node, direction);
-        if H::estimate(&node) > left {
-            return Ok(None);
-        }
-        let key = (H::cells(&node).clone(), left);
-        if let Some(&vertex) = self.seen.get(&key) {
-            self.vertices[from.vertex].next[from.tried - 1] = vertex.unwrap_or(0);
-            return Ok(None);
-        }
-        let lead = if left == 0 || self.request.guide.is_exact() {
-            Some(Lead::new())
-        } else if from.lead.last() == Some(&direction) {
-            from.lead.pop();
-            Some(std::mem::take(&mut from.lead))
-        } else {
-            self.find_lead(&node, left, work)?
-        };
-        self.count_memory(key.0.heap_bytes())?;
-        let vertex = self.vertices.len();
-        self.seen.insert(key, lead.is_some().then_some(vertex as u32));
-        let visit = lead.map(|lead| {
-            self.vertices.push(Vertex { paths: u64::from(left == 0), ..Vertex::default() });
-            self.vertices[from.vertex].next[from.tried - 1] = vertex as u32;
-            Visit { node, vertex, tried: 0, back: Some(direction.opposite()), lead }
-        });
-        Ok(visit)
-    }
-
-    fn find_lead(&self, node: &H::Node, bound: u32, work: &mut u64) -> Result<Option<Lead>, Limit> {
-        let Request { guide, problem, budget, .. } = self.request;
-        let rules = Rules { heuristic: self.heuristic, pruning: guide.pruning(), legal: &self.legal, bound };
-        let trail = search_tree(&rules, node.clone(), budget, clock_stride(problem.shape()), work)?;
-        Ok(trail.map(|trail| {
-            let mut lead: Lead = trail.first_moves().collect();
-            lead.reverse();
-            lead
-        }))
-    }
-
     fn add_up(&mut self, vertex: usize) {
-        let Vertex { next, paths } = self.vertices[vertex];
-        let onward =
-            next.into_iter().filter(|&next| next != 0).map(|next| self.vertices[next as usize].paths);
-        self.vertices[vertex].paths = onward.fold(paths, u64::saturating_add);
+        let vertices = &mut self.graph.vertices;
+        let Vertex { next, paths } = vertices[vertex];
+        let onward = next.into_iter().filter(|&next| next != 0).map(|next| vertices[next as usize].paths);
+        vertices[vertex].paths = onward.fold(paths, u64::saturating_add);
     }
 
     /// Reserves ahead for the next boards, each of which also takes `heap_bytes`.
-    fn count_memory(&mut self, heap_bytes: usize) -> Result<(), Limit> {
+    fn count_memory(&mut self, heap_bytes: usize, budget: Budget) -> Result<(), Limit> {
         let boards = self.seen.len();
         if boards == 0 || !boards.is_multiple_of(UNCOUNTED_BOARDS) {
             return Ok(());
@@ -219,10 +237,7 @@ impl<H: Heuristic> Builder<'_, H> {
         // While a table doubles, it holds three times its entries. The path may hold a copy of each board.
         let entry = size_of::<(H::Cells, u32, Option<u32>)>() + size_of::<Vertex>();
         let bytes = (boards + UNCOUNTED_BOARDS) * (3 * entry + 2 * heap_bytes);
-        match &mut self.memory {
-            _ if u32::try_from(boards + UNCOUNTED_BOARDS).is_err() => Err(Limit::Memory),
-            Some(memory) => memory.resize(bytes),
-            None => self.request.budget.memory().reserve(bytes).map(|memory| self.memory = Some(memory)),
-        }
+        u32::try_from(boards + UNCOUNTED_BOARDS).map_err(|_| Limit::Memory)?;
+        budget.memory().resize(&mut self.graph.memory, bytes)
     }
 }

@@ -5,78 +5,16 @@
 //! Survivors are kept as bits, not as a list: the place of an item in a list would depend on the lookups before it,
 //! and many cloud hosts let no load overtake a store whose place is unknown.
 
-use super::LegalMoves;
+use super::frame::{ALL_OPEN, Frame, Rules};
 use super::leads::Leads;
-
+use super::paths::{PathId, PathTree};
 use crate::heuristic::Heuristic;
 use crate::puzzle::Direction;
 use crate::sys::with_best_instructions;
 use crate::table::Pruning;
 
-const ALL_OPEN: u8 = 0b1111;
 const MAX_BATCH: usize = 16;
 const MAX_MOVES: usize = 4 * MAX_BATCH;
-
-/// A node to expand. It stands alone, so that any thread can take it.
-pub(super) struct Frame<N> {
-    pub node: N,
-    pub trail: Trail,
-    pruning_state: u16,
-    /// A bit for each direction that is still to be tried.
-    open: u8,
-}
-
-impl<N> Frame<N> {
-    pub fn root(node: N) -> Self {
-        Self {
-            node,
-            trail: Trail { first_moves: 0, depth: 0 },
-            pruning_state: Pruning::START,
-            open: ALL_OPEN,
-        }
-    }
-}
-
-/// A path's length and its first 32 moves. The rest is found again by a search from there, which costs little,
-/// and keeps frames small at any depth.
-#[derive(Clone, Copy)]
-#[repr(C, packed(4))]
-pub(super) struct Trail {
-    first_moves: u64,
-    depth: u32,
-}
-
-impl Trail {
-    const KEPT: u32 = 32;
-
-    #[inline(always)]
-    fn then(self, direction: Direction) -> Self {
-        let longer = self.first_moves << 2 | direction.index() as u64;
-        Self {
-            first_moves: if self.depth < Self::KEPT { longer } else { self.first_moves },
-            depth: self.depth + 1,
-        }
-    }
-
-    #[inline(always)]
-    pub fn len(self) -> u32 {
-        self.depth
-    }
-
-    pub fn first_moves(self) -> impl Iterator<Item = Direction> {
-        let places = (0..self.depth.min(Self::KEPT)).rev();
-        places.map(move |place| Direction::from_index((self.first_moves >> (2 * place)) as usize))
-    }
-}
-
-/// What stays the same while a tree is searched.
-pub(super) struct Rules<'a, H> {
-    pub heuristic: &'a H,
-    pub pruning: &'a Pruning,
-    pub legal: &'a LegalMoves,
-    /// The most moves that a solution may have.
-    pub bound: u32,
-}
 
 /// Moves from the nodes of a batch: a bit for each, at `4 * node + direction`.
 #[derive(Clone, Copy)]
@@ -95,14 +33,15 @@ impl MoveSet {
 }
 
 /// Expands about `quota` nodes from `stack`, or until it is empty, and adds their number to `expanded`.
-/// Returns the trail of a solution, if it meets one.
+/// Returns the path of a solution, if it meets one. The stack then still holds all that is left to search.
 pub(super) fn expand<H: Heuristic>(
     rules: &Rules<H>,
     stack: &mut Vec<Frame<H::Node>>,
+    paths: &mut PathTree,
     leads: &mut Leads<H::Node>,
     quota: u64,
     expanded: &mut u64,
-) -> Option<Trail> {
+) -> Option<PathId> {
     with_best_instructions(
         #[inline(always)]
         || {
@@ -116,7 +55,7 @@ pub(super) fn expand<H: Heuristic>(
                     moves = batch.keep_within_bound::<1>(rules, moves);
                 }
                 batch.note_leads(MoveSet(listed.0 & !moves.0), leads);
-                if let Some(solution) = batch.push_children(rules, moves, stack) {
+                if let Some(solution) = batch.push_children(rules, moves, stack, paths) {
                     return Some(solution);
                 }
             }
@@ -175,7 +114,7 @@ impl<H: Heuristic> Batch<H> {
         }
         let mut kept = 0;
         for index in moves.indices() {
-            let cost = parents[index / 4].trail.depth + heuristic.resolve(&mut probes[index]);
+            let cost = parents[index / 4].depth + heuristic.resolve(&mut probes[index]);
             kept |= u64::from(cost < bound) << index;
         }
         MoveSet(kept)
@@ -185,7 +124,7 @@ impl<H: Heuristic> Batch<H> {
     fn note_leads(&self, cut: MoveSet, leads: &mut Leads<H::Node>) {
         let (mut deep, min_depth) = (0, leads.min_depth());
         for (parent, frame) in self.parents.iter().enumerate() {
-            deep |= (u64::from(frame.trail.depth >= min_depth) * u64::from(ALL_OPEN)) << (4 * parent);
+            deep |= (u64::from(frame.depth >= min_depth) * u64::from(ALL_OPEN)) << (4 * parent);
         }
         let mut wanted = cut.0 & deep;
         while wanted != 0 {
@@ -202,26 +141,33 @@ impl<H: Heuristic> Batch<H> {
         rules: &Rules<H>,
         moves: MoveSet,
         stack: &mut Vec<Frame<H::Node>>,
-    ) -> Option<Trail> {
+        paths: &mut PathTree,
+    ) -> Option<PathId> {
         let Rules { heuristic, pruning, .. } = *rules;
-        let first_child = stack.len();
+        let (first_child, parents) = (stack.len(), paths.add(self.parents.iter().map(|frame| frame.path)));
         stack.extend(moves.indices().map(|index| {
             let (parent, pruning_state) =
                 (&self.parents[index / 4], self.pruning_states.as_flattened()[index]);
             pruning.prefetch(pruning_state);
             Frame {
                 node: parent.node.clone(),
-                trail: parent.trail.then(Direction::from_index(index)),
+                path: parents.child(index),
+                depth: parent.depth + 1,
                 pruning_state,
                 open: ALL_OPEN,
             }
         }));
-        for (child, index) in stack[first_child..].iter_mut().zip(moves.indices()) {
+        let (children, mut has_solution) = (&mut stack[first_child..], false);
+        for (child, index) in children.iter_mut().zip(moves.indices()) {
             let probes = [&self.probes[0][index], &self.probes[H::PARTS - 1][index]];
-            if heuristic.apply(&mut child.node, probes) == 0 {
-                return Some(child.trail);
-            }
+            has_solution |= heuristic.apply(&mut child.node, probes) == 0;
         }
-        None
+        if has_solution { shortest_solution::<H>(children) } else { None }
     }
+}
+
+#[cold]
+fn shortest_solution<H: Heuristic>(frames: &[Frame<H::Node>]) -> Option<PathId> {
+    let solved = frames.iter().filter(|frame| H::estimate(&frame.node) == 0);
+    solved.min_by_key(|frame| frame.depth).map(|frame| frame.path)
 }

@@ -1,99 +1,92 @@
-//! Iterative-deepening A* (Korf, 1985).
+//! The iterations of IDA* (Korf, 1985). Each follows the leads of the one before, and then searches its tree.
 
-use super::depth_first::{Rules, Trail};
+use std::sync::Arc;
+
+use super::frame::Rules;
+use super::interface::{Ending, NodeCount, Quota, Search};
 use super::leads::Leads;
-use super::parallel::{Worker, search_tree};
-use super::{LegalMoves, Proof, clock_stride};
-use crate::budget::{Budget, Limit};
-use crate::heuristic::{Cells, Guide, Guided, Heuristic};
-use crate::puzzle::{Direction, Problem};
+use super::legal::LegalMoves;
+use super::paths::Backlog;
+use super::stack::Stack;
+use super::team;
+use crate::heuristic::{AnyHeuristic, Cells, Heuristic, WithHeuristic};
+use crate::puzzle::Problem;
 use crate::table::Pruning;
 
 const MIN_LEADS: usize = 16;
 
-/// The iteration that is about to begin.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Iteration {
-    /// It finds a solution of `proof.lower_bound` moves, or shows that there is none.
-    pub proof: Proof,
-    /// The nodes of the iteration before, if this search ran one.
-    pub previous_nodes: Option<u64>,
-}
+pub(crate) fn ida_star(heuristic: &AnyHeuristic, pruning: Pruning, problem: &Problem) -> Box<dyn Search> {
+    struct Start<'a>(Pruning, &'a Problem);
 
-/// One run of IDA*. It starts from the bound in `proof`, so a run that was cut short can be taken up again.
-pub(crate) struct IdaStar<'a> {
-    pub problem: &'a Problem,
-    pub pruning: &'a Pruning,
-    pub budget: Budget<'a>,
-    pub proof: &'a mut Proof,
-    /// Asked before each iteration.
-    pub go_on: &'a mut dyn FnMut(Iteration) -> bool,
-}
+    impl WithHeuristic for Start<'_> {
+        type Output = Box<dyn Search>;
 
-impl IdaStar<'_> {
-    /// A shortest solution, or `None` if `go_on` declined first.
-    pub fn solve(self, guide: Guide) -> Result<Option<Vec<Direction>>, Limit> {
-        guide.run(self)
-    }
-
-    /// The whole path of which `trail` knows the start.
-    fn retrace<H: Heuristic>(
-        &mut self,
-        mut rules: Rules<H>,
-        mut node: H::Node,
-        mut trail: Trail,
-    ) -> Result<Vec<Direction>, Limit> {
-        let (length, slice) = (rules.bound, clock_stride(self.problem.shape()));
-        let mut moves = Vec::with_capacity(length as usize);
-        loop {
-            for direction in trail.first_moves() {
-                node = rules.heuristic.child(&node, direction);
-                moves.push(direction);
-            }
-            if H::estimate(&node) == 0 {
-                return Ok(moves);
-            }
-            rules.bound = length - moves.len() as u32;
-            trail = search_tree(&rules, node.clone(), self.budget, slice, &mut self.proof.nodes_expanded)?
-                .expect("a solution was just found through this board");
+        fn run<H: Heuristic>(self, heuristic: &Arc<H>) -> Self::Output {
+            let Self(pruning, problem) = self;
+            Box::new(IdaStar {
+                heuristic: Arc::clone(heuristic),
+                pruning,
+                legal: LegalMoves::new(problem.shape()),
+                root: heuristic.root(problem),
+                stack: Stack::new(Leads::none()),
+                on_leads: Some(0),
+                previous_nodes: 0,
+                nodes: 0,
+            })
         }
     }
+    heuristic.run(Start(pruning, problem))
 }
 
-impl Guided for IdaStar<'_> {
-    type Output = Result<Option<Vec<Direction>>, Limit>;
+struct IdaStar<H: Heuristic> {
+    heuristic: Arc<H>,
+    pruning: Pruning,
+    legal: LegalMoves,
+    root: H::Node,
+    stack: Stack<H>,
+    /// While the stack holds leads, the nodes spent on them. They get as many as the last iteration took.
+    on_leads: Option<u64>,
+    /// The nodes in the trees of the last iteration and of this one.
+    previous_nodes: u64,
+    nodes: u64,
+}
 
-    fn run<H: Heuristic>(mut self, heuristic: &H) -> Self::Output {
-        let (legal, slice) = (LegalMoves::new(self.problem.shape()), clock_stride(self.problem.shape()));
-        let root = heuristic.root(self.problem);
-        if H::estimate(&root) == 0 {
-            return Ok(Some(Vec::new()));
-        }
-        *self.proof = self.proof.with(H::estimate(&root), 0);
-        let (mut previous_nodes, mut leads) = (None, Leads::none());
-        while (self.go_on)(Iteration { proof: *self.proof, previous_nodes }) {
-            let rules = Rules {
-                heuristic,
-                pruning: self.pruning,
-                legal: &legal,
-                bound: self.proof.lower_bound as u32,
-            };
-            let (mut worker, previous) =
-                (Worker::new(&rules, self.budget, slice), previous_nodes.unwrap_or(0));
-            let mut ending = worker.follow(leads, previous);
-            let followed = worker.expanded;
-            if matches!(ending, Ok(None)) {
-                worker.leads = Leads::up_to(MIN_LEADS + previous as usize / 4, H::cells(&root).heap_bytes());
-                ending = worker.search(root.clone());
+impl<H: Heuristic> Search for IdaStar<H> {
+    fn estimate(&self) -> usize {
+        H::estimate(&self.root) as usize
+    }
+
+    fn run(&mut self, bound: usize, backlog: &mut Backlog, quota: Quota, nodes: &mut NodeCount) -> Ending {
+        let Self { heuristic, pruning, legal, root, stack, .. } = self;
+        let rules = Rules { heuristic: &**heuristic, pruning, legal, root, bound: bound as u32 };
+        if let Some(spent) = &mut self.on_leads {
+            let first = *spent;
+            while !stack.is_empty() && *spent < self.previous_nodes {
+                let (slice, before) = (legal.clock_stride().min(self.previous_nodes - *spent), *spent);
+                let ending = stack.expand(&rules, slice, quota.budget, spent);
+                nodes.on_leads += *spent - before;
+                if ending != Ok(None) {
+                    return ending;
+                } else if !stack.is_empty() {
+                    quota.check(*spent - first)?;
+                }
             }
-            self.proof.nodes_expanded += worker.expanded;
-            (previous_nodes, leads) = (Some(worker.expanded - followed), worker.leads);
-            if let Some(trail) = ending? {
-                return self.retrace(rules, root, trail).map(Some);
-            }
-            // All solutions have the same parity.
-            self.proof.lower_bound += 2;
+            stack.clear();
+            let count = MIN_LEADS + self.previous_nodes as usize / 4;
+            (stack.leads, self.on_leads) = (Leads::up_to(count, H::cells(root).heap_bytes()), None);
         }
-        Ok(None)
+        let before = self.nodes;
+        let ending = team::search(&rules, stack, backlog, quota, &mut self.nodes);
+        nodes.in_tree += self.nodes - before;
+        if ending == Ok(None) {
+            stack.push_leads();
+            (self.on_leads, self.previous_nodes) = (Some(0), std::mem::take(&mut self.nodes));
+        }
+        ending
+    }
+
+    fn set_aside(&mut self, backlog: &mut Backlog) {
+        // Leads repeat parts of the tree, so nothing is lost with them.
+        if self.on_leads.is_some() { self.stack.clear() } else { self.stack.give_all(backlog) }
     }
 }

@@ -3,7 +3,8 @@
 //!
 //! Leads only find solutions sooner. A bound is raised by nothing but a search of the whole tree.
 
-use super::depth_first::Frame;
+use super::frame::Frame;
+use super::paths::PathId;
 
 /// Leads are not counted against the memory limit, so they take no more than this.
 const MAX_BYTES: usize = 1 << 18;
@@ -46,6 +47,10 @@ impl<N> Leads<N> {
         self.frames.push(frame);
     }
 
+    pub fn paths(&mut self) -> impl Iterator<Item = &mut PathId> {
+        self.frames.iter_mut().map(|frame| &mut frame.path)
+    }
+
     pub fn merge(&mut self, other: Self) {
         other.frames.into_iter().for_each(|frame| self.add(frame));
     }
@@ -53,17 +58,17 @@ impl<N> Leads<N> {
     /// Frees a third or more.
     #[cold]
     fn drop_shallowest(&mut self) {
-        let mut depths: Vec<u32> = self.frames.iter().map(|frame| frame.trail.len()).collect();
+        let mut depths: Vec<u32> = self.frames.iter().map(|frame| frame.depth).collect();
         if !depths.is_empty() {
             let min_depth = *depths.select_nth_unstable(self.frames.len() / 3).1 + 1;
-            self.frames.retain(|frame| frame.trail.len() >= min_depth);
+            self.frames.retain(|frame| frame.depth >= min_depth);
             self.min_depth = min_depth;
         }
     }
 
     /// A stack with the deepest on top.
     pub fn into_stack(mut self) -> Vec<Frame<N>> {
-        self.frames.sort_by_cached_key(|frame| frame.trail.len());
+        self.frames.sort_by_cached_key(|frame| frame.depth);
         self.frames
     }
 }

@@ -72,19 +72,16 @@ impl<N: Send + 'static> Tree<N> {
         self.branches.len() as NodeId
     }
 
+    /// Makes room for the children of one node. If there is none, the tree is as it was.
     #[inline(always)]
-    pub fn push(
-        &mut self,
-        node: N,
-        parent: NodeId,
-        direction: Direction,
-        budget: &Budget,
-    ) -> Result<NodeId, Limit> {
-        if self.branches.len() >= self.allowed {
-            self.grow(budget)?;
-        }
+    pub fn make_room(&mut self, budget: &Budget) -> Result<(), Limit> {
+        if self.branches.len() + Direction::ALL.len() > self.allowed { self.grow(budget) } else { Ok(()) }
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, node: N, parent: NodeId, direction: Direction) -> NodeId {
         self.branches.push(Branch { node, parent, direction: Some(direction) });
-        Ok(self.len() - 1)
+        self.len() - 1
     }
 
     /// Forgets the newest node, which must not be in the index.
@@ -131,10 +128,7 @@ impl<N: Send + 'static> Tree<N> {
         if allowed >= NodeId::MAX as usize || bytes > budget.memory().capacity() / 4 * 3 {
             return Err(Limit::Memory);
         }
-        match &mut self.reservation {
-            Some(reservation) => reservation.resize(bytes)?,
-            None => self.reservation = Some(budget.memory().reserve(bytes)?),
-        }
+        budget.memory().resize(&mut self.reservation, bytes)?;
         self.branches.try_reserve_exact(allowed - self.branches.len()).map_err(|_| Limit::Memory)?;
         self.allowed = allowed;
         if allowed > SPLIT_AT && self.index.len() == 1 {

@@ -5,12 +5,14 @@
 //! own, so that a cancelled call does not lose the work.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 use std::{fmt, io, panic, thread};
 
+use parking_lot::{Condvar, Mutex};
+
 use crate::budget::{Budget, Limit, Reservation, Resources};
-use crate::heuristic::TableGuide;
+use crate::heuristic::AnyHeuristic;
 use crate::puzzle::Layout;
 use crate::table::{TableId, TableSet, Tier};
 
@@ -30,51 +32,42 @@ pub(crate) trait TableStore: fmt::Debug + Send + Sync {
 }
 
 pub(super) struct Resident {
-    pub guide: TableGuide,
+    pub id: TableId,
+    pub bytes: usize,
+    pub heuristic: AnyHeuristic,
     /// Large tables are the operator's choice, and lie outside the memory budget.
     _memory: Option<Reservation>,
 }
 
-impl Resident {
-    pub fn id(&self) -> TableId {
-        self.guide.tables().header().id
-    }
-
-    pub fn bytes(&self) -> usize {
-        self.guide.tables().memory_bytes()
-    }
-}
-
 /// Better tables than a search has now.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Upgrade {
+pub(super) struct Offer {
     pub id: TableId,
     /// About how long they take to fetch.
     pub cost: Duration,
-    /// How much longer searching without them is the better bet.
-    pub unpaid: Duration,
-    /// Whether they are on their way already.
-    pub is_fetching: bool,
-}
-
-impl Upgrade {
-    /// How long to search before the `turn`th wait. Even with the tables on their way, an easy board is sooner solved.
-    pub fn time_without(self, turn: u32) -> Duration {
-        if self.is_fetching { self.cost.saturating_mul(turn) / 16 } else { self.unpaid }
-    }
+    /// How much longer searching without them is the better bet. `None` once they are on their way.
+    pub unpaid: Option<Duration>,
 }
 
 #[derive(Default)]
-struct State {
-    residents: HashMap<Layout, (Arc<Resident>, Instant)>,
+struct Holdings {
+    /// Each with the number of its last use.
+    residents: HashMap<Layout, (Arc<Resident>, u64)>,
+    uses: u64,
     accounts: HashMap<TableId, Account>,
 }
 
 #[derive(Default)]
 struct Account {
     paid: Duration,
-    fetching: bool,
+    fetching_since: Option<Instant>,
     failed_at: Option<Instant>,
+}
+
+impl Account {
+    fn has_just_failed(&self) -> bool {
+        self.failed_at.is_some_and(|failed| failed.elapsed() <= RETRY_AFTER)
+    }
 }
 
 pub(super) struct TableCache {
@@ -83,7 +76,7 @@ pub(super) struct TableCache {
     long_lived: bool,
     /// Tiny tables stay for good, and are found without a lock: their searches take a microsecond.
     tiny: [OnceLock<Arc<Resident>>; TINY_SLOTS],
-    state: Mutex<State>,
+    state: Mutex<Holdings>,
     fetched: Condvar,
     /// Small tables are built one at a time, which bounds the threads and memory that requests can set to work.
     building: Mutex<()>,
@@ -115,25 +108,24 @@ impl TableCache {
 
     /// The best tables in memory.
     pub fn resident(&self, layout: Layout) -> Option<Arc<Resident>> {
-        let mut state = self.lock();
+        let mut state = self.state.lock();
+        let now = state.next_use();
         let (resident, last_used) = state.residents.get_mut(&layout)?;
-        *last_used = Instant::now();
+        *last_used = now;
         Some(Arc::clone(resident))
     }
 
     pub fn residents(&self) -> Vec<Arc<Resident>> {
         let mut residents: Vec<_> =
-            self.lock().residents.values().map(|(resident, _)| Arc::clone(resident)).collect();
-        residents.sort_by_key(|resident| resident.id());
+            self.state.lock().residents.values().map(|(resident, _)| Arc::clone(resident)).collect();
+        residents.sort_by_key(|resident| resident.id);
         residents
     }
 
-    /// The next tables to aim for, if any beat `current`.
-    pub fn upgrade(&self, layout: Layout, current: Option<&Resident>) -> Option<Upgrade> {
-        let current = current.map(Resident::id);
+    /// Of the tables that beat those `held`, the ones that can be had soonest.
+    pub fn offer(&self, layout: Layout, held: Option<TableId>) -> Option<Offer> {
         let offer = |tier| {
-            let id = TableId::new(layout, tier)
-                .filter(|&id| current.is_none_or(|held| !held.is_tiny() && held < id))?;
+            let id = TableId::new(layout, tier).filter(|&id| held < Some(id))?;
             let stored_bytes =
                 self.store.as_ref().filter(|_| id.is_stored()).and_then(|store| store.stored_bytes(id));
             let (cost, price) = match stored_bytes {
@@ -142,40 +134,36 @@ impl TableCache {
                 None if tier == Tier::Small => (id.small_build_cost().0, id.small_build_cost().0),
                 None => return None,
             };
-            let mut state = self.lock();
-            let account = state.accounts.entry(id).or_default();
-            let unpaid = if account.fetching { Duration::ZERO } else { price.saturating_sub(account.paid) };
-            account.failed_at.is_none_or(|failed| failed.elapsed() > RETRY_AFTER).then_some(Upgrade {
-                id,
-                cost,
-                unpaid,
-                is_fetching: account.fetching,
-            })
+            let mut state = self.state.lock();
+            let account = Some(state.accounts.entry(id).or_default()).filter(|it| !it.has_just_failed())?;
+            let unpaid = account.fetching_since.is_none().then(|| price.saturating_sub(account.paid));
+            // Tables that are overdue may take as long again.
+            let due = cost.max(account.fetching_since.map_or(Duration::ZERO, |since| since.elapsed()));
+            Some((unpaid.unwrap_or_default() + due, Offer { id, cost, unpaid }))
         };
         // On a tie, the first.
-        [Tier::Large, Tier::Small].into_iter().filter_map(offer).min_by_key(|upgrade| upgrade.unpaid)
+        [Tier::Large, Tier::Small]
+            .into_iter()
+            .filter_map(offer)
+            .min_by_key(|&(due, _)| due)
+            .map(|(_, offer)| offer)
     }
 
-    /// Counts time that was spent for want of `upgrade`.
-    pub fn pay(self: &Arc<Self>, upgrade: Upgrade, time: Duration) {
-        self.lock().accounts.entry(upgrade.id).or_default().paid += time;
-        if time >= upgrade.unpaid {
-            self.start_fetching(upgrade.id);
+    /// Counts time that was spent for want of the tables on offer, and fetches them once they are paid for.
+    pub fn pay(self: &Arc<Self>, offer: Offer, time: Duration) {
+        self.state.lock().accounts.entry(offer.id).or_default().paid += time;
+        if offer.unpaid.is_some_and(|unpaid| time >= unpaid) {
+            self.fetch(offer.id);
         }
     }
 
-    /// Fetches tables, and waits within `budget` until that has succeeded or failed.
-    pub fn wait_for(self: &Arc<Self>, id: TableId, budget: Budget) -> Result<(), Limit> {
-        self.start_fetching(id);
+    /// Waits within `budget` until a fetch has succeeded or failed.
+    pub fn wait_for(&self, id: TableId, budget: Budget) -> Result<(), Limit> {
         self.resources.cores.rest(|| {
-            let mut state = self.lock();
-            while state.accounts.get(&id).is_some_and(|account| account.fetching) {
+            let mut state = self.state.lock();
+            while state.accounts.get(&id).is_some_and(|account| account.fetching_since.is_some()) {
                 budget.check()?;
-                state = self
-                    .fetched
-                    .wait_timeout(state, Duration::from_millis(1))
-                    .unwrap_or_else(PoisonError::into_inner)
-                    .0;
+                self.fetched.wait_for(&mut state, Duration::from_millis(1));
             }
             Ok(())
         })
@@ -183,34 +171,38 @@ impl TableCache {
 
     /// Loads or builds tables of either tier on the calling thread.
     pub fn preload(&self, id: TableId, progress: &(dyn Fn(f64) + Sync)) -> io::Result<()> {
-        if !self.lock().holds(id) {
+        if !self.state.lock().holds(id) {
             self.admit(self.load_or_build(id, progress)?)?;
         }
         Ok(())
     }
 
-    fn start_fetching(self: &Arc<Self>, id: TableId) {
-        let mut state = self.lock();
+    /// Has tables loaded or built in the background.
+    pub fn fetch(self: &Arc<Self>, id: TableId) {
+        let mut state = self.state.lock();
         if state.holds(id) {
             return;
         }
         let account = state.accounts.entry(id).or_default();
-        if account.fetching || account.failed_at.is_some_and(|failed| failed.elapsed() <= RETRY_AFTER) {
+        if account.fetching_since.is_some() || account.has_just_failed() {
             return;
         }
         let cache = Arc::clone(self);
         let fetch = move || {
-            let fetched = panic::catch_unwind(panic::AssertUnwindSafe(|| cache.fetch(id))).unwrap_or(false);
+            let fetched =
+                panic::catch_unwind(panic::AssertUnwindSafe(|| cache.fetch_now(id))).unwrap_or(false);
             let failed_at = (!fetched).then(Instant::now);
-            cache.lock().accounts.insert(id, Account { failed_at, ..Account::default() });
+            cache.state.lock().accounts.insert(id, Account { failed_at, ..Account::default() });
             cache.fetched.notify_all();
         };
-        account.fetching = thread::Builder::new().name("tables".into()).spawn(fetch).is_ok();
-        account.failed_at = (!account.fetching).then(Instant::now);
+        match thread::Builder::new().name("tables".into()).spawn(fetch) {
+            Ok(_) => account.fetching_since = Some(Instant::now()),
+            Err(_) => account.failed_at = Some(Instant::now()),
+        }
     }
 
     /// Never builds a large table. Returns whether the tables are now in memory.
-    fn fetch(&self, id: TableId) -> bool {
+    fn fetch_now(&self, id: TableId) -> bool {
         let admitted = match id.tier() {
             Tier::Large => match self.store.as_ref().and_then(|store| store.load(id)) {
                 Some(tables) => self.admit(tables),
@@ -236,15 +228,17 @@ impl TableCache {
     }
 
     fn admit(&self, tables: TableSet) -> io::Result<()> {
-        let id = tables.header().id;
-        let memory = (id.tier() == Tier::Small).then(|| self.reserve(tables.memory_bytes())).transpose()?;
-        let resident = Arc::new(Resident { guide: TableGuide::new(tables), _memory: memory });
+        let (id, bytes) = (tables.header().id, tables.memory_bytes());
+        let memory = (id.tier() == Tier::Small).then(|| self.reserve(bytes)).transpose()?;
+        let resident =
+            Arc::new(Resident { id, bytes, heuristic: AnyHeuristic::of_tables(tables), _memory: memory });
         if let Some(slot) = self.tiny_slot(id.layout()) {
             slot.get_or_init(|| Arc::clone(&resident));
         }
-        let mut state = self.lock();
+        let mut state = self.state.lock();
         if !state.holds(id) {
-            state.residents.insert(id.layout(), (resident, Instant::now()));
+            let now = state.next_use();
+            state.residents.insert(id.layout(), (resident, now));
         }
         // Searches need the rest.
         let allowance = self.resources.memory.capacity() / 4;
@@ -270,36 +264,37 @@ impl TableCache {
 
     /// Drops one set of small tables, unless dropping them all would still leave no room for `bytes`.
     fn evict_for(&self, bytes: usize) -> bool {
-        let mut state = self.lock();
+        let mut state = self.state.lock();
         bytes <= self.resources.memory.available() + state.evictable_bytes() && state.evict(None)
-    }
-
-    fn lock(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl State {
-    /// Whether these tables, or better ones, are in memory.
-    fn holds(&self, id: TableId) -> bool {
-        self.residents.get(&id.layout()).is_some_and(|(resident, _)| resident.id() >= id)
+impl Holdings {
+    fn next_use(&mut self) -> u64 {
+        self.uses += 1;
+        self.uses
     }
 
-    fn evictable(&self) -> impl Iterator<Item = &(Arc<Resident>, Instant)> {
+    /// Whether these tables, or better ones, are in memory.
+    fn holds(&self, id: TableId) -> bool {
+        self.residents.get(&id.layout()).is_some_and(|(resident, _)| resident.id >= id)
+    }
+
+    fn evictable(&self) -> impl Iterator<Item = &(Arc<Resident>, u64)> {
         self.residents
             .values()
-            .filter(|(resident, _)| resident.id().tier() == Tier::Small && !resident.id().is_tiny())
+            .filter(|(resident, _)| resident.id.tier() == Tier::Small && !resident.id.is_tiny())
     }
 
     fn evictable_bytes(&self) -> usize {
-        self.evictable().map(|(resident, _)| resident.bytes()).sum()
+        self.evictable().map(|(resident, _)| resident.bytes).sum()
     }
 
     /// Drops the small tables that were used longest ago, if there are any but `keep`.
     fn evict(&mut self, keep: Option<TableId>) -> bool {
-        let candidates = self.evictable().filter(|(resident, _)| Some(resident.id()) != keep);
+        let candidates = self.evictable().filter(|(resident, _)| Some(resident.id) != keep);
         let oldest =
-            candidates.min_by_key(|(_, last_used)| *last_used).map(|(resident, _)| resident.id().layout());
+            candidates.min_by_key(|(_, last_used)| *last_used).map(|(resident, _)| resident.id.layout());
         oldest.is_some_and(|layout| self.residents.remove(&layout).is_some())
     }
 }
@@ -307,5 +302,29 @@ impl State {
 impl fmt::Debug for TableCache {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("TableCache").field("store", &self.store).finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::puzzle::Shape;
+
+    #[test]
+    fn the_small_tables_used_longest_ago_go_first() {
+        let ids = TableId::all_of(Shape::new(3, 4).unwrap()).filter(|id| id.tier() == Tier::Small);
+        let [a, b, c, d] = ids.collect::<Vec<_>>().try_into().unwrap();
+        let build = |id| TableSet::build(id, &Resources::new(1, 0).cores, &|_| {}).unwrap();
+        // Tables may hold a quarter of the memory, and so two and a half sets.
+        let cache = TableCache::new(Arc::new(Resources::new(1, 10 * build(a).memory_bytes())), None, false);
+        let after_admitting = |id| {
+            cache.admit(build(id)).unwrap();
+            cache.residents().iter().map(|resident| resident.id).collect::<Vec<_>>()
+        };
+        after_admitting(a);
+        assert_eq!(after_admitting(b), [a, b]);
+        cache.resident(a.layout());
+        assert_eq!(after_admitting(c), [a, c]);
+        assert_eq!(after_admitting(d), [c, d]);
     }
 }

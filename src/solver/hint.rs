@@ -2,7 +2,8 @@
 
 use std::time::Instant;
 
-use super::{Options, Outcome, Solution, Solver};
+use super::driver::Driver;
+use super::{Algorithm, Options, Outcome, Solution, Solver};
 use crate::puzzle::{Problem, Puzzle, Slide};
 
 /// The best next moves, from [`Solver::hint`].
@@ -47,7 +48,7 @@ impl Solver {
     /// # Ok::<(), tilepath::NotationError>(())
     /// ```
     pub fn hint(&self, puzzle: &Puzzle, options: &Options) -> Hint {
-        let budget = self.budget(options, puzzle.shape(), Instant::now());
+        let (started, proving) = (Instant::now(), options.clone().algorithm(Algorithm::IdaStar));
         let solution = self.solve(puzzle, options);
         let mut complete = matches!(solution.outcome(), Outcome::Optimal | Outcome::Unsolvable);
         let mut best_moves = Vec::new();
@@ -57,7 +58,8 @@ impl Solver {
             for (direction, _) in puzzle.shape().neighbours(puzzle.start().blank()) {
                 let mut is_as_good = || {
                     let next = problem.after(&[back.inverse().direction(direction)]);
-                    let distance = self.distance_within(&next, length - 1..=length + 1, budget);
+                    let distance =
+                        Driver::new(self, &next, &proving, started).distance_within(length - 1..=length + 1);
                     complete &= distance.is_ok();
                     distance == Ok(length - 1)
                 };

@@ -2,11 +2,10 @@
 
 use std::time::Instant;
 
-use super::{Options, Outcome, Solution, Solver};
-use crate::budget::{Budget, Limit};
-use crate::heuristic::Guide;
+use super::driver::Driver;
+use super::{Algorithm, Options, Outcome, Solution, Solver};
+use crate::budget::Limit;
 use crate::puzzle::{Convention, Direction, Moves, Problem, Puzzle};
-use crate::search::SolutionGraph;
 
 /// The shortest solutions of a puzzle, from [`Solver::list_solutions`].
 #[derive(Clone, Debug)]
@@ -71,8 +70,7 @@ impl Solver {
         convention: Convention,
         limit: usize,
     ) -> Listing {
-        let options = options.clone().require_optimal(true);
-        let budget = self.budget(&options, puzzle.shape(), Instant::now());
+        let (options, started) = (options.clone().require_optimal(true), Instant::now());
         let proof = self.solve(puzzle, &options);
         let total = (proof.outcome() == Outcome::Unsolvable).then_some(0);
         let none =
@@ -81,48 +79,22 @@ impl Solver {
             return none;
         };
         let order = Direction::ALL.map(|letter| back.inverse().direction(convention.convert(letter)));
-        let graph = self.solution_graph(&problem, length, order, budget);
+        let (counting, _core) = (options.algorithm(Algorithm::Auto), self.resources.cores.occupy());
+        let (count, ending) = Driver::new(self, &problem, &counting, started).count(length, order);
+        let graph = count.graph();
 
         let wanted = graph.total().unwrap_or(u64::MAX).min(limit.min(Listing::MAX_LIMIT) as u64) as usize;
-        let memory = budget.memory().reserve(wanted * length);
+        let memory = self.resources.memory.reserve(wanted * length);
         let solutions = graph.solutions().take(wanted).map(|mut moves| {
             back.turn_moves(&mut moves);
             assert!(puzzle.is_solved_by(&moves), "a listed solution misses the goal");
             Moves::from(moves)
         });
-        if memory.is_err() || (graph.limit.is_some() && graph.solutions().next().is_none()) {
-            let limit = graph.limit.unwrap_or(Limit::Memory);
+        if memory.is_err() || (ending.is_err() && graph.solutions().next().is_none()) {
+            let limit = ending.err().unwrap_or(Limit::Memory);
             let proof = Solution::limit_reached(length, limit, none.proof.stats().clone());
             return Listing { outcome: Outcome::LimitReached, proof, ..none };
         }
         Listing { move_count: Some(length), total: graph.total(), solutions: solutions.collect(), ..none }
-    }
-
-    /// Counting takes several times the search of a proof, so better tables may pay here that did not there.
-    fn solution_graph(
-        &self,
-        problem: &Problem,
-        length: usize,
-        order: [Direction; 4],
-        budget: Budget,
-    ) -> SolutionGraph {
-        let (layout, _core) = (problem.layout(), self.resources.cores.occupy());
-        loop {
-            let tables = self.cache.tiny(layout).cloned().or_else(|| self.cache.resident(layout));
-            let guide =
-                tables.as_ref().map_or(Guide::LinearConflict(layout), |tables| Guide::Tables(&tables.guide));
-            let upgrade = if guide.is_exact() { None } else { self.cache.upgrade(layout, tables.as_deref()) };
-            let in_reach = |time| budget.remaining().is_none_or(|remaining| time < remaining / 2);
-            let Some(upgrade) = upgrade.filter(|upgrade| in_reach(upgrade.unpaid + upgrade.cost)) else {
-                return SolutionGraph::new(guide, problem, length, order, budget);
-            };
-            let started = Instant::now();
-            let graph =
-                SolutionGraph::new(guide, problem, length, order, budget.at_most(upgrade.time_without(1)));
-            self.cache.pay(upgrade, started.elapsed());
-            if graph.limit != Some(Limit::Time) || self.cache.wait_for(upgrade.id, budget).is_err() {
-                return graph;
-            }
-        }
     }
 }

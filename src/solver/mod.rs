@@ -2,17 +2,16 @@
 
 mod builder;
 mod cache;
-mod distance;
-mod forecast;
+mod driver;
 #[cfg(test)]
 mod game_tests;
 mod hint;
 mod listing;
 mod options;
-mod plan;
-mod prover;
+mod policy;
 mod scramble;
 mod solution;
+mod tables;
 mod verify;
 
 use std::io;
@@ -22,16 +21,15 @@ use std::time::Instant;
 pub use builder::SolverBuilder;
 use cache::TableCache;
 pub(crate) use cache::TableStore;
+use driver::{Driver, Found};
 pub use hint::Hint;
 pub use listing::Listing;
 pub use options::{Algorithm, Options};
-use plan::{Answers, Plan, Report};
-use prover::Prover;
 pub use scramble::{ScrambleError, ScrambleOptions, Scrambles};
 pub use solution::{Outcome, Solution, Stats};
 pub use verify::{Verdict, Verification, VerifyOptions};
 
-use crate::budget::{Budget, Resources};
+use crate::budget::{Budget, Limit, Resources};
 use crate::puzzle::{Board, Layout, Problem, Puzzle, Shape};
 use crate::table::{TableId, Tier};
 
@@ -112,16 +110,36 @@ impl Solver {
         (has_table || !puzzle.is_solvable()).then(|| self.solve(puzzle, options))
     }
 
-    fn run(&self, puzzle: &Puzzle, options: &Options, report: Report) -> Solution {
+    fn run(
+        &self,
+        puzzle: &Puzzle,
+        options: &Options,
+        mut report: Option<&mut dyn FnMut(&Solution)>,
+    ) -> Solution {
         let started = Instant::now();
         let Some((problem, back)) = Problem::normalise(puzzle) else {
             return Solution::unsolvable(puzzle, started.elapsed());
         };
-        let budget = self.budget(options, puzzle.shape(), started);
-        let prover = Prover::new(&problem, options.algorithm, &self.cache);
+        let solution = |driver: &Driver, best: Option<Found>, limit| {
+            let (bound, stats) = (driver.lower_bound(), driver.stats());
+            match best.filter(|(moves, _)| options.accepts_feasible() || moves.len() <= bound) {
+                Some((mut moves, algorithm)) => {
+                    back.turn_moves(&mut moves);
+                    Solution::solved(puzzle, moves.into(), bound, Stats { algorithm, ..stats })
+                }
+                None => Solution::limit_reached(bound, limit, stats),
+            }
+        };
+        let mut driver = Driver::new(self, &problem, options, started);
         // A lookup in an exact table is over before a helper could be recalled.
-        let _core = (!prover.guide().is_exact()).then(|| self.resources.cores.occupy());
-        Plan::new(&problem, options, budget, prover, Answers::new(puzzle, back, started, report)).run()
+        let _core = (!driver.is_exact()).then(|| self.resources.cores.occupy());
+        let ending = driver.run(&mut |driver| {
+            if let Some(report) = &mut report {
+                report(&solution(driver, driver.best().cloned(), Limit::Time));
+            }
+        });
+        let best = driver.take_best();
+        solution(&driver, best, ending.err().unwrap_or(Limit::Time))
     }
 
     fn budget<'a>(&'a self, options: &'a Options, shape: Shape, started: Instant) -> Budget<'a> {
@@ -159,11 +177,11 @@ impl Solver {
 
     pub(crate) fn tables_in_use(&self) -> Vec<TableInfo> {
         let info = |resident: Arc<cache::Resident>| {
-            let header = resident.guide.tables().header();
+            let header = resident.heuristic.tables()?.header();
             let description = format!("{}: {}", header.id, header.contents);
-            TableInfo { shape: header.id.layout().shape, description, bytes: resident.bytes() }
+            Some(TableInfo { shape: header.id.layout().shape, description, bytes: resident.bytes })
         };
-        self.cache.residents().into_iter().map(info).collect()
+        self.cache.residents().into_iter().filter_map(info).collect()
     }
 
     pub(crate) fn resources(&self) -> &Resources {

@@ -1,14 +1,14 @@
 //! The inner loop of the learned score: AVX2 where the processor has it, and a portable twin.
 
-/// How many numbers a [`Row`] holds.
+/// How many numbers a [`Vector`] holds.
 pub(crate) const LANES: usize = 16;
 
 /// One vector register of weights.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(C, align(32))]
-pub(crate) struct Row(pub [i16; LANES]);
+pub(crate) struct Vector(pub [i16; LANES]);
 
-impl Row {
+impl Vector {
     /// The dot product, wrapping as the vector instructions do.
     #[inline]
     pub fn dot(&self, other: &Self) -> i32 {
@@ -17,7 +17,7 @@ impl Row {
 }
 
 /// A row for every value of a byte, so that no index needs a check.
-pub(crate) type Page = [Row; 256];
+pub(crate) type Page = [Vector; 256];
 
 /// A choice of instructions that this processor can run. Every choice gives the same numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,8 +93,8 @@ mod tests {
         let mut random = Random::new(1);
         let mut page = || -> Page {
             let mut page =
-                std::array::from_fn(|_| Row(std::array::from_fn(|_| random.below(1 << 16) as i16)));
-            page[0] = Row([i16::MIN; LANES]);
+                std::array::from_fn(|_| Vector(std::array::from_fn(|_| random.below(1 << 16) as i16)));
+            page[0] = Vector([i16::MIN; LANES]);
             page
         };
         let (low, high) = (page(), page());

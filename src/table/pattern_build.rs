@@ -122,10 +122,10 @@ impl Graph {
         let orders = factorial(pattern.size());
         let words = orders.div_ceil(64);
         let mut by_row = Pages::zeroed(self.seats.len() * words * 8)?;
-        let mut rows: [Vec<Row>; 2] = Default::default();
+        let mut rows: [Vec<OpenRow>; 2] = Default::default();
         for (number, entries) in as_words(&mut by_row).chunks_mut(words).enumerate() {
             let edges = &self.edges[self.first_edge[number] as usize..self.first_edge[number + 1] as usize];
-            rows[self.seats[number].0].push(Row { edges, entries, unseen: orders });
+            rows[self.seats[number].0].push(OpenRow { edges, entries, unseen: orders });
         }
         let colour = |rows: Vec<_>| Colour::new(rows, words);
         let [light, dark] = rows;
@@ -152,7 +152,7 @@ impl Graph {
     /// Finds the entries at `depth`, and returns how many there are.
     fn advance(&self, last: &Colour, next: &mut Colour, words: usize, depth: u32, cores: &Cores) -> usize {
         let rows_a_share = SHARE_WORDS.div_ceil(words);
-        let last = Level { bits: bytemuck::cast_slice(&last.level), active: &last.active, words };
+        let last = Frontier { bits: bytemuck::cast_slice(&last.level), active: &last.active, words };
         let bitmaps = as_words(&mut next.level)
             .chunks_mut(rows_a_share * words)
             .zip(as_words(&mut next.seen).chunks_mut(rows_a_share * words));
@@ -182,7 +182,7 @@ impl Graph {
 
     /// Sets `level` to the orders that one move reaches from `last`. If there are none, it may leave it stale.
     #[inline(always)]
-    fn gather(&self, edges: &[Edge], last: &Level, level: &mut [u64], union: &mut Union) -> bool {
+    fn gather(&self, edges: &[Edge], last: &Frontier, level: &mut [u64], union: &mut Union) -> bool {
         if !edges.iter().any(|edge| last.active[edge.source()]) {
             return false;
         }
@@ -204,7 +204,7 @@ fn as_words(pages: &mut Pages) -> &mut [u64] {
 }
 
 /// The entries at the last depth. A row that is not active holds stale bits.
-struct Level<'a> {
+struct Frontier<'a> {
     bits: &'a [u64],
     active: &'a [bool],
     words: usize,
@@ -212,14 +212,14 @@ struct Level<'a> {
 
 /// The state of the rows of one colour.
 struct Colour<'a> {
-    rows: Vec<Row<'a>>,
+    rows: Vec<OpenRow<'a>>,
     active: Vec<bool>,
     level: Pages,
     seen: Pages,
 }
 
 impl<'a> Colour<'a> {
-    fn new(rows: Vec<Row<'a>>, words: usize) -> io::Result<Self> {
+    fn new(rows: Vec<OpenRow<'a>>, words: usize) -> io::Result<Self> {
         let bitmap = || Pages::zeroed(rows.len() * words * 8);
         Ok(Self { active: vec![false; rows.len()], level: bitmap()?, seen: bitmap()?, rows })
     }
@@ -233,13 +233,13 @@ impl<'a> Colour<'a> {
     }
 }
 
-struct Row<'a> {
+struct OpenRow<'a> {
     edges: &'a [Edge],
     entries: &'a mut [u64],
     unseen: usize,
 }
 
-impl Row<'_> {
+impl OpenRow<'_> {
     /// Keeps in `level` only what is new, records it at `depth`, and returns its count.
     #[inline(always)]
     fn settle(&mut self, level: &mut [u64], seen: &mut [u64], depth: u32) -> usize {

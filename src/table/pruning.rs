@@ -1,12 +1,14 @@
 //! A finite automaton over moves that cuts paths which an earlier one makes redundant (Taylor and Korf, 1993).
 
+use std::sync::Arc;
+
 use crate::puzzle::Direction;
 
 /// It accepts at least one shortest path between any two boards.
 #[derive(Clone, Debug)]
 pub(crate) struct Pruning {
     /// For each state and direction, the next state.
-    pub(super) next: Vec<[u16; 4]>,
+    pub(super) next: Arc<[[u16; 4]]>,
 }
 
 impl Pruning {
@@ -48,7 +50,7 @@ impl Pruning {
 
     pub(super) fn read(bytes: &[u8]) -> Option<Self> {
         let states: Vec<u16> = bytes.as_chunks().0.iter().map(|&pair| u16::from_le_bytes(pair)).collect();
-        let next = states.as_chunks().0.to_vec();
+        let next = Arc::<[_]>::from(states.as_chunks().0);
         let valid = |&state: &u16| state == Self::CUT || usize::from(state) < next.len();
         (!next.is_empty() && states.iter().all(valid)).then_some(Self { next })
     }

@@ -184,7 +184,7 @@ fn compile(redundant: &[Sequence]) -> Pruning {
             }
         }
     }
-    Pruning { next }
+    Pruning { next: next.into() }
 }
 
 #[cfg(test)]

@@ -1,15 +1,15 @@
 //! Beam search: breadth first, keeping only the boards with the best scores at each depth.
 
+mod ancestry;
 mod cutoff;
 #[cfg(test)]
 mod tests;
-mod trail;
 
+use ancestry::{Ancestry, Branch};
 use cutoff::Histogram;
-use trail::{Branch, Trail};
 
 use super::Check;
-use super::score::{Code, Grid, Score, Step};
+use super::score::{Code, EncodedMove, Encoding, Score};
 use crate::budget::{Budget, Limit, Reservation};
 use crate::puzzle::{Direction, Problem};
 
@@ -40,7 +40,7 @@ pub(super) struct Candidate {
 
 /// The boards at one depth.
 #[derive(Debug, Default)]
-struct Level {
+struct Generation {
     nodes: Vec<Node>,
     boards: Vec<Code>,
 }
@@ -64,21 +64,21 @@ pub(super) struct Beam<'a> {
     cells: usize,
     shorter_than: usize,
     max_width: usize,
-    level: Level,
-    next: Level,
+    level: Generation,
+    next: Generation,
     candidates: Vec<Candidate>,
     score_range: (i32, i32),
     histogram: Histogram,
     /// The hashes of recent boards. Newer ones push older ones out, and a false match only loses a board.
     seen: Vec<u32>,
-    trail: Trail,
+    ancestry: Ancestry,
     has_dropped_boards: bool,
     /// The least [`distance_left`](Self::distance_left) so far, and the first depth that had it.
     nearest: (usize, usize),
     memory: Reservation,
 }
 
-/// The memory of a beam for each unit of width, without its trail.
+/// The memory of a beam for each unit of width, without its ancestry.
 pub(super) fn bytes_per_board(cells: usize) -> usize {
     2 * (size_of::<Node>() + cells * size_of::<Code>())
         + 4 * size_of::<Candidate>()
@@ -96,7 +96,7 @@ impl<'a> Beam<'a> {
     ) -> Result<Self, Limit> {
         let cells = problem.shape().cells();
         let memory = budget.memory().reserve(max_width * bytes_per_board(cells))?;
-        let [mut level, next] = [(); 2].map(|()| Level {
+        let [mut level, next] = [(); 2].map(|()| Generation {
             nodes: Vec::with_capacity(max_width),
             boards: Vec::with_capacity(max_width * cells),
         });
@@ -120,7 +120,7 @@ impl<'a> Beam<'a> {
             histogram: Histogram::default(),
             // Narrow beams need a long memory, or they circle.
             seen: vec![0; (SEEN_SLOTS * max_width).max(1024).next_power_of_two()],
-            trail: Trail::default(),
+            ancestry: Ancestry::default(),
             has_dropped_boards: false,
             nearest: (usize::MAX, 0),
             memory,
@@ -128,7 +128,7 @@ impl<'a> Beam<'a> {
     }
 
     pub fn depth(&self) -> usize {
-        self.trail.depth()
+        self.ancestry.depth()
     }
 
     /// How many boards the newest level has.
@@ -154,7 +154,7 @@ impl<'a> Beam<'a> {
     /// The moves that the beam made until it was nearest to the goal.
     pub fn path_so_far(&self) -> Vec<Direction> {
         let best = self.level.nodes.iter().enumerate().min_by_key(|(_, node)| node.score);
-        let mut moves = best.map_or_else(Vec::new, |(index, _)| self.trail.path(index));
+        let mut moves = best.map_or_else(Vec::new, |(index, _)| self.ancestry.path(index));
         moves.truncate(self.nearest.1);
         moves
     }
@@ -200,7 +200,7 @@ impl<'a> Beam<'a> {
                     continue;
                 }
                 if distance == 0 {
-                    let mut moves = self.trail.path(index);
+                    let mut moves = self.ancestry.path(index);
                     moves.push(Direction::from_index(branch as usize));
                     return Ok(Expansion::Solved(moves));
                 }
@@ -221,11 +221,11 @@ impl<'a> Beam<'a> {
         let width = width.min(self.max_width);
         let mut cutoff = self.histogram.cutoff(width);
         self.has_dropped_boards |= self.candidates.len() > width;
-        if self.trail.open_level(self.level.nodes.len()) {
-            self.memory.resize(self.max_width * bytes_per_board(cells) + self.trail.bytes())?;
+        if self.ancestry.open_level(self.level.nodes.len()) {
+            self.memory.resize(self.max_width * bytes_per_board(cells) + self.ancestry.bytes())?;
         }
         let (parents, parent_boards) = (&self.level.nodes[..], &self.level.boards[..]);
-        let Level { nodes, boards } = &mut self.next;
+        let Generation { nodes, boards } = &mut self.next;
         nodes.clear();
         boards.clear();
         let seen = &mut self.seen[..];
@@ -256,10 +256,10 @@ impl<'a> Beam<'a> {
                 let parent = &parent_boards[index * cells..][..cells];
                 boards.extend_from_slice(parent);
                 parents[index].step(grid, branch).make(parent, &mut boards[start..]);
-                self.trail.keep(branch);
+                self.ancestry.keep(branch);
             }
         }
-        self.trail.close_level();
+        self.ancestry.close_level();
         std::mem::swap(&mut self.level, &mut self.next);
         Ok(())
     }
@@ -283,17 +283,17 @@ impl Beam<'_> {
 
 impl Node {
     #[inline]
-    fn step<'a>(&self, grid: &'a Grid, branch: Branch) -> &'a Step {
+    fn step<'a>(&self, grid: &'a Encoding, branch: Branch) -> &'a EncodedMove {
         grid.step(self.blank.into(), branch as usize % 4)
     }
 
     #[inline]
-    fn distance_after(&self, step: &Step, home: u16) -> u32 {
+    fn distance_after(&self, step: &EncodedMove, home: u16) -> u32 {
         self.distance + 1 - 2 * u32::from(step.approaches(home))
     }
 
     #[inline]
-    fn child(&self, step: &Step, home: u16, score: i32) -> Self {
+    fn child(&self, step: &EncodedMove, home: u16, score: i32) -> Self {
         Self {
             hash: self.hash.wrapping_add(step.key.wrapping_mul(u32::from(home) + 1)),
             score,

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::{Grid, Line, Region, Spot};
+use super::{Line, Region, Spot, WorkingBoard};
 
 /// The window is two cells along the line and three deep. Its cells are numbered `2 * depth + along`.
 const CELLS: usize = 6;
@@ -31,7 +31,7 @@ static NEXT_CELL: LazyLock<[Option<u8>; CELLS.pow(3)]> = LazyLock::new(|| {
     next_cell
 });
 
-impl Grid {
+impl WorkingBoard {
     /// Brings home `first` and the tile after it, which ends `line`.
     pub(super) fn place_last_two(&mut self, line: Line, first: Spot) {
         let second = first.step(line.along);

@@ -1,6 +1,6 @@
 //! Takes one tile across the board, with the blank circling it.
 
-use super::{Grid, Spot};
+use super::{Spot, WorkingBoard};
 use crate::puzzle::Direction::{self, Down, Left, Right, Up};
 
 /// The eight cells around a tile are numbered clockwise from the one above it. This is the move from
@@ -27,7 +27,7 @@ struct Arc {
     push: Direction,
 }
 
-impl Grid {
+impl WorkingBoard {
     /// Brings `tile` to `target` through open cells.
     pub(super) fn escort(&mut self, tile: Spot, target: Spot) {
         while self.place_of(tile) != target {

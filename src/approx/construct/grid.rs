@@ -2,7 +2,7 @@
 
 use crate::puzzle::{Direction, Problem};
 
-/// A cell of a [`Grid`], or the tile whose home is there. Rows and columns count from 1, inside a wall.
+/// A cell of a [`WorkingBoard`], or the tile whose home is there. Rows and columns count from 1, inside a wall.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::approx) struct Spot(u16);
 
@@ -61,7 +61,7 @@ impl Spot {
 
 /// A board being solved, and the moves made on it so far.
 #[derive(Clone, Debug)]
-pub(in crate::approx) struct Grid {
+pub(in crate::approx) struct WorkingBoard {
     tiles: Vec<Spot>,
     /// Where each tile is. The blank's entry is stale.
     places: Vec<Spot>,
@@ -72,7 +72,7 @@ pub(in crate::approx) struct Grid {
     moves: Vec<Direction>,
 }
 
-impl Grid {
+impl WorkingBoard {
     pub fn new(problem: &Problem) -> Self {
         let shape = problem.shape();
         let spot = |cell| {

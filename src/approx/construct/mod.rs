@@ -5,7 +5,7 @@ mod escort;
 mod grid;
 mod region;
 
-pub(super) use grid::{Grid, Spot};
+pub(super) use grid::{Spot, WorkingBoard};
 pub(super) use region::{Line, Region};
 
 use crate::puzzle::{Direction, Problem};
@@ -13,7 +13,7 @@ use crate::puzzle::{Direction, Problem};
 /// A solution for any problem, in time proportional to its length. On a single row or column it is
 /// the shortest.
 pub(crate) fn construct(problem: &Problem) -> Vec<Direction> {
-    let mut grid = Grid::new(problem);
+    let mut grid = WorkingBoard::new(problem);
     if problem.shape().is_line() {
         while grid.blank() != grid.blank_home() {
             grid.step_toward(grid.blank_home());
@@ -24,7 +24,7 @@ pub(crate) fn construct(problem: &Problem) -> Vec<Direction> {
     grid.into_moves()
 }
 
-impl Grid {
+impl WorkingBoard {
     /// Solves `region`, which is open and holds the blank and every misplaced tile.
     pub(super) fn solve(&mut self, mut region: Region) {
         while let Some(line) = region.peel(self.blank_home(), self.blank()) {

@@ -1,12 +1,12 @@
 //! A beam search whose states are only their latest moves.
 
-use super::cursor::{Cursor, Trail};
+use super::cursor::{Cursor, RecentMoves};
 use super::cutoff::Cutoff;
 use super::energy::Energy;
 use super::field::Field;
 use super::pressure::Pressure;
-use super::stage::Stage;
-use crate::approx::construct::{Grid, Region, Spot};
+use super::stage::Placing;
+use crate::approx::construct::{Region, Spot, WorkingBoard};
 use crate::puzzle::Direction;
 use crate::sys::with_best_instructions;
 
@@ -16,7 +16,7 @@ const MAX_FINISHED_IN_LEVEL: usize = 50_000;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct State {
-    trail: Trail,
+    trail: RecentMoves,
     /// The energy, and rewards for finished stages, relative to the best state's.
     score: f32,
     pub blank: Spot,
@@ -50,7 +50,7 @@ pub(super) struct Beam<'a> {
     pub pressure: Pressure,
     /// The cost of entering each cell, until the search is staged.
     pub tolls: Box<Field<f32>>,
-    stages: &'a [Stage],
+    stages: &'a [Placing],
     /// How many stages may be finished before each cell closes, plus one. Zero for the wall.
     open_until: Box<Field<u16>>,
     /// In the order of a walk round their tree, so that each is near the last.
@@ -73,7 +73,7 @@ impl<'a> Beam<'a> {
     /// An upper bound on the bytes that each unit of width takes.
     pub const BYTES_PER_STATE: usize = 8 * (2 * size_of::<State>() + size_of::<f32>());
 
-    pub fn new(region: Region, stages: &'a [Stage], energy: Energy) -> Self {
+    pub fn new(region: Region, stages: &'a [Placing], energy: Energy) -> Self {
         let mut open_until = Field::new();
         region.spots().for_each(|spot| open_until[spot] = u16::MAX);
         for (number, stage) in (1..).zip(stages) {
@@ -109,7 +109,7 @@ impl<'a> Beam<'a> {
     }
 
     /// Starts from `grid` alone, where `stage` stages are finished.
-    pub fn start(&mut self, grid: &Grid, region: Region, stage: usize) {
+    pub fn start(&mut self, grid: &WorkingBoard, region: Region, stage: usize) {
         self.cursor.load(grid, region);
         self.best = State { blank: grid.blank(), stage: stage as u16, ..State::default() };
         (self.states[0], self.live) = (self.best, 1);
@@ -117,7 +117,7 @@ impl<'a> Beam<'a> {
     }
 
     /// Makes the rest of the best state's moves on `grid`. The beam must then start again.
-    pub fn settle(&mut self, grid: &mut Grid) {
+    pub fn settle(&mut self, grid: &mut WorkingBoard) {
         (0..std::mem::take(&mut self.unsettled)).rev().for_each(|age| grid.slide(self.best.trail.at(age)));
     }
 
@@ -125,7 +125,7 @@ impl<'a> Beam<'a> {
     /// Only a `STAGED` search finishes stages. Returns the number of states expanded.
     pub fn deepen<const STAGED: bool>(
         &mut self,
-        grid: &mut Grid,
+        grid: &mut WorkingBoard,
         width: usize,
         steering: &Steering,
     ) -> usize {
@@ -140,8 +140,8 @@ impl<'a> Beam<'a> {
                     let stages = self.states[..self.live].iter().map(|state| state.stage);
                     self.least_stage = stages.fold(u16::MAX, u16::min);
                 }
-                if self.unsettled == Trail::UNSETTLED {
-                    grid.slide(self.best.trail.at(Trail::UNSETTLED));
+                if self.unsettled == RecentMoves::UNSETTLED {
+                    grid.slide(self.best.trail.at(RecentMoves::UNSETTLED));
                 } else {
                     self.unsettled += 1;
                 }
@@ -248,11 +248,11 @@ impl<'a> Beam<'a> {
         let (children, ranks) = (&self.children[..count], &self.ranks[..count]);
         let (best, limit) = self.cutoff.find(&self.ranks, count, width);
         let best = children[best];
-        let (settled, mut kept) = (best.trail.at(Trail::UNSETTLED), 0);
+        let (settled, mut kept) = (best.trail.at(RecentMoves::UNSETTLED), 0);
         let states = &mut self.states[..count];
         for (child, &rank) in children.iter().zip(ranks) {
             states[kept] = State { score: child.score - best.score, ..*child };
-            kept += usize::from((rank <= limit) & (child.trail.at(Trail::UNSETTLED) == settled));
+            kept += usize::from((rank <= limit) & (child.trail.at(RecentMoves::UNSETTLED) == settled));
         }
         (self.best, self.live) = (best, kept);
     }

@@ -1,15 +1,23 @@
 //! One board that visits each state of the beam in turn, so that no state needs a board of its own.
 
 use super::field::Field;
-use super::pace::Backlog;
-use crate::approx::construct::{Grid, Region, Spot};
+use crate::approx::construct::{Region, Spot, WorkingBoard};
 use crate::puzzle::Direction;
+
+/// What is still to be solved.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Disorder {
+    pub manhattan: usize,
+    pub tiles: usize,
+    /// The root mean square of the tiles' distances.
+    pub spread: f32,
+}
 
 /// The latest 32 moves that led to a state, two bits each, the newest lowest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Trail(u64);
+pub(super) struct RecentMoves(u64);
 
-impl Trail {
+impl RecentMoves {
     /// The states of a beam may differ in this many moves. Older ones are settled.
     pub const UNSETTLED: u32 = 30;
 
@@ -43,17 +51,22 @@ pub(super) struct Cursor {
     /// Where each tile is.
     pub places: Box<Field<Spot>>,
     pub blank: Spot,
-    trail: Trail,
+    trail: RecentMoves,
 }
 
 impl Cursor {
     pub fn new() -> Self {
-        Self { tiles: Field::new(), places: Field::new(), blank: Spot::default(), trail: Trail::default() }
+        Self {
+            tiles: Field::new(),
+            places: Field::new(),
+            blank: Spot::default(),
+            trail: RecentMoves::default(),
+        }
     }
 
     /// Copies `region` from `grid`, and forgets the trail.
-    pub fn load(&mut self, grid: &Grid, region: Region) {
-        (self.blank, self.trail) = (grid.blank(), Trail::default());
+    pub fn load(&mut self, grid: &WorkingBoard, region: Region) {
+        (self.blank, self.trail) = (grid.blank(), RecentMoves::default());
         region.spots().for_each(|place| self.tiles[place] = grid.tile_at(place));
         self.track(region);
     }
@@ -70,7 +83,7 @@ impl Cursor {
     /// Goes to another state of the same depth, by way of their common ancestor. `places` is left stale
     /// unless it is `TRACKED`.
     #[inline(always)]
-    pub fn visit<const TRACKED: bool>(&mut self, trail: Trail) {
+    pub fn visit<const TRACKED: bool>(&mut self, trail: RecentMoves) {
         let parted = self.trail.parted(trail);
         let (tiles, places, mut blank) = (&mut *self.tiles, &mut *self.places, self.blank);
         let mut slide = |direction: u64| {
@@ -105,7 +118,7 @@ impl Cursor {
     }
 
     /// How far from home the tiles in `region` are.
-    pub fn backlog(&self, region: Region) -> Backlog {
+    pub fn disorder(&self, region: Region) -> Disorder {
         let (mut manhattan, mut squares) = (0, 0);
         for row in region.top..=region.bottom {
             // Small integers vectorise, and the blank's stale tile hardly counts.
@@ -117,6 +130,6 @@ impl Cursor {
             }
         }
         let tiles = region.cells();
-        Backlog { tiles, manhattan: manhattan as usize, spread: (squares as f32 / tiles as f32).sqrt() }
+        Disorder { tiles, manhattan: manhattan as usize, spread: (squares as f32 / tiles as f32).sqrt() }
     }
 }

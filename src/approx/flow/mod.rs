@@ -17,13 +17,13 @@ mod stage;
 mod tests;
 mod tuning;
 
-use std::thread;
-
 use beam::Beam;
 use crop::disordered_part;
-use pace::{Backlog, MIN_WIDTH, Pace, Speed};
+use cursor::Disorder;
+use pace::{MIN_WIDTH, Pace, Speed};
+use parking_lot::Mutex;
 
-use crate::budget::{Budget, CoreLoan, Reservation};
+use crate::budget::{Budget, Helper, Reservation};
 use crate::puzzle::{Direction, Problem};
 
 /// Wider beams gain no more than other seeds do.
@@ -47,7 +47,7 @@ pub(crate) struct Flow {
 }
 
 /// How a pass went.
-struct Report {
+struct PassReport {
     moves: Option<Vec<Direction>>,
     speed: Speed,
     states_expanded: u64,
@@ -73,10 +73,10 @@ impl Flow {
     /// when the budget ends, or at once if it has too little time or memory for a pass.
     pub fn run(&mut self, budget: Budget, on_solution: &mut dyn FnMut(Vec<Direction>)) {
         let (manhattan, tiles) = (self.problem.manhattan(), self.problem.shape().cells());
-        let backlog = Backlog { manhattan, tiles, spread: 0.0 };
+        let disorder = Disorder { manhattan, tiles, spread: 0.0 };
         while budget.check().is_ok() {
             let affordable =
-                budget.remaining().map_or(Some(usize::MAX), |time| self.speed.width(backlog, 0, time));
+                budget.remaining().map_or(Some(usize::MAX), |time| self.speed.width(disorder, 0, time));
             // What is left after the last pass would only make a worse one.
             let Some(affordable) = affordable.filter(|&width| width >= self.widest / GROWTH) else { return };
             let quick = (GROWTH * self.widest).clamp(MIN_WIDTH, MAX_WIDTH);
@@ -104,36 +104,34 @@ impl Flow {
     }
 
     /// Runs a pass on this thread, and others on at most `helpers` idle cores. This thread's report is first.
-    fn race(&mut self, budget: Budget, max_width: usize, helpers: usize) -> Vec<Report> {
-        let lend = || Some((budget.cores().borrow()?, self.reserve(budget, max_width)?));
-        let loans: Vec<_> = std::iter::from_fn(lend).take(helpers).collect();
-        let first_seed = self.passes;
-        self.passes += 1 + loans.len() as u64;
-        let this = &*self;
-        thread::scope(|scope| {
-            // If the system has no thread to give, the loan is dropped and the other passes go on.
-            let spawn = |(seed, (loan, (width, memory)))| {
-                let help = move || (this.pass(budget, Some(loan), width, seed), memory).0;
-                thread::Builder::new().spawn_scoped(scope, help).ok()
+    fn race(&mut self, budget: Budget, max_width: usize, helpers: usize) -> Vec<PassReport> {
+        let (this, helped) = (&*self, &Mutex::new(Vec::new()));
+        let (own, passes) = budget.cores().with_crew(|crew| {
+            let recruit = |&number: &u64| {
+                this.reserve(budget, max_width).is_some_and(|(width, memory)| {
+                    crew.recruit(move |helper| {
+                        let report = this.pass(budget, Some(helper), width, this.passes + number);
+                        helped.lock().push(report);
+                        drop(memory);
+                    })
+                })
             };
-            let threads: Vec<_> = (first_seed + 1..).zip(loans).filter_map(spawn).collect();
-            let own = this.pass(budget, None, max_width, first_seed);
-            let join = |thread: thread::ScopedJoinHandle<_>| {
-                thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-            };
-            std::iter::once(own).chain(threads.into_iter().map(join)).collect()
-        })
+            let passes = 1 + (1..).take(helpers).take_while(recruit).count();
+            (this.pass(budget, None, max_width, this.passes), passes)
+        });
+        self.passes += passes as u64;
+        std::iter::once(own).chain(helped.lock().drain(..)).collect()
     }
 
     fn pass<'a>(
         &self,
         budget: Budget<'a>,
-        loan: Option<CoreLoan<'a>>,
+        helper: Option<Helper<'a>>,
         max_width: usize,
         seed: u64,
-    ) -> Report {
-        let mut pace = Pace::new(budget, loan, max_width, self.speed);
+    ) -> PassReport {
+        let mut pace = Pace::new(budget, helper, max_width, self.speed);
         let moves = pass::solve(&self.problem, &mut pace, seed);
-        Report { moves, speed: pace.speed, states_expanded: pace.states_expanded }
+        PassReport { moves, speed: pace.speed, states_expanded: pace.states_expanded }
     }
 }

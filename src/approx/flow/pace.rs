@@ -2,8 +2,9 @@
 
 use std::time::{Duration, Instant};
 
+use super::cursor::Disorder;
 use super::tuning::SWEEP_SPREAD;
-use crate::budget::{Budget, CoreLoan, Limit};
+use crate::budget::{Budget, Helper, Limit};
 
 /// Narrower beams gain less in the same time, even if construction has to finish for them.
 pub(super) const MIN_WIDTH: usize = 2;
@@ -13,16 +14,7 @@ const WORK_PER_CLOCK_READING: usize = 2000;
 /// Assumed until a pass has measured its own speed.
 pub(super) const FIRST_GUESS: Speed = Speed { work: 1.0, seconds: 60e-9 };
 
-/// What is still to be solved.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Backlog {
-    pub manhattan: usize,
-    pub tiles: usize,
-    /// The root mean square of the tiles' distances.
-    pub spread: f32,
-}
-
-impl Backlog {
+impl Disorder {
     /// About how many moves the flow needs. Width gains more in the sweep, so before it begins its moves
     /// count about three times.
     fn moves(self) -> f64 {
@@ -44,22 +36,22 @@ pub(super) struct Speed {
 }
 
 impl Speed {
-    /// The width at which the flow clears `backlog` in `time`, if `made` of its moves are made already.
+    /// The width at which the flow clears `disorder` in `time`, if `made` of its moves are made already.
     /// `None` if construction alone needs all the time.
-    pub fn width(self, backlog: Backlog, made: usize, time: Duration) -> Option<usize> {
-        let work = time.as_secs_f64() * self.work / self.seconds - backlog.construction();
-        let moves = (backlog.moves() - made as f64).max(backlog.moves() / 2.0);
+    pub fn width(self, disorder: Disorder, made: usize, time: Duration) -> Option<usize> {
+        let work = time.as_secs_f64() * self.work / self.seconds - disorder.construction();
+        let moves = (disorder.moves() - made as f64).max(disorder.moves() / 2.0);
         (work > 0.0).then(|| ((work / moves) as usize).saturating_sub(WORK_PER_MOVE).max(MIN_WIDTH))
     }
 }
 
 pub(super) struct Pace<'a> {
     budget: Budget<'a>,
-    loan: Option<CoreLoan<'a>>,
+    helper: Option<Helper<'a>>,
     max_width: usize,
     width: usize,
-    backlog: Backlog,
-    /// The moves made since the backlog was measured.
+    disorder: Disorder,
+    /// The moves made since the disorder was measured.
     moves: usize,
     /// The work done since the clock was read.
     work: usize,
@@ -69,17 +61,17 @@ pub(super) struct Pace<'a> {
 }
 
 impl<'a> Pace<'a> {
-    /// Without a deadline, the width is always `max_width`. A pass on a `loan` stops when that is recalled.
-    pub fn new(budget: Budget<'a>, loan: Option<CoreLoan<'a>>, max_width: usize, speed: Speed) -> Self {
+    /// Without a deadline, the width is always `max_width`. A helper's pass stops when that is recalled.
+    pub fn new(budget: Budget<'a>, helper: Option<Helper<'a>>, max_width: usize, speed: Speed) -> Self {
         // What is known of the speed must outweigh the setting up, and a pause in the first moments.
         let seconds = budget.remaining().unwrap_or_default().as_secs_f64() / 10.0 + 0.001;
         let speed = Speed { work: speed.work / speed.seconds * seconds, seconds };
         Self {
             budget,
-            loan,
+            helper,
             max_width,
             width: max_width,
-            backlog: Backlog::default(),
+            disorder: Disorder::default(),
             moves: 0,
             work: 0,
             clock_read: Instant::now(),
@@ -93,11 +85,11 @@ impl<'a> Pace<'a> {
     }
 
     pub fn is_stopped(&self) -> bool {
-        self.budget.check() == Err(Limit::Stopped) || self.loan.as_ref().is_some_and(CoreLoan::is_recalled)
+        self.budget.check() == Err(Limit::Stopped) || self.helper.as_ref().is_some_and(Helper::is_recalled)
     }
 
-    pub fn set_backlog(&mut self, backlog: Backlog) -> Result<(), Limit> {
-        (self.backlog, self.moves) = (backlog, 0);
+    pub fn set_backlog(&mut self, disorder: Disorder) -> Result<(), Limit> {
+        (self.disorder, self.moves) = (disorder, 0);
         self.adjust()
     }
 
@@ -123,7 +115,7 @@ impl<'a> Pace<'a> {
         self.speed =
             Speed { work: self.speed.work * fade + work, seconds: self.speed.seconds * fade + seconds };
         self.width =
-            self.speed.width(self.backlog, self.moves, remaining).ok_or(Limit::Time)?.min(self.max_width);
+            self.speed.width(self.disorder, self.moves, remaining).ok_or(Limit::Time)?.min(self.max_width);
         Ok(())
     }
 }

@@ -1,23 +1,24 @@
 //! One solution: a free descent while tiles are far from home, then a sweep that fixes them in order.
 
 use super::beam::Beam;
+use super::cursor::Disorder;
 use super::energy::Energy;
-use super::pace::{Backlog, Pace};
-use super::stage::{Stage, stages};
+use super::pace::Pace;
+use super::stage::{Placing, stages};
 use super::tuning;
-use crate::approx::construct::{Grid, Region, Spot};
+use crate::approx::construct::{Region, Spot, WorkingBoard};
 use crate::budget::Limit;
 use crate::puzzle::{Direction, Problem, Random, Shape};
 
 /// The bytes of a pass apart from its states: its fields, its stages, and room for a constructed path.
 pub(super) fn fixed_bytes(shape: Shape) -> usize {
-    (1 << 19) + shape.cells() * (size_of::<Stage>() + 4 * (shape.width() + shape.height()))
+    (1 << 19) + shape.cells() * (size_of::<Placing>() + 4 * (shape.width() + shape.height()))
 }
 
 /// Solves a problem that is larger than 2x2 and no single line. Short of time, it finishes by
 /// construction. It gives `None` only if it is stopped.
 pub(super) fn solve(problem: &Problem, pace: &mut Pace, seed: u64) -> Option<Vec<Direction>> {
-    let (grid, region) = (Grid::new(problem), Region::whole(problem.shape()));
+    let (grid, region) = (WorkingBoard::new(problem), Region::whole(problem.shape()));
     let (stages, last_square) = stages(region, grid.blank_home(), grid.blank());
     let mut beam = Beam::new(region, &stages, Energy::new(&tuning::DESCENT_WEIGHTS));
     beam.start(&grid, region, 0);
@@ -30,10 +31,10 @@ pub(super) fn solve(problem: &Problem, pace: &mut Pace, seed: u64) -> Option<Vec
 
 struct Pass<'a, 'p> {
     /// The board after the settled moves.
-    grid: Grid,
+    grid: WorkingBoard,
     beam: Beam<'a>,
     pace: &'a mut Pace<'p>,
-    stages: &'a [Stage],
+    stages: &'a [Placing],
     /// Holds every open cell of every state.
     region: Region,
     random: Random,
@@ -46,16 +47,16 @@ impl Pass<'_, '_> {
         let (mut least, mut idle) = (usize::MAX, 0);
         let (mut waypoint, mut moves_to_try) = (self.grid.blank(), 0);
         loop {
-            let backlog = self.survey()?;
-            idle = if backlog.manhattan < least { 0 } else { idle + moves_between_surveys(backlog) };
-            least = least.min(backlog.manhattan);
-            if backlog.spread < tuning::SWEEP_SPREAD || idle > patience_in(self.region) + backlog.tiles {
+            let disorder = self.survey()?;
+            idle = if disorder.manhattan < least { 0 } else { idle + moves_between_surveys(disorder) };
+            least = least.min(disorder.manhattan);
+            if disorder.spread < tuning::SWEEP_SPREAD || idle > patience_in(self.region) + disorder.tiles {
                 return Ok(());
             }
-            let mut steering = tuning::descent_steering(self.pace.width(), self.region, backlog.spread);
-            let toll = tuning::toll(self.pace.width(), self.region, backlog.spread);
+            let mut steering = tuning::descent_steering(self.pace.width(), self.region, disorder.spread);
+            let toll = tuning::toll(self.pace.width(), self.region, disorder.spread);
             self.region.spots().for_each(|spot| self.beam.tolls[spot] /= 2.0);
-            for _ in 0..moves_between_surveys(backlog) {
+            for _ in 0..moves_between_surveys(disorder) {
                 if moves_to_try == 0 || self.beam.best().blank.distance(waypoint) <= 2 {
                     waypoint = self.choose_waypoint();
                     moves_to_try = 8 * waypoint.distance(self.grid.blank()) + 8;
@@ -82,9 +83,9 @@ impl Pass<'_, '_> {
         self.beam.energy.reweigh(&tuning::SWEEP_WEIGHTS);
         let (mut slowest, mut waited, mut next_line) = (0, 0, 0);
         loop {
-            let backlog = self.survey()?;
+            let disorder = self.survey()?;
             let mut steering = tuning::sweep_steering(self.pace.width(), self.region);
-            for _ in 0..moves_between_surveys(backlog) {
+            for _ in 0..moves_between_surveys(disorder) {
                 let line = self.stages[usize::from(self.beam.best().stage)].line_number;
                 if line >= next_line {
                     self.urge(line);
@@ -116,12 +117,12 @@ impl Pass<'_, '_> {
     }
 
     /// Brings the region, the pressure and the pace up to date.
-    fn survey(&mut self) -> Result<Backlog, Limit> {
+    fn survey(&mut self) -> Result<Disorder, Limit> {
         self.region = self.stages[self.beam.least_stage()].region;
         let Beam { cursor, energy, pressure, .. } = &mut self.beam;
         pressure.refresh(cursor, energy, self.region);
-        let backlog = cursor.backlog(self.region);
-        self.pace.set_backlog(backlog).map(|()| backlog)
+        let disorder = cursor.disorder(self.region);
+        self.pace.set_backlog(disorder).map(|()| disorder)
     }
 
     /// Takes the best state, closes the cells of its finished stages, and returns their number.
@@ -153,8 +154,8 @@ impl Pass<'_, '_> {
     }
 }
 
-fn moves_between_surveys(backlog: Backlog) -> usize {
-    (backlog.tiles / tuning::TILES_PER_MOVE_BETWEEN_SURVEYS).max(16)
+fn moves_between_surveys(disorder: Disorder) -> usize {
+    (disorder.tiles / tuning::TILES_PER_MOVE_BETWEEN_SURVEYS).max(16)
 }
 
 /// How many moves without progress show that a beam has lost its way.

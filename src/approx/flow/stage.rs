@@ -8,7 +8,7 @@ use crate::puzzle::Direction;
 
 /// The placing of one tile, or of the two that end a line.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Stage {
+pub(super) struct Placing {
     /// A single tile is here twice.
     pub tiles: [Spot; 2],
     pub line: Line,
@@ -23,7 +23,7 @@ pub(super) struct Stage {
 }
 
 /// The stages that shrink `region` to a 2x2 square around `blank_home`, and that square.
-pub(super) fn stages(mut region: Region, blank_home: Spot, mut blank: Spot) -> (Vec<Stage>, Region) {
+pub(super) fn stages(mut region: Region, blank_home: Spot, mut blank: Spot) -> (Vec<Placing>, Region) {
     let mut stages = Vec::with_capacity(region.cells());
     for line_number in 0.. {
         let before = region;
@@ -33,7 +33,7 @@ pub(super) fn stages(mut region: Region, blank_home: Spot, mut blank: Spot) -> (
             let window = Window::new(done, line.length - 1 - done, depth);
             let tiles = [tile, if window.is_for_pair() { tile.step(line.along) } else { tile }];
             let distances = window.distances();
-            stages.push(Stage { tiles, line, line_number, done, region: before, window, distances });
+            stages.push(Placing { tiles, line, line_number, done, region: before, window, distances });
             blank = tiles[1];
         }
     }
@@ -49,7 +49,7 @@ fn distance(a: Point, b: Point) -> i32 {
     (a.0 - b.0).abs() + (a.1 - b.1).abs()
 }
 
-impl Stage {
+impl Placing {
     #[inline(always)]
     fn point(&self, spot: Spot) -> Point {
         let rows = spot.row() as i32 - self.tiles[0].row() as i32;

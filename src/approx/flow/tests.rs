@@ -117,16 +117,18 @@ fn runs_until_stopped_and_gives_back_its_memory_and_cores() {
     assert!(lengths[3] < construct(&problem).len());
     assert!(flow.nodes_expanded() > 0);
     assert_eq!(resources.memory.used(), 0);
-    let loans: Vec<_> = std::iter::from_fn(|| resources.cores.borrow()).collect();
-    assert_eq!(loans.len(), 3);
+    assert_eq!(resources.cores.idle(), 3);
 }
 
 #[test]
 fn a_recalled_pass_gives_up() {
     let (problem, resources) = (problem(5, 30, 30, 0), Resources::new(1, 1 << 30));
-    let (loan, _other_work) = (resources.cores.borrow(), resources.cores.occupy());
-    let report = Flow::new(&problem).unwrap().pass(Budget::new(&resources, None, None), loan, 64, 0);
-    assert!(report.moves.is_none());
+    let (flow, budget) = (Flow::new(&problem).unwrap(), Budget::new(&resources, None, None));
+    let recalled_pass = |helper| {
+        let _other_work = resources.cores.occupy();
+        assert!(flow.pass(budget, Some(helper), 64, 0).moves.is_none());
+    };
+    assert!(resources.cores.with_crew(|crew| crew.recruit(recalled_pass)));
 }
 
 #[test]

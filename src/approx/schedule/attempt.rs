@@ -31,7 +31,7 @@ pub(super) struct Attempt {
 
 /// How a search went.
 #[derive(Debug, Default)]
-pub(super) struct Report {
+pub(super) struct AttemptReport {
     /// A solution of the problem that was searched, though perhaps no shorter than the last.
     pub moves: Option<Vec<Direction>>,
     pub expanded: u64,
@@ -57,8 +57,8 @@ impl Attempt {
         shorter_than: usize,
         budget: Budget,
         check: Check,
-    ) -> Report {
-        let mut report = Report::default();
+    ) -> AttemptReport {
+        let mut report = AttemptReport::default();
         let Ok(mut beam) = Beam::new(score, problem, shorter_than, self.max_width, budget) else {
             return report;
         };

@@ -1,9 +1,10 @@
 //! Runs the beam searches of one problem, on this thread and on idle cores.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::thread;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
+
+use parking_lot::Mutex;
 
 use super::attempt::Attempt;
 use super::best::{Best, Reporter};
@@ -11,7 +12,7 @@ use super::ladder::Ladder;
 use crate::approx::Check;
 use crate::approx::score::model::Model;
 use crate::approx::score::{Score, model_for};
-use crate::budget::{Budget, CoreLoan, Limit};
+use crate::budget::{Budget, Crew, Helper, Limit};
 use crate::puzzle::Problem;
 
 /// A narrower search is not worth a thread.
@@ -37,27 +38,6 @@ pub(super) struct Beams {
     is_settled: AtomicBool,
 }
 
-/// What the threads of one run share.
-struct Crew<'a> {
-    budget: Budget<'a>,
-    best: &'a Best,
-    helpers: AtomicUsize,
-    is_over: AtomicBool,
-}
-
-/// Sends the helpers home when the leading thread is done, even by a panic.
-struct Dismissal<'a>(&'a AtomicBool);
-
-impl Drop for Dismissal<'_> {
-    fn drop(&mut self) {
-        self.0.store(true, Relaxed);
-    }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl Beams {
     /// `None` if no weights serve the problem's shape.
     pub fn new(problem: &Problem) -> Option<Self> {
@@ -79,22 +59,16 @@ impl Beams {
     pub fn affordable_width(&self, budget: Budget, best: usize) -> usize {
         let End { problem, score } = &self.ends[0];
         let setup =
-            if lock(score).is_some() { Duration::ZERO } else { Score::expected_setup(problem.shape()) };
+            if score.lock().is_some() { Duration::ZERO } else { Score::expected_setup(problem.shape()) };
         let time = budget.remaining().map(|time| time.saturating_sub(setup));
-        lock(&self.ladder).affordable_width(time, best)
+        self.ladder.lock().affordable_width(time, best)
     }
 
     /// Searches until a limit is met, or no beam can find a shorter solution.
     pub fn run(&self, budget: Budget, reporter: &mut Reporter) -> Result<(), Limit> {
-        let crew = Crew {
-            budget,
-            best: reporter.best,
-            helpers: AtomicUsize::new(0),
-            is_over: AtomicBool::new(false),
-        };
-        let end = thread::scope(|scope| {
-            let _dismissal = Dismissal(&crew.is_over);
-            self.lead(&crew, scope, &mut || {
+        let best = reporter.best;
+        let end = budget.cores().with_crew(|crew| {
+            self.lead(crew, budget, best, &mut || {
                 reporter.poll();
                 budget.check()
             })
@@ -105,46 +79,42 @@ impl Beams {
 
     fn lead<'a>(
         &'a self,
-        crew: &'a Crew,
-        scope: &'a thread::Scope<'a, '_>,
+        crew: &Crew<'a, '_>,
+        budget: Budget<'a>,
+        best: &'a Best,
         check: Check,
     ) -> Result<(), Limit> {
-        let (budget, best, mut is_first) = (crew.budget, crew.best, true);
+        let mut is_first = true;
         while !self.is_settled.load(Relaxed) {
             check()?;
-            let quick = lock(&self.ladder).quick(budget, best.length());
+            let quick = self.ladder.lock().quick(budget, best.length());
             if let Some(attempt) = quick {
                 self.try_once(attempt, best, budget, check)?;
                 continue;
             }
             let is_worth_threads = self.affordable_width(budget, best.length()) >= WIDTH_WORTH_A_THREAD;
-            let loans: Vec<_> =
-                std::iter::from_fn(|| is_worth_threads.then(|| budget.cores().borrow())?).collect();
-            let threads = 1 + crew.helpers.load(Relaxed) + loans.len();
-            let may_split = std::mem::take(&mut is_first) && threads == 1;
-            let attempt =
-                lock(&self.ladder).full(budget, best.length(), threads, may_split).ok_or(Limit::Memory)?;
-            for loan in loans {
-                // If the system has no thread to give, the loan is dropped and the search goes on.
-                let _ = thread::Builder::new().spawn_scoped(scope, move || {
-                    crew.helpers.fetch_add(1, Relaxed);
-                    let _ = self.help(crew, &loan, threads);
-                    crew.helpers.fetch_sub(1, Relaxed);
-                });
-            }
+            // Helpers wait for this lock, and so plan for the whole crew.
+            let mut ladder = self.ladder.lock();
+            while is_worth_threads && crew.recruit(move |helper| _ = self.help(budget, best, &helper)) {}
+            let may_split = std::mem::take(&mut is_first) && crew.size() == 1;
+            let attempt = ladder.full(budget, best.length(), crew.size(), may_split).ok_or(Limit::Memory)?;
+            drop(ladder);
             self.try_once(attempt, best, budget, check)?;
         }
         Ok(())
     }
 
-    fn help(&self, crew: &Crew, loan: &CoreLoan, threads: usize) -> Result<(), Limit> {
-        let Crew { budget, best, ref is_over, .. } = *crew;
-        let mut check =
-            || if loan.is_recalled() || is_over.load(Relaxed) { Err(Limit::Stopped) } else { budget.check() };
+    fn help(&self, budget: Budget, best: &Best, helper: &Helper) -> Result<(), Limit> {
+        let mut check = || {
+            if helper.is_recalled() || helper.is_dismissed() { Err(Limit::Stopped) } else { budget.check() }
+        };
         while !self.is_settled.load(Relaxed) {
             check()?;
-            let attempt =
-                lock(&self.ladder).full(budget, best.length(), threads, false).ok_or(Limit::Memory)?;
+            let attempt = self
+                .ladder
+                .lock()
+                .full(budget, best.length(), helper.crew_size(), false)
+                .ok_or(Limit::Memory)?;
             self.try_once(attempt, best, budget, &mut check)?;
         }
         Ok(())
@@ -152,14 +122,14 @@ impl Beams {
 
     fn try_once(&self, attempt: Attempt, best: &Best, budget: Budget, check: Check) -> Result<(), Limit> {
         let End { problem, score } = &self.ends[usize::from(attempt.backward)];
-        let score = match &mut *lock(score) {
+        let score = match &mut *score.lock() {
             Some(score) => Arc::clone(score),
             empty => {
                 Arc::clone(empty.insert(Arc::new(Score::new(self.model, problem.layout(), budget, check)?)))
             }
         };
         let report = attempt.run(&score, problem, best.length(), budget, check);
-        lock(&self.ladder).record(report.expanded, report.elapsed);
+        self.ladder.lock().record(report.expanded, report.elapsed);
         self.expanded.fetch_add(report.expanded, Relaxed);
         self.is_settled.fetch_or(report.was_exhaustive, Relaxed);
         if let Some(mut moves) = report.moves {

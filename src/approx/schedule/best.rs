@@ -1,7 +1,8 @@
 //! The shortest solution so far, shared by the threads that try to better it.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use parking_lot::Mutex;
 
 use crate::puzzle::Direction;
 
@@ -22,20 +23,16 @@ impl Best {
     }
 
     pub fn moves(&self) -> Vec<Direction> {
-        self.lock().clone()
+        self.moves.lock().clone()
     }
 
     /// Keeps `moves` if they are fewer.
     pub fn offer(&self, moves: Vec<Direction>) {
-        let mut best = self.lock();
+        let mut best = self.moves.lock();
         if moves.len() < best.len() {
             self.length.store(moves.len(), Relaxed);
             *best = moves;
         }
-    }
-
-    fn lock(&self) -> MutexGuard<'_, Vec<Direction>> {
-        self.moves.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

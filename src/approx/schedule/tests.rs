@@ -29,8 +29,7 @@ fn improve(
     }
     drop(improver);
     assert_eq!(resources.memory.used(), 0);
-    let idle: Vec<_> = std::iter::from_fn(|| resources.cores.borrow()).collect();
-    assert_eq!(idle.len(), resources.cores.total() - 1);
+    assert_eq!(resources.cores.idle(), resources.cores.total() as isize - 1);
     best.len()
 }
 
@@ -105,7 +104,6 @@ fn the_end_of_a_long_path_is_solved_again() {
 fn borrowed_cores_come_back_when_other_work_arrives() {
     let problem = uniform(&mut Random::new(6), Shape::new(5, 5).unwrap(), 0);
     let (resources, stop) = (Resources::new(2, 1 << 22), StopHandle::new());
-    let is_idle = || resources.cores.borrow().is_some();
     let comes_true = |condition: &dyn Fn() -> bool| {
         (0..60_000).any(|_| {
             std::thread::sleep(Duration::from_millis(1));
@@ -117,9 +115,9 @@ fn borrowed_cores_come_back_when_other_work_arrives() {
         let budget = Budget::new(&resources, None, Some(&stop));
         let problem = &problem;
         scope.spawn(move || Improver::new(problem).run(budget, &construct(problem), &mut |_| {}));
-        let was_borrowed = comes_true(&|| !is_idle());
-        let other_work = resources.cores.occupy();
-        let came_back = comes_true(&|| !other_work.is_recalled());
+        let was_borrowed = comes_true(&|| resources.cores.idle() == 0);
+        let _other_work = resources.cores.occupy();
+        let came_back = comes_true(&|| resources.cores.idle() == 0);
         stop.stop();
         (was_borrowed, came_back)
     });

@@ -8,7 +8,7 @@ pub(in crate::approx) type Code = u16;
 
 /// One move of the blank from one cell.
 #[derive(Clone, Copy, Debug, Default)]
-pub(in crate::approx) struct Step {
+pub(in crate::approx) struct EncodedMove {
     /// Times a tile's home, this is the change in the board's hash.
     pub key: u32,
     /// The cell of the tile that slides, and so of the blank afterwards.
@@ -30,7 +30,7 @@ pub(in crate::approx) struct Step {
     pub rising: bool,
 }
 
-impl Step {
+impl EncodedMove {
     /// The home of the tile that slides: its column in the low byte and its row in the high one.
     #[inline]
     pub fn home(&self, board: &[Code]) -> u16 {
@@ -55,22 +55,22 @@ impl Step {
 
 /// The moves and codes of one layout.
 #[derive(Debug)]
-pub(in crate::approx) struct Grid {
+pub(in crate::approx) struct Encoding {
     pub layout: Layout,
     /// By the blank's cell times four, plus the direction. Moves off the board are left empty.
-    steps: Vec<Step>,
+    steps: Vec<EncodedMove>,
 }
 
-impl Grid {
+impl Encoding {
     pub fn new(layout: Layout) -> Self {
         let shape = layout.shape;
-        let mut grid = Self { layout, steps: vec![Step::default(); 4 * shape.cells()] };
+        let mut grid = Self { layout, steps: vec![EncodedMove::default(); 4 * shape.cells()] };
         let mut random = Random::new(0);
         let keys: Vec<u32> = (0..shape.cells()).map(|_| random.below(u32::MAX as usize) as u32).collect();
         for blank in 0..shape.cells() {
             for (direction, tile) in shape.neighbours(blank) {
                 let axis = usize::from(direction.is_vertical());
-                grid.steps[4 * blank + direction.index()] = Step {
+                grid.steps[4 * blank + direction.index()] = EncodedMove {
                     key: keys[blank].wrapping_sub(keys[tile]),
                     tile_cell: tile as u16,
                     blank_cell: blank as u16,
@@ -88,7 +88,7 @@ impl Grid {
     }
 
     #[inline]
-    pub fn step(&self, blank: usize, direction: usize) -> &Step {
+    pub fn step(&self, blank: usize, direction: usize) -> &EncodedMove {
         &self.steps[4 * blank + direction]
     }
 

@@ -9,5 +9,5 @@ mod tables;
 mod tests;
 
 pub(super) use built_in::model_for;
-pub(super) use grid::{Code, Grid, Step};
+pub(super) use grid::{Code, EncodedMove, Encoding};
 pub(super) use tables::Score;

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::pattern::{Arrangement, Detail, Pattern};
-use crate::sys::simd::{LANES, Row};
+use crate::sys::simd::{LANES, Vector};
 
 /// The longest side that the learned score serves: a place and a home must fit one byte.
 pub(in crate::approx) const MAX_SIDE: usize = 16;
@@ -48,13 +48,13 @@ pub(in crate::approx) fn crossed<T: Copy>(lanes: [T; LANES]) -> [T; LANES] {
 pub(in crate::approx) struct Rows {
     /// In rising order.
     pub patterns: Vec<Pattern>,
-    pub rows: Vec<Row>,
+    pub rows: Vec<Vector>,
 }
 
 impl Rows {
-    pub fn get(&self, arrangement: Arrangement) -> Row {
+    pub fn get(&self, arrangement: Arrangement) -> Vector {
         let found = self.patterns.binary_search(&arrangement.pattern(Detail::FULL));
-        found.map_or_else(|_| Row::default(), |index| self.rows[index])
+        found.map_or_else(|_| Vector::default(), |index| self.rows[index])
     }
 }
 
@@ -83,7 +83,7 @@ impl Model {
             *distance = i32::from_le_bytes(take(bytes)?);
         }
         for (term, Rows { patterns, rows }) in Term::ALL.into_iter().zip(&mut model.terms) {
-            rows.resize(u16::from_le_bytes(take(bytes)?).into(), Row::default());
+            rows.resize(u16::from_le_bytes(take(bytes)?).into(), Vector::default());
             for row in rows {
                 patterns.push(Pattern::from_le_bytes(take(bytes)?));
                 for weight in &mut row.0[term.lanes()] {

@@ -4,19 +4,19 @@ use std::time::Duration;
 
 use super::model::{Model, Term, crossed};
 use super::pattern::Arrangement;
-use super::{Code, Grid, Step};
+use super::{Code, EncodedMove, Encoding};
 use crate::approx::Check;
 use crate::budget::{Budget, Limit, Reservation};
 use crate::puzzle::{Layout, Shape};
-use crate::sys::simd::{Kernel, Page, Row};
+use crate::sys::simd::{Kernel, Page, Vector};
 
 /// A [`Model`] applied to one layout.
 #[derive(Debug)]
 pub(in crate::approx) struct Score {
-    grid: Grid,
+    grid: Encoding,
     kernel: Kernel,
     /// The rows of both axes, then padding so that every page is whole.
-    rows: Vec<Row>,
+    rows: Vec<Vector>,
     /// By direction.
     lookups: [Lookup; 4],
     /// What the sum over the cells gets wrong: the terms of the sliding tile alone and with the blank.
@@ -55,7 +55,7 @@ impl Axis {
     }
 
     /// The row of `term` for the piece at `place` with `home`, and each other piece in turn.
-    fn rows(self, model: &Model, term: Term, place: usize, home: usize) -> impl Iterator<Item = Row> {
+    fn rows(self, model: &Model, term: Term, place: usize, home: usize) -> impl Iterator<Item = Vector> {
         let (side, rows) = (self.side, model.rows(term));
         let others = (0..side).flat_map(move |place| (0..side).map(move |home| (place, home)));
         others.map(move |other| rows.get(Arrangement { places: [place, home, other.0, other.1], side }))
@@ -63,25 +63,25 @@ impl Axis {
 
     /// Appends a page for each motion and each tile. A page has a row for every other piece, which
     /// joins that piece's pair term with the tile and its term with the blank.
-    fn append_pages(self, model: &Model, pages: &mut Vec<Row>, check: Check) -> Result<(), Limit> {
+    fn append_pages(self, model: &Model, pages: &mut Vec<Vector>, check: Check) -> Result<(), Limit> {
         let (start, length) = (pages.len(), self.codes() * self.codes());
         let band = self.side * self.codes();
         // Touching fresh memory is slow enough to overrun a deadline.
         for _ in 0..3 * self.side {
             check()?;
-            pages.resize(pages.len() + band, Row::default());
+            pages.resize(pages.len() + band, Vector::default());
         }
         let (still, moving) = pages[start..].split_at_mut(length);
         let (falling, rising) = moving.split_at_mut(length);
         // The tile and the blank trade places, so their rows change in opposite ways.
-        let mut tile_less_blank = vec![Row::default(); band];
+        let mut tile_less_blank = vec![Vector::default(); band];
         for place in 0..self.side {
             check()?;
-            let blanks: Vec<Row> = self.rows(model, Term::Blank, place, self.blank_home).collect();
+            let blanks: Vec<Vector> = self.rows(model, Term::Blank, place, self.blank_home).collect();
             let pairs = (0..self.side).flat_map(|home| self.rows(model, Term::Pair, place, home));
             let rows = pairs.zip(blanks.iter().cycle());
             for ((index, (pair, &blank)), below) in (place * band..).zip(rows).zip(&mut tile_less_blank) {
-                still[index] = Row(crossed(combine(pair, blank, 1).0));
+                still[index] = Vector(crossed(combine(pair, blank, 1).0));
                 let here = combine(pair, blank, -1);
                 if place > 0 {
                     rising[index - band] = combine(here, *below, -1);
@@ -94,16 +94,16 @@ impl Axis {
     }
 }
 
-fn combine(a: Row, b: Row, sign: i16) -> Row {
-    Row(std::array::from_fn(|lane| a.0[lane].wrapping_add(b.0[lane].wrapping_mul(sign))))
+fn combine(a: Vector, b: Vector, sign: i16) -> Vector {
+    Vector(std::array::from_fn(|lane| a.0[lane].wrapping_add(b.0[lane].wrapping_mul(sign))))
 }
 
 /// The rows of one axis that concern a single tile, by that tile's code.
 struct OwnRows {
     axis: Axis,
-    home: Vec<Row>,
+    home: Vec<Vector>,
     /// By the blank's place, then the tile's code.
-    blank: Vec<Row>,
+    blank: Vec<Vector>,
 }
 
 impl OwnRows {
@@ -114,7 +114,7 @@ impl OwnRows {
     }
 
     /// A tile's distance from home on this axis, and its rows of the home and blank terms.
-    fn get(&self, place: usize, home: usize, blank: usize) -> (usize, &Row, &Row) {
+    fn get(&self, place: usize, home: usize, blank: usize) -> (usize, &Vector, &Vector) {
         let code = place * self.axis.side + home;
         (place.abs_diff(home), &self.home[code], &self.blank[blank * self.axis.codes() + code])
     }
@@ -129,15 +129,16 @@ impl Score {
     /// The score of `layout`, whose sides are at most [`MAX_SIDE`](super::model::MAX_SIDE).
     pub fn new(model: &Model, layout: Layout, budget: Budget, check: Check) -> Result<Self, Limit> {
         let sides = [layout.shape.width(), layout.shape.height()];
-        let grid = Grid::new(layout);
+        let grid = Encoding::new(layout);
         let blank_home = grid.places(layout.blank_home);
         let axes = [0, 1].map(|axis| Axis { side: sides[axis], blank_home: blank_home[axis] });
         let distinct_axes = &axes[..if axes[0] == axes[1] { 1 } else { 2 }];
         let page_lengths = axes.map(Axis::codes);
         let tiles = page_lengths[0] * page_lengths[1];
-        let padding = size_of::<Page>() / size_of::<Row>();
+        let padding = size_of::<Page>() / size_of::<Vector>();
         let row_count = distinct_axes.iter().map(|axis| 3 * axis.codes().pow(2)).sum::<usize>() + padding;
-        let _memory = budget.memory().reserve(row_count * size_of::<Row>() + 4 * tiles * size_of::<i32>())?;
+        let _memory =
+            budget.memory().reserve(row_count * size_of::<Vector>() + 4 * tiles * size_of::<i32>())?;
 
         let mut rows = Vec::with_capacity(row_count);
         let mut starts = [0; 2];
@@ -145,7 +146,7 @@ impl Score {
             *start = rows.len();
             axis.append_pages(model, &mut rows, check)?;
         }
-        rows.resize(row_count, Row::default());
+        rows.resize(row_count, Vector::default());
         let pages = |axis: usize, motion: Motion| starts[axis] + motion as usize * page_lengths[axis].pow(2);
         let motions = [
             [Motion::Still, Motion::Falling],
@@ -168,7 +169,7 @@ impl Score {
         let shape = self.grid.layout.shape;
         let own_terms = |tile: [usize; 2], home: [usize; 2], blank: [usize; 2]| {
             let [x, y] = [0, 1].map(|axis| own[axis].get(tile[axis], home[axis], blank[axis]));
-            let products = x.1.dot(&Row(crossed(y.1.0))).wrapping_add(x.2.dot(&Row(crossed(y.2.0))));
+            let products = x.1.dot(&Vector(crossed(y.1.0))).wrapping_add(x.2.dot(&Vector(crossed(y.2.0))));
             model.distances[y.0][x.0].wrapping_add(products)
         };
         let code = |at: [usize; 2], home: [usize; 2]| [0, 1].map(|i| at[i] * own[i].axis.side + home[i]);
@@ -202,13 +203,13 @@ impl Score {
         ([page(0), page(1)], lookup.corrections + code[1] * lookup.page_lengths[0] + code[0])
     }
 
-    pub fn grid(&self) -> &Grid {
+    pub fn grid(&self) -> &Encoding {
         &self.grid
     }
 
     /// How much the score rises when `step` is made on `board`. Only differences are ever needed.
     #[inline]
-    pub fn change(&self, board: &[Code], step: &Step) -> i32 {
+    pub fn change(&self, board: &[Code], step: &EncodedMove) -> i32 {
         let code = board[usize::from(step.tile_cell)].to_le_bytes().map(usize::from);
         let ([low, high], correction) = self.pages(&self.lookups[usize::from(step.direction & 3)], code);
         self.kernel.sum_of_dots(low, high, board).wrapping_add(self.corrections[correction])

@@ -4,7 +4,7 @@ use super::*;
 use crate::approx::construct::tests::uniform;
 use crate::budget::{Budget, Limit, Resources};
 use crate::puzzle::{Problem, Random, Shape, Symmetry};
-use crate::sys::simd::Row;
+use crate::sys::simd::Vector;
 
 /// The score by its definition, with none of the tables.
 fn whole_score(model: &Model, problem: &Problem) -> i32 {
@@ -13,7 +13,7 @@ fn whole_score(model: &Model, problem: &Problem) -> i32 {
         let cells = [a.0, a.1, b.0, b.1].map(|cell| shape.row_and_column(cell));
         let rows = Arrangement { places: cells.map(|cell| cell.0), side: shape.height() };
         let columns = Arrangement { places: cells.map(|cell| cell.1), side: shape.width() };
-        model.rows(term).get(columns).dot(&Row(crossed(model.rows(term).get(rows).0)))
+        model.rows(term).get(columns).dot(&Vector(crossed(model.rows(term).get(rows).0)))
     };
     let pieces = problem.homes().iter().map(|&home| usize::from(home)).enumerate();
     let tiles: Vec<_> = pieces.filter(|&(_, home)| home != blank_home).collect();

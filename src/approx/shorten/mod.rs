@@ -7,9 +7,10 @@ use loops::remove_loops;
 pub(super) use stretch::crop;
 
 use crate::budget::{Budget, Limit};
-use crate::heuristic::Guide;
+use crate::heuristic::AnyHeuristic;
+use crate::proof::{Proof, Step};
 use crate::puzzle::{Direction, Problem};
-use crate::search::{IdaStar, Proof};
+use crate::search::ida_star;
 
 /// Different paths to one board take at least six moves each, so shorter stretches gain little.
 const FIRST_STRETCH: usize = 14;
@@ -70,15 +71,16 @@ fn shortcut(stretch: &Problem, length: usize, budget: Budget) -> Result<Option<V
     if stretch.manhattan() >= length {
         return Ok(None);
     }
-    let guide = Guide::LinearConflict(stretch.layout());
-    let search = IdaStar {
-        problem: stretch,
-        pruning: guide.pruning(),
-        budget,
-        proof: &mut Proof::default(),
-        go_on: &mut |iteration| iteration.proof.lower_bound < length,
-    };
-    search.solve(guide)
+    let heuristic = AnyHeuristic::LinearConflict(stretch.layout());
+    let mut proof = Proof::new(ida_star(&heuristic, heuristic.pruning(), stretch));
+    while proof.lower_bound() < length {
+        match proof.step(proof.lower_bound(), budget.into()) {
+            Step::Solved(moves) => return Ok(Some(moves)),
+            Step::Raised => {}
+            Step::Paused(limit) => return Err(limit),
+        }
+    }
+    Ok(None)
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@
 use super::weights::{NAT, Weights};
 use crate::approx::beam::{Beam, Candidate, Expansion};
 use crate::approx::score::model::Term;
-use crate::approx::score::{Code, Grid, Score};
+use crate::approx::score::{Code, Encoding, Score};
 use crate::budget::{Budget, Limit};
 use crate::puzzle::{Problem, Random};
 
@@ -62,7 +62,7 @@ fn draw((candidates, lowest): (&[Candidate], i32), random: &mut Random) -> Candi
 }
 
 /// Adds the gradient of the first board's score less the second's. Pairs that are in both cancel.
-fn add_gradients(weights: &mut Weights, grid: &Grid, boards: [&[Code]; 2]) {
+fn add_gradients(weights: &mut Weights, grid: &Encoding, boards: [&[Code]; 2]) {
     let sides = [grid.layout.shape.width(), grid.layout.shape.height()];
     let blank_home = grid.places(grid.layout.blank_home);
     let settled_blank = [0, 1].map(|axis| (blank_home[axis] * (sides[axis] + 1)) as u8);

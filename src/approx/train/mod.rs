@@ -4,7 +4,7 @@ mod lesson;
 mod recipes;
 mod weights;
 
-use recipes::Stage;
+use recipes::Round;
 pub use recipes::{RECIPES, Recipe};
 use weights::Weights;
 
@@ -39,7 +39,7 @@ impl Recipe {
     }
 }
 
-impl Stage {
+impl Round {
     fn train(
         &self,
         base: Option<&Model>,
@@ -98,7 +98,7 @@ fn scramble(layout: Layout, random: &mut Random) -> Problem {
 mod tests {
     use super::*;
 
-    const STAGE: Stage = Stage { shapes: &[(5, 5)], steps: 100, boards: 4, width: 32, rate: 0.006 };
+    const STAGE: Round = Round { shapes: &[(5, 5)], steps: 100, boards: 4, width: 32, rate: 0.006 };
 
     #[test]
     fn training_from_nothing_shortens_solutions() {
@@ -111,7 +111,7 @@ mod tests {
     /// If this hash changes, the recipes no longer make the built-in weights, so make those again.
     #[test]
     fn a_recipe_always_makes_the_same_file() {
-        let recipe = Recipe { name: "test", base: None, seed: 1, stages: &[Stage { steps: 3, ..STAGE }] };
+        let recipe = Recipe { name: "test", base: None, seed: 1, stages: &[Round { steps: 3, ..STAGE }] };
         let make = |recipe: Recipe| recipe.make(None, &mut |_| {}).unwrap();
         let file = make(recipe);
         assert_eq!(xxhash_rust::xxh3::xxh3_64(&file), 3_605_721_559_591_329_279);

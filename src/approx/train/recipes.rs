@@ -2,7 +2,7 @@
 
 /// One run of training.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Stage {
+pub(super) struct Round {
     /// The width and height of its boards. Each step draws one.
     pub shapes: &'static [(usize, usize)],
     /// How often the weights change.
@@ -23,7 +23,7 @@ pub struct Recipe {
     /// The file that it starts from, which an earlier recipe makes.
     pub base: Option<&'static str>,
     pub(super) seed: u64,
-    pub(super) stages: &'static [Stage],
+    pub(super) stages: &'static [Round],
 }
 
 const fn stage(
@@ -32,8 +32,8 @@ const fn stage(
     boards: usize,
     width: usize,
     rate: f32,
-) -> Stage {
-    Stage { shapes, steps, boards, width, rate }
+) -> Round {
+    Round { shapes, steps, boards, width, rate }
 }
 
 /// Every recipe, in the order in which they can be made. Boards grow a little at a time, because a

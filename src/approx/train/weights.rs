@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::approx::score::model::{MAX_SIDE, Model, Rows, Term, crossed};
 use crate::approx::score::pattern::{Arrangement, Detail, Pattern};
 use crate::puzzle::Random;
-use crate::sys::simd::{LANES, Row};
+use crate::sys::simd::{LANES, Vector};
 use crate::sys::with_best_instructions;
 
 /// A stored weight of this size is 1. Two of them multiply to a score of [`NAT`].
@@ -153,7 +153,7 @@ impl TermWeights {
             // The limit leaves room for the difference of two weights.
             let value: Lanes = std::array::from_fn(|i| (used[i] * (base[i] + learned[i])).clamp(-15.0, 15.0));
             self.crossed[index] = crossed(value);
-            rows.push(Row(value.map(|weight| (weight * ONE + 0.5f32.copysign(weight)) as i16)));
+            rows.push(Vector(value.map(|weight| (weight * ONE + 0.5f32.copysign(weight)) as i16)));
         }
         Rows { patterns: self.patterns.clone(), rows }
     }

@@ -44,7 +44,7 @@ fn check(solver: &Solver, puzzle: &Puzzle, distances: &HashMap<Board, usize>) {
 #[test]
 fn hints_and_lists_agree_with_brute_force() {
     let mut random = Random::new(6);
-    // Those with a depth of 99 have every board in reach. 4x2 has solutions longer than a search's trail.
+    // Those with a depth of 99 have every board in reach.
     for (size, depth) in
         [("3x3", 99), ("4x2", 99), ("2x2", 99), ("5x1", 99), ("4x4", 14), ("3x4", 18), ("9x8", 9)]
     {
@@ -70,7 +70,7 @@ fn hints_and_lists_agree_with_brute_force() {
     }
 }
 
-/// The pattern tables prune duplicate paths, and these solutions are longer than a search's trail.
+/// The pattern tables prune duplicate paths.
 #[test]
 fn deep_counts_add_up_over_the_best_first_moves() {
     let (solver, goal, mut random) = (Solver::new(), Goal::Standard.board(shape("4x3")), Random::new(7));
@@ -133,6 +133,18 @@ fn without_a_proof_a_hint_follows_its_solution_and_there_is_no_list() {
 }
 
 #[test]
+fn a_count_that_is_paused_at_every_look_at_the_clock_is_whole() {
+    let puzzle = "867254301".parse::<Puzzle>().unwrap();
+    let ((problem, _), resources) = (Problem::normalise(&puzzle).unwrap(), Resources::new(1, 1 << 30));
+    let plain = crate::heuristic::AnyHeuristic::LinearConflict(problem.layout());
+    let mut count = crate::search::count(&plain, &problem, 31, Direction::ALL);
+    let late = Budget::new(&resources, Some(Instant::now()), None);
+    assert!(std::iter::from_fn(|| count.run(late).err()).count() > 0);
+    let listing = Solver::new().list_solutions(&puzzle, &unhurried(), Convention::Blank, 1);
+    assert_eq!((count.graph().total(), listing.move_count), (listing.total, Some(31)));
+}
+
+#[test]
 fn a_count_that_runs_out_of_memory_keeps_the_first_solutions() {
     let puzzle = "0 11 10 9/8 7 6 5/4 3 1 2".parse::<Puzzle>().unwrap();
     let (problem, _) = Problem::normalise(&puzzle).unwrap();
@@ -141,14 +153,10 @@ fn a_count_that_runs_out_of_memory_keeps_the_first_solutions() {
     let length = solver.solve(&puzzle, &unhurried()).move_count().unwrap();
     let tables = solver.cache.resident(problem.layout()).unwrap();
     let [(all, total), (first, no_total)] = [1 << 30, 0].map(|bytes| {
-        let (resources, guide) = (Resources::new(1, bytes), crate::heuristic::Guide::Tables(&tables.guide));
-        let graph = crate::search::SolutionGraph::new(
-            guide,
-            &problem,
-            length,
-            Direction::ALL,
-            Budget::new(&resources, None, None),
-        );
+        let mut count = crate::search::count(&tables.heuristic, &problem, length, Direction::ALL);
+        let ending = count.run(Budget::new(&Resources::new(1, bytes), None, None));
+        assert_eq!(ending.err(), (bytes == 0).then_some(Limit::Memory));
+        let graph = count.graph();
         (graph.solutions().collect::<Vec<_>>(), graph.total())
     });
     assert_eq!((total, no_total), (Some(all.len() as u64), None));

@@ -3,11 +3,14 @@
 //! A move changes the distance by exactly one. So a walk of as many moves as are still missing can fall short,
 //! but never overshoots, and the climb is a series of such walks from the farthest board so far.
 
+use std::time::Instant;
+
 use smallvec::SmallVec;
 
-use crate::budget::{Budget, Limit, Meter};
+use crate::budget::{Limit, Meter};
 use crate::puzzle::{Board, Direction, Problem, Puzzle, Random};
-use crate::solver::Solver;
+use crate::solver::driver::Driver;
+use crate::solver::{Options, Solver};
 
 /// Up to this size and distance any board is quick to prove, so the climb starts with no bias.
 const EASY_CELLS: usize = 16;
@@ -28,15 +31,23 @@ pub(super) struct Climber<'a> {
     /// Each tile's cell in the goal.
     homes: Vec<usize>,
     random: &'a mut Random,
-    budget: Budget<'a>,
+    options: &'a Options,
+    started: Instant,
     meter: Meter<'a>,
 }
 
 impl<'a> Climber<'a> {
-    pub fn new(solver: &'a Solver, goal: &'a Board, random: &'a mut Random, budget: Budget<'a>) -> Self {
+    pub fn new(
+        solver: &'a Solver,
+        goal: &'a Board,
+        random: &'a mut Random,
+        options: &'a Options,
+        started: Instant,
+    ) -> Self {
         let mut homes = vec![0; goal.tiles().len()];
         goal.tiles().iter().enumerate().for_each(|(cell, &tile)| homes[usize::from(tile)] = cell);
-        Self { solver, goal, homes, random, budget, meter: budget.meter(4096) }
+        let meter = solver.budget(options, goal.shape(), started).meter(4096);
+        Self { solver, goal, homes, random, options, started, meter }
     }
 
     pub fn board_at(&mut self, target: usize) -> Result<Board, Limit> {
@@ -121,7 +132,7 @@ impl<'a> Climber<'a> {
     fn distance(&self, board: &Board, lowest: usize, highest: usize) -> Result<usize, Limit> {
         let puzzle = Puzzle::new(board.clone(), self.goal.clone()).expect("a walk keeps the size");
         let (problem, _) = Problem::normalise(&puzzle).expect("a walk can be undone");
-        self.solver.distance_within(&problem, lowest..=highest, self.budget)
+        Driver::new(self.solver, &problem, self.options, self.started).distance_within(lowest..=highest)
     }
 }
 

@@ -10,8 +10,7 @@ use std::time::{Duration, Instant};
 
 use climb::Climber;
 
-use super::{Options, Solver};
-
+use super::{Algorithm, Options, Solver};
 use crate::budget::StopHandle;
 use crate::puzzle::{Board, Layout, Random, Shape, Symmetry, Tiles};
 use crate::table::{Level, TableId, Tier};
@@ -174,14 +173,14 @@ impl Solver {
         let too_far = |farthest| Err(ScrambleError::Distance { distance, farthest, shape });
         // Zero asks for the first answer: one board, for which there is the default time.
         let is_first_answer = options.search.time_limit == Some(Duration::ZERO);
-        let mut search = options.search.clone();
+        let (mut search, started) = (options.search.clone().algorithm(Algorithm::IdaStar), Instant::now());
         search.time_limit = search.time_limit.filter(|_| !is_first_answer);
-        let budget = self.budget(&search, shape, Instant::now());
         if let Some(id) = TableId::new(layout, Tier::Small).filter(|id| id.is_tiny()) {
-            if self.cache.tiny(layout).is_none() && self.cache.wait_for(id, budget).is_err() {
+            self.cache.fetch(id);
+            if self.cache.wait_for(id, self.budget(&search, shape, started)).is_err() {
                 return Ok(Vec::new());
             }
-            let tables = self.cache.tiny(layout).map(|resident| resident.guide.tables());
+            let tables = self.cache.tiny(layout).and_then(|resident| resident.heuristic.tables());
             match tables.and_then(|tables| Level::new(tables, distance)) {
                 Some(level) if level.boards() == 0 => return too_far(level.farthest()),
                 Some(level) => {
@@ -196,7 +195,7 @@ impl Solver {
             return too_far(reach::upper_bound(goal));
         }
         let _core = self.resources.cores.occupy();
-        let mut climber = Climber::new(self, goal, random, budget);
+        let mut climber = Climber::new(self, goal, random, &search, started);
         let count = if is_first_answer { options.count.min(1) } else { options.count };
         Ok((0..count).map_while(|_| climber.board_at(distance).ok()).collect())
     }

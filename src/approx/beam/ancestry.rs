@@ -8,13 +8,13 @@ pub(in crate::approx) type Branch = u32;
 /// For each level, a bit for each branch that was kept. A level's boards are in the order of their
 /// branches, so board `k` came from the `k`th set bit of the level before.
 #[derive(Debug, Default)]
-pub(super) struct Trail {
+pub(super) struct Ancestry {
     words: Vec<u64>,
     level_starts: Vec<usize>,
     open_start: usize,
 }
 
-impl Trail {
+impl Ancestry {
     pub fn depth(&self) -> usize {
         self.level_starts.len()
     }

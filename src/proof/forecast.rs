@@ -1,0 +1,58 @@
+use std::time::Duration;
+
+use super::LENGTH_STEP;
+
+/// Guesses how long a proof will take, from how its iterations have grown. It only shares out time: no answer
+/// depends on it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Forecast {
+    /// An iteration from which the others are scaled.
+    bound: usize,
+    seconds: f64,
+    /// Its nodes, once it has ended.
+    nodes: Option<u64>,
+    growth: f64,
+}
+
+impl Forecast {
+    const USUAL_GROWTH: f64 = 7.0;
+    /// Early iterations grow faster than later ones.
+    const GROWTH: (f64, f64) = (2.0, 8.0);
+    const SHORTEST_SECONDS: f64 = 1e-6;
+
+    /// Until an iteration has ended, the forecast is the least that can be hoped for.
+    pub fn new(first_bound: usize) -> Self {
+        Self { bound: first_bound, seconds: Self::SHORTEST_SECONDS, nodes: None, growth: Self::USUAL_GROWTH }
+    }
+
+    /// Notes a whole iteration.
+    pub fn record(&mut self, bound: usize, nodes: u64, time: Duration) {
+        let growth = |last: u64| (nodes as f64 / last.max(1) as f64).clamp(Self::GROWTH.0, Self::GROWTH.1);
+        let growth = self.nodes.map_or(Self::USUAL_GROWTH, growth);
+        *self = Self { bound, seconds: time.as_secs_f64(), nodes: Some(nodes), growth };
+    }
+
+    /// The time of the iteration with this bound.
+    pub fn iteration(&self, bound: usize) -> Duration {
+        let steps = (bound as f64 - self.bound as f64) / LENGTH_STEP as f64;
+        let seconds = self.seconds * self.growth.powf(steps);
+        Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)
+    }
+
+    /// The time to show that nothing is shorter than `length`, which the last iteration dominates.
+    pub fn proof_of(&self, length: usize) -> Duration {
+        self.iteration(length.saturating_sub(LENGTH_STEP))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_first_iteration_that_never_ends_does_not_promise_a_proof() {
+        let forecast = Forecast::new(1000);
+        assert!(forecast.proof_of(1002) < Duration::from_millis(1));
+        assert!(forecast.proof_of(1100) > Duration::from_secs(3600));
+    }
+}

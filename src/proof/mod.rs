@@ -1,0 +1,119 @@
+//! A proof as a value: the bound that it has shown, and the work that is left for the next.
+//!
+//! Nothing else raises a bound, and it does so only from a heuristic or from a search that covered a whole tree.
+
+mod forecast;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use forecast::Forecast;
+
+use crate::budget::Limit;
+use crate::puzzle::Direction;
+use crate::search::{Backlog, NodeCount, Quota, Search};
+
+/// All solutions of a puzzle have the same parity, so their lengths lie this far apart.
+pub(crate) const LENGTH_STEP: usize = 2;
+
+/// How a step of a proof ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Step {
+    /// A solution within the step's bound. It is shortest if that was the lower bound.
+    Solved(Vec<Direction>),
+    Raised,
+    Paused(Limit),
+}
+
+/// A part of a proof: the search for a solution of at most `bound` moves that begins with `moves`.
+///
+/// Every search keeps the alphabetically first of the shortest solutions. So units may be searched in any order,
+/// with any tables, and one of them finds a solution if there is any.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Unit {
+    pub moves: Vec<Direction>,
+    pub bound: usize,
+}
+
+pub(crate) struct Proof {
+    search: Box<dyn Search>,
+    lower_bound: usize,
+    /// The length of the shortest solution that it has found.
+    found: usize,
+    iteration: Option<Iteration>,
+    nodes: NodeCount,
+}
+
+/// A search for a solution of at most `bound` moves. What is left of it is in `backlog`, or held by the search.
+struct Iteration {
+    bound: usize,
+    backlog: Backlog,
+}
+
+impl Proof {
+    pub fn new(search: Box<dyn Search>) -> Self {
+        let (lower_bound, nodes) = (search.estimate(), NodeCount::default());
+        Self { search, lower_bound, found: usize::MAX, iteration: None, nodes }
+    }
+
+    /// No solution is shorter.
+    pub fn lower_bound(&self) -> usize {
+        self.lower_bound
+    }
+
+    pub fn nodes(&self) -> NodeCount {
+        self.nodes
+    }
+
+    /// Goes on with another search of the same problem, such as one with better tables.
+    pub fn switch(&mut self, search: Box<dyn Search>) {
+        self.set_aside();
+        self.lower_bound = self.lower_bound.max(search.estimate());
+        self.search = search;
+    }
+
+    /// Looks for a solution of at most `bound` moves, and shorter than any that it has found. A bound above the
+    /// lower one skips the iterations between.
+    ///
+    /// # Panics
+    /// If no length is left between the bounds.
+    pub fn step(&mut self, bound: usize, quota: Quota) -> Step {
+        assert!(self.lower_bound <= bound && self.lower_bound < self.found, "nothing is left to prove");
+        let bound = bound.min(self.found - LENGTH_STEP);
+        // What was searched under a higher bound needs no second search under a lower one.
+        if self.iteration.as_ref().is_some_and(|iteration| iteration.bound < bound) {
+            self.set_aside();
+            self.iteration = None;
+        }
+        let iteration = self.iteration.get_or_insert(Iteration { bound, backlog: Backlog::whole_tree() });
+        iteration.bound = bound;
+        match self.search.run(bound, &mut iteration.backlog, quota, &mut self.nodes) {
+            Ok(Some(moves)) => {
+                self.found = moves.len();
+                Step::Solved(moves)
+            }
+            Ok(None) => {
+                (self.lower_bound, self.iteration) = (bound + LENGTH_STEP, None);
+                Step::Raised
+            }
+            Err(limit) => Step::Paused(limit),
+        }
+    }
+
+    /// Searches one unit, which shows nothing about the bound. Returns the units that are left of it, and a
+    /// solution if it stopped at one.
+    pub fn search_unit(&mut self, unit: &Unit, quota: Quota) -> (Vec<Unit>, Option<Vec<Direction>>) {
+        self.set_aside();
+        let mut backlog = Backlog::below(&unit.moves);
+        let ending = self.search.run(unit.bound, &mut backlog, quota, &mut self.nodes);
+        self.search.set_aside(&mut backlog);
+        let left = std::iter::from_fn(|| Some(Unit { moves: backlog.pop()?, bound: unit.bound }));
+        (left.collect(), ending.ok().flatten())
+    }
+
+    fn set_aside(&mut self) {
+        match &mut self.iteration {
+            Some(iteration) => self.search.set_aside(&mut iteration.backlog),
+            None => self.search.set_aside(&mut Backlog::default()),
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! The one question that every search answers.
+
+use super::paths::Backlog;
+use crate::budget::{Budget, Limit};
+use crate::puzzle::Direction;
+
+/// A solution within the bound, `None` once it is certain that there is none, or the limit that paused the search.
+pub(crate) type Ending = Result<Option<Vec<Direction>>, Limit>;
+
+/// A search of one problem. It can be paused and run again, and loses nothing by that.
+pub(crate) trait Search: Send {
+    /// A lower bound that takes no search.
+    fn estimate(&self) -> usize;
+
+    /// Looks for a solution of at most `bound` moves that begins with a path of `backlog`.
+    ///
+    /// A best-first search always covers the whole tree. It leaves the backlog alone, and its bound must not fall.
+    fn run(&mut self, bound: usize, backlog: &mut Backlog, quota: Quota, nodes: &mut NodeCount) -> Ending;
+
+    /// Puts back what it has taken from the backlog and not yet searched.
+    fn set_aside(&mut self, _backlog: &mut Backlog) {}
+}
+
+/// How long a search may run before it pauses. It always does a little work first.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Quota<'a> {
+    pub budget: Budget<'a>,
+    /// For the calling thread. Using them up counts as running out of time.
+    pub nodes: u64,
+}
+
+impl Quota<'_> {
+    pub(super) fn check(&self, expanded: u64) -> Result<(), Limit> {
+        if expanded < self.nodes { self.budget.check() } else { Err(Limit::Time) }
+    }
+}
+
+impl<'a> From<Budget<'a>> for Quota<'a> {
+    fn from(budget: Budget<'a>) -> Self {
+        Self { budget, nodes: u64::MAX }
+    }
+}
+
+/// Expanded nodes.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct NodeCount {
+    /// For an iteration that finds nothing, this does not depend on threads or pauses.
+    pub in_tree: u64,
+    /// Spent on [leads](super::leads), ahead of the tree.
+    pub on_leads: u64,
+}
+
+impl NodeCount {
+    pub fn total(self) -> u64 {
+        self.in_tree + self.on_leads
+    }
+}

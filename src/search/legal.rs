@@ -1,0 +1,45 @@
+use smallvec::{SmallVec, smallvec};
+
+use crate::puzzle::{Direction, Shape};
+
+/// For each cell, the blank's legal moves as bits by direction.
+pub(super) struct LegalMoves(SmallVec<[u8; 32]>);
+
+impl LegalMoves {
+    pub fn new(shape: Shape) -> Self {
+        let bit = |direction: Direction| 1 << direction.index();
+        let (width, cells) = (shape.width(), shape.cells());
+        let mut legal = Self(smallvec![0b1111; cells]);
+        let moves = legal.0.as_mut_slice();
+        for column in 0..width {
+            moves[column] ^= bit(Direction::Up);
+            moves[cells - 1 - column] ^= bit(Direction::Down);
+        }
+        for row in 0..shape.height() {
+            moves[row * width] ^= bit(Direction::Left);
+            moves[row * width + width - 1] ^= bit(Direction::Right);
+        }
+        legal
+    }
+
+    #[inline(always)]
+    pub fn by_cell(&self) -> &[u8] {
+        &self.0
+    }
+
+    /// The legal moves that do not undo `last`, as bits.
+    #[inline(always)]
+    pub fn onward(&self, cell: usize, last: Option<Direction>) -> u8 {
+        self.0[cell] & !last.map_or(0, |last| 1 << last.opposite().index())
+    }
+
+    /// How many nodes a search may expand between looks at the clock. Big boards are slower to copy.
+    pub fn clock_stride(&self) -> u64 {
+        (65_536 / self.0.len() as u32).clamp(16, 1024).into()
+    }
+}
+
+/// The directions that have a bit in `moves`.
+pub(super) fn directions(moves: u8) -> impl Iterator<Item = Direction> {
+    Direction::ALL.into_iter().filter(move |direction| moves >> direction.index() & 1 == 1)
+}

@@ -1,0 +1,195 @@
+//! How a call spends its time. This reads no clock and runs no search: the driver does what it says.
+
+mod state;
+#[cfg(test)]
+mod tests;
+
+use std::time::Duration;
+
+pub(super) use state::{CallState, Last, Prospect, Stage, Upgrade};
+
+use crate::budget::Limit;
+use crate::proof::LENGTH_STEP;
+
+/// A part of the time that is left.
+struct Share {
+    percent: u32,
+    at_most: Duration,
+}
+
+const FIRST_TRY_IF_SMALL: Share = Share { percent: 60, at_most: Duration::from_secs(2) };
+const FIRST_TRY: Share = Share { percent: 3, at_most: Duration::from_millis(50) };
+const FIRST_TRY_IF_HOPELESS: Share = Share { percent: 1, at_most: Duration::from_millis(2) };
+const FIRST_ANSWER_IF_SMALL: Share = Share { percent: 100, at_most: Duration::from_millis(30) };
+const FIRST_ANSWER: Share = Share { percent: 5, at_most: Duration::from_millis(30) };
+const FIRST_ANSWER_IF_HOPELESS: Share = Share { percent: 0, at_most: Duration::ZERO };
+const LIGHT_PROOF: Share = Share { percent: 33, at_most: Duration::MAX };
+const ATTEMPT: Share = Share { percent: 75, at_most: Duration::MAX };
+const SHORTENING_BEFORE_AN_ATTEMPT: Share = Share { percent: 20, at_most: Duration::MAX };
+
+/// Shares of a call with no limit are taken of this: longer than anyone waits, and short enough to add up.
+const AGES: Duration = Duration::from_secs(1 << 30);
+/// What an answer still needs after the search: it is turned back, and replayed.
+const REPLAY_TIME_PER_MOVE: Duration = Duration::from_nanos(3);
+/// Time is kept for an attempt if a solution shorter by this much would bring the proof within reach.
+const HOPED_SHORTENING: usize = 2 * LENGTH_STEP;
+/// An attempt is given up when its forecast is this many times the time that it has.
+const GIVE_UP_FACTOR: u32 = 3;
+/// The last iteration mostly ends within one such part of its tree.
+const LAST_ITERATION_PARTS: u32 = 3;
+/// Before an iteration this long, the beam search gets one part in `SHORTENING_PARTS` of its time. A solution as
+/// short as the bound makes the last and longest iteration needless.
+const LONG_ITERATION: Duration = Duration::from_millis(40);
+const SHORTENING_PARTS: u32 = 16;
+/// While tables are on their way, a search looks for them after each such part of their cost.
+const FETCH_PARTS: u32 = 16;
+const SHORTEST_LOOK: Duration = Duration::from_micros(500);
+/// A call waits at most this many times the cost of its first tables, and at most half of its limit.
+const PATIENCE: u32 = 2;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Action {
+    Begin {
+        stage: Stage,
+        until: Duration,
+    },
+    /// Takes a step of the proof.
+    Search {
+        until: Duration,
+    },
+    /// Finds a first solution whatever the time, and then shorter ones.
+    Shorten {
+        until: Duration,
+    },
+    /// Sends for the better tables.
+    Fetch,
+    Wait {
+        until: Duration,
+    },
+    Finish,
+}
+
+/// The next action of a call that does not have its whole answer yet.
+pub(super) fn choose(state: &CallState) -> Action {
+    let action = state.stage.and_then(|(stage, ends)| state.go_on(stage, ends));
+    let begin = || state.next_stage().map(|(stage, until)| Action::Begin { stage, until });
+    action.or_else(begin).unwrap_or(Action::Finish)
+}
+
+impl Stage {
+    /// Whether it only betters an answer that the caller would accept, and so yields when others wait.
+    pub fn is_optional(self, prospect: Option<Prospect>) -> bool {
+        prospect.is_some() && !matches!(self, Self::FirstTry | Self::FirstAnswer)
+    }
+}
+
+impl CallState {
+    fn next_stage(&self) -> Option<(Stage, Duration)> {
+        use {Prospect::*, Stage::*};
+        let stage = self.stage.map(|(stage, _)| stage);
+        let Some(prospect) = self.prospect else { return stage.is_none().then_some((Proof, self.limit)) };
+        let attempt = |is_last| self.is_within_reach(0).then_some((Attempt { is_last }, self.after(ATTEMPT)));
+        let last_shortening = (Shortening { is_last: true }, self.end());
+        let shortening = || match self.hoped_proof_time(HOPED_SHORTENING) < self.left() {
+            true => (Shortening { is_last: false }, self.after(SHORTENING_BEFORE_AN_ATTEMPT)),
+            false => last_shortening,
+        };
+        Some(match (stage, prospect) {
+            (None, Small) => (FirstTry, self.after(FIRST_TRY_IF_SMALL)),
+            (None, Light | Open) => (FirstTry, self.after(FIRST_TRY)),
+            (None, Hopeless) => (FirstTry, self.after(FIRST_TRY_IF_HOPELESS)),
+            (Some(FirstTry), Small) => (FirstAnswer, self.after(FIRST_ANSWER_IF_SMALL)),
+            (Some(FirstTry), Light | Open) => (FirstAnswer, self.after(FIRST_ANSWER)),
+            (Some(FirstTry), Hopeless) => (FirstAnswer, self.after(FIRST_ANSWER_IF_HOPELESS)),
+            _ if self.is_hurried || self.left().is_zero() => return None,
+            // On a small board the beam has found by now nearly all that it will.
+            (Some(FirstAnswer), Small) => (Proof, self.end()),
+            (Some(FirstAnswer), Light) => (LightProof, self.after(LIGHT_PROOF)),
+            (Some(FirstAnswer | LightProof), _) => attempt(false).unwrap_or_else(shortening),
+            (Some(Attempt { is_last: false }), _) => shortening(),
+            (Some(Shortening { is_last: false }), _) => attempt(true).unwrap_or(last_shortening),
+            (Some(Attempt { is_last: true }), _) => last_shortening,
+            (Some(Shortening { is_last: true }), Hopeless) | (Some(Proof), _) => return None,
+            (Some(Shortening { is_last: true }), _) => (Proof, self.end()),
+        })
+    }
+
+    /// The next action of `stage`, unless that is over.
+    fn go_on(&self, stage: Stage, ends: Duration) -> Option<Action> {
+        let left = ends.saturating_sub(self.now);
+        let in_reach = self.upgrade.filter(|upgrade| upgrade.cost < left);
+        match (stage, self.last) {
+            (Stage::FirstAnswer | Stage::Shortening { .. }, Last::Paused(_)) => None,
+            (Stage::Shortening { is_last: false }, _) if self.should_fetch(in_reach) => Some(Action::Fetch),
+            (Stage::FirstAnswer | Stage::Shortening { .. }, _) => Some(Action::Shorten { until: ends }),
+            (_, Last::Paused(limit)) if limit != Limit::Time || left.is_zero() => None,
+            _ if self.should_fetch(in_reach) => Some(Action::Fetch),
+            (Stage::Attempt { .. }, _) if self.proof_time(0) / GIVE_UP_FACTOR > left => None,
+            _ => Some(self.prove(ends, in_reach)),
+        }
+    }
+
+    fn should_fetch(&self, in_reach: Option<Upgrade>) -> bool {
+        in_reach.is_some_and(|upgrade| upgrade.unpaid.is_some() && self.is_outgrown(upgrade))
+    }
+
+    /// Tables that could not arrive in time are only paid toward, for the sake of later calls.
+    fn prove(&self, ends: Duration, in_reach: Option<Upgrade>) -> Action {
+        let within = |time: Duration| ends.min(self.now.saturating_add(time));
+        let is_outgrown = in_reach.is_some_and(|upgrade| self.is_outgrown(upgrade));
+        if let Some(Upgrade { cost, unpaid: None, .. }) = in_reach.filter(|_| !self.has_tables) {
+            // A search without tables would only slow their builder. One with tables never waits for better ones.
+            let patience = (cost * PATIENCE).min(self.limit / 2).saturating_sub(self.waited);
+            if !patience.is_zero() && (is_outgrown || self.searched >= cost / FETCH_PARTS) {
+                return Action::Wait { until: within(patience) };
+            }
+        }
+        let iteration = self.forecast.iteration(self.lower_bound);
+        let is_long = iteration.min(ends.saturating_sub(self.now)) > LONG_ITERATION;
+        if self.may_shorten && is_long && !is_outgrown && self.shortened_at != Some(self.lower_bound) {
+            return Action::Shorten { until: within(iteration.min(self.left()) / SHORTENING_PARTS) };
+        }
+        let until = match self.upgrade {
+            Some(Upgrade { cost, unpaid: None, .. }) => within(SHORTEST_LOOK.max(cost / FETCH_PARTS)),
+            Some(Upgrade { unpaid: Some(unpaid), .. }) if in_reach.is_some() => within(unpaid),
+            _ => ends,
+        };
+        Action::Search { until }
+    }
+
+    /// Whether better tables are clearly sooner fetched than the proof finished without them.
+    fn is_outgrown(&self, upgrade: Upgrade) -> bool {
+        let next_iteration = || self.forecast.iteration(self.lower_bound) / LAST_ITERATION_PARTS;
+        self.best.map_or_else(next_iteration, |best| self.forecast.proof_of(best)) > upgrade.cost
+    }
+
+    fn is_within_reach(&self, shorter_by: usize) -> bool {
+        self.proof_time(shorter_by) < self.left()
+    }
+
+    /// The time to prove a solution that is `shorter_by` so many moves than the best. A call that has tables
+    /// does not count on better ones, which may be late.
+    fn proof_time(&self, shorter_by: usize) -> Duration {
+        Self { upgrade: self.upgrade.filter(|_| !self.has_tables), ..*self }.hoped_proof_time(shorter_by)
+    }
+
+    /// The same, if better tables come as they should.
+    fn hoped_proof_time(&self, shorter_by: usize) -> Duration {
+        let time =
+            self.best.map_or(Duration::MAX, |best| self.forecast.proof_of(best.saturating_sub(shorter_by)));
+        self.upgrade.map_or(time, |upgrade| time.min((time / upgrade.speed_up).saturating_add(upgrade.cost)))
+    }
+
+    /// The last moment to search.
+    fn end(&self) -> Duration {
+        self.limit.saturating_sub(REPLAY_TIME_PER_MOVE * self.best.unwrap_or(0) as u32)
+    }
+
+    fn left(&self) -> Duration {
+        self.end().saturating_sub(self.now).min(AGES)
+    }
+
+    fn after(&self, share: Share) -> Duration {
+        self.now + (self.left() * share.percent / 100).min(share.at_most)
+    }
+}

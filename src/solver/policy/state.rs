@@ -1,0 +1,121 @@
+//! All that the policy knows of a call. Times count from the call's start.
+
+use std::time::Duration;
+
+use crate::budget::Limit;
+use crate::proof::Forecast;
+use crate::puzzle::Problem;
+
+/// Up to this many cells, a proof nearly always succeeds.
+const SMALL_CELLS: usize = 16;
+/// A board is lightly scrambled if its Manhattan distance is at most this, and at most its number of cells.
+const LIGHT_DISTANCE: usize = 1000;
+/// Above this Manhattan distance a proof is out of reach, unless the board is only lightly scrambled.
+const HOPELESS_DISTANCE: usize = 150;
+
+#[derive(Clone, Copy, Debug)]
+pub(in crate::solver) struct CallState {
+    /// `None` if nothing but a proof is an answer.
+    pub prospect: Option<Prospect>,
+    /// Whether the beam search may help a proof.
+    pub may_shorten: bool,
+    pub limit: Duration,
+    pub now: Duration,
+    /// Whether the call was stopped or others wait, so that it should end as soon as it has an answer.
+    pub is_hurried: bool,
+
+    /// The stage, and when it ends.
+    pub stage: Option<(Stage, Duration)>,
+    pub last: Last,
+    pub best: Option<usize>,
+    pub lower_bound: usize,
+    /// The lower bound at which the beam search last ran.
+    pub shortened_at: Option<usize>,
+    pub forecast: Forecast,
+
+    pub has_tables: bool,
+    pub upgrade: Option<Upgrade>,
+    /// The time spent searching with the tables at hand, and waiting for any.
+    pub searched: Duration,
+    pub waited: Duration,
+}
+
+impl CallState {
+    /// A call that has just begun, needs a proof, and has no tables.
+    pub fn new(limit: Duration, lower_bound: usize) -> Self {
+        Self {
+            prospect: None,
+            may_shorten: false,
+            limit,
+            now: Duration::ZERO,
+            is_hurried: false,
+            stage: None,
+            last: Last::Progress,
+            best: None,
+            lower_bound,
+            shortened_at: None,
+            forecast: Forecast::new(lower_bound),
+            has_tables: false,
+            upgrade: None,
+            searched: Duration::ZERO,
+            waited: Duration::ZERO,
+        }
+    }
+}
+
+/// How likely a proof is, as far as a glance at the board tells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::solver) enum Prospect {
+    Small,
+    Light,
+    Open,
+    Hopeless,
+}
+
+impl Prospect {
+    pub fn of(problem: &Problem) -> Self {
+        match (problem.shape().cells(), problem.manhattan()) {
+            (..=SMALL_CELLS, _) => Self::Small,
+            (cells, distance) if distance <= cells.min(LIGHT_DISTANCE) => Self::Light,
+            (_, ..=HOPELESS_DISTANCE) => Self::Open,
+            _ => Self::Hopeless,
+        }
+    }
+}
+
+/// The stages of a call, in order. One that needs a proof has only the last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::solver) enum Stage {
+    /// A try at a proof, which settles easy boards of any size.
+    FirstTry,
+    /// A short solution, which tells how far the proof has to go.
+    FirstAnswer,
+    /// More proving for a lightly scrambled board, where the first answer can be far off.
+    LightProof,
+    /// A proof that the forecast says will fit. It is given up if it clearly will not.
+    Attempt { is_last: bool },
+    /// Shorter solutions. Unless it is the last, it keeps time for another attempt.
+    Shortening { is_last: bool },
+    /// Proving to the end. Even if it fails, it may raise the bound.
+    Proof,
+}
+
+/// What the last action came to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::solver) enum Last {
+    /// A stage began, or the search ended an iteration.
+    Progress,
+    /// The action ran until this limit.
+    Paused(Limit),
+}
+
+/// Better tables than the call has.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::solver) struct Upgrade {
+    /// About how long they take to fetch.
+    pub cost: Duration,
+    /// Roughly how many times faster they search.
+    pub speed_up: u32,
+    /// How much longer searching without them is the better bet. `None` once they are on their way.
+    pub unpaid: Option<Duration>,
+}

@@ -1,0 +1,141 @@
+use Action::{Fetch, Finish, Search, Shorten, Wait};
+use Prospect::{Hopeless, Light, Open, Small};
+use Stage::{Attempt, FirstAnswer, FirstTry, LightProof, Proof, Shortening};
+
+use super::*;
+
+fn ms(millis: u64) -> Duration {
+    Duration::from_millis(millis)
+}
+
+fn begin(stage: Stage, until: Duration) -> Action {
+    Action::Begin { stage, until }
+}
+
+/// A call with a bound of 50 that has just begun.
+fn call(prospect: Option<Prospect>, limit: Duration) -> CallState {
+    CallState { prospect, may_shorten: true, ..CallState::new(limit, 50) }
+}
+
+/// 1 s before the last moment to search, at 100 ms. The best solution has 60 moves, and would take this long to prove.
+fn after(stage: Stage, prospect: Prospect, proof_millis: u64) -> CallState {
+    let mut state = call(Some(prospect), ms(1100) + 60 * REPLAY_TIME_PER_MOVE);
+    (state.stage, state.last, state.now) = (Some((stage, ms(100))), Last::Paused(Limit::Time), ms(100));
+    state.best = Some(60);
+    state.forecast.record(58, 1, ms(proof_millis));
+    CallState { may_shorten: false, ..state }
+}
+
+/// A call that needs a proof within 10 s, at 1 s. Its next iteration will take this long.
+fn proving(iteration_millis: u64) -> CallState {
+    let mut state = CallState { stage: Some((Proof, ms(10_000))), now: ms(1000), ..call(None, ms(10_000)) };
+    state.forecast.record(50, 1, ms(iteration_millis));
+    state
+}
+
+fn upgrade(cost_millis: u64, unpaid_millis: Option<u64>) -> Option<Upgrade> {
+    Some(Upgrade { cost: ms(cost_millis), speed_up: 100, unpaid: unpaid_millis.map(ms) })
+}
+
+#[track_caller]
+fn check(state: CallState, expected: Action) {
+    assert_eq!(choose(&state), expected, "{state:#?}");
+}
+
+#[test]
+fn the_first_try_gets_its_share() {
+    for (prospect, limit, until) in [
+        (Small, ms(1000), ms(600)),
+        (Small, Duration::MAX, ms(2000)),
+        (Light, ms(1000), ms(30)),
+        (Open, ms(10_000), ms(50)),
+        (Hopeless, ms(100), ms(1)),
+        (Hopeless, ms(1000), ms(2)),
+        (Open, ms(0), ms(0)),
+    ] {
+        check(call(Some(prospect), limit), begin(FirstTry, until));
+    }
+    check(call(None, Duration::MAX), begin(Proof, Duration::MAX));
+}
+
+#[test]
+fn stages_follow_the_forecast() {
+    let (first, last) = (Shortening { is_last: false }, Shortening { is_last: true });
+    for (state, expected) in [
+        (after(FirstTry, Small, 0), begin(FirstAnswer, ms(130))),
+        (after(FirstTry, Hopeless, 0), begin(FirstAnswer, ms(100))),
+        (after(FirstAnswer, Small, 5000), begin(Proof, ms(1100))),
+        (after(FirstAnswer, Light, 5000), begin(LightProof, ms(430))),
+        (after(FirstAnswer, Open, 900), begin(Attempt { is_last: false }, ms(850))),
+        (after(FirstAnswer, Open, 5000), begin(first, ms(300))),
+        (after(Attempt { is_last: false }, Open, 900), begin(first, ms(300))),
+        (after(first, Open, 900), begin(Attempt { is_last: true }, ms(850))),
+        (after(first, Open, 5000), begin(last, ms(1100))),
+        (after(Attempt { is_last: true }, Open, 900), begin(last, ms(1100))),
+        (after(last, Open, 5000), begin(Proof, ms(1100))),
+        (after(last, Hopeless, 5000), Finish),
+        (after(Proof, Open, 0), Finish),
+        (
+            CallState { best: Some(160), ..after(FirstAnswer, Open, 900) },
+            begin(last, ms(1100) - 100 * REPLAY_TIME_PER_MOVE),
+        ),
+    ] {
+        check(state, expected);
+    }
+}
+
+#[test]
+fn a_call_that_is_late_or_hurried_still_gets_a_first_answer_and_no_more() {
+    let late = |state| CallState { now: ms(2000), ..state };
+    let hurried = |state| CallState { is_hurried: true, ..state };
+    check(late(after(FirstTry, Open, 0)), begin(FirstAnswer, ms(2000)));
+    check(hurried(after(FirstTry, Open, 0)), begin(FirstAnswer, ms(130)));
+    check(late(after(FirstAnswer, Open, 0)), Finish);
+    check(hurried(after(FirstAnswer, Open, 0)), Finish);
+    check(hurried(proving(1)), Search { until: ms(10_000) });
+    for limit in [Limit::Memory, Limit::Stopped] {
+        check(CallState { last: Last::Paused(limit), ..proving(1) }, Finish);
+    }
+}
+
+#[test]
+fn an_attempt_is_given_up_when_it_clearly_will_not_fit() {
+    let attempt = |proof_millis| CallState {
+        stage: Some((Attempt { is_last: true }, ms(600))),
+        ..after(FirstAnswer, Open, proof_millis)
+    };
+    check(attempt(1400), Search { until: ms(600) });
+    check(attempt(1600), begin(Shortening { is_last: true }, ms(1100)));
+}
+
+#[test]
+fn the_beam_gets_one_try_before_a_long_iteration() {
+    check(proving(39), Search { until: ms(10_000) });
+    check(proving(1600), Shorten { until: ms(1100) });
+    check(CallState { shortened_at: Some(50), ..proving(1600) }, Search { until: ms(10_000) });
+    check(CallState { may_shorten: false, ..proving(1600) }, Search { until: ms(10_000) });
+}
+
+#[test]
+fn tables_are_fetched_once_they_pay_and_are_awaited_only_so_long() {
+    let coming = |state| CallState { upgrade: upgrade(320, None), may_shorten: false, ..state };
+    for (state, expected) in [
+        (CallState { upgrade: upgrade(320, Some(200)), ..proving(1) }, Search { until: ms(1200) }),
+        (CallState { upgrade: upgrade(320, Some(200)), ..proving(1000) }, Fetch),
+        (CallState { upgrade: upgrade(9500, Some(200)), ..proving(1) }, Search { until: ms(10_000) }),
+        (coming(proving(1)), Search { until: ms(1020) }),
+        (coming(proving(1000)), Wait { until: ms(1640) }),
+        (coming(CallState { searched: ms(20), waited: ms(600), ..proving(1) }), Wait { until: ms(1040) }),
+        (coming(CallState { waited: ms(640), ..proving(1000) }), Search { until: ms(1020) }),
+    ] {
+        check(state, expected);
+    }
+}
+
+#[test]
+fn a_call_with_tables_neither_waits_for_better_ones_nor_counts_on_them() {
+    let coming = |has_tables, state| CallState { upgrade: upgrade(160, None), has_tables, ..state };
+    check(coming(true, proving(5000)), Search { until: ms(1010) });
+    check(coming(false, after(FirstAnswer, Open, 50_000)), begin(Attempt { is_last: false }, ms(850)));
+    check(coming(true, after(FirstAnswer, Open, 50_000)), begin(Shortening { is_last: false }, ms(300)));
+}
