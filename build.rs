@@ -2,6 +2,8 @@
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=proto");
+    // `include_dir!` does not see a new file by itself.
+    println!("cargo::rerun-if-changed=playground/page");
     #[cfg(feature = "service")]
     stubs::generate()?;
     Ok(())
@@ -12,6 +14,7 @@ mod stubs {
     use std::error::Error;
     use std::path::PathBuf;
 
+    use heck::ToSnakeCase;
     use protox::prost_reflect::ServiceDescriptor;
     use tonic_build::manual;
 
@@ -31,12 +34,12 @@ mod stubs {
             .out_dir(&own)
             .build_server(false)
             .compile_well_known_types(true)
-            .extern_path(".google.protobuf", "crate::grpc::proto")
+            .extern_path(".google.protobuf", "::pbjson_types")
             .compile_fds(compiler.file_descriptor_set())?;
         pbjson_build::Builder::new()
             .out_dir(&own)
             .register_descriptors(&descriptors)?
-            .extern_path(".google.protobuf", "crate::grpc::proto")
+            .extern_path(".google.protobuf", "::pbjson_types")
             .build(&[".tilepath"])?;
 
         let servers: Vec<_> = compiler.descriptor_pool().services().map(|service| server(&service)).collect();
@@ -53,7 +56,7 @@ mod stubs {
                 _ => format!("super::{}", rpc.output().name()),
             };
             let mut method = manual::Method::builder()
-                .name(snake_case(rpc.name()))
+                .name(rpc.name().to_snake_case())
                 .route_name(rpc.name())
                 .input_type(format!("super::{}", rpc.input().name()))
                 .output_type(output)
@@ -67,16 +70,5 @@ mod stubs {
             stub = stub.method(method.build());
         }
         stub.build()
-    }
-
-    fn snake_case(name: &str) -> String {
-        let mut snake = String::new();
-        for letter in name.chars() {
-            if letter.is_ascii_uppercase() && !snake.is_empty() {
-                snake.push('_');
-            }
-            snake.push(letter.to_ascii_lowercase());
-        }
-        snake
     }
 }

@@ -68,6 +68,9 @@ mod solver;
 mod store;
 
 #[cfg(feature = "service")]
+mod request;
+
+#[cfg(feature = "service")]
 mod service;
 
 #[cfg(feature = "service")]

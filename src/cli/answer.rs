@@ -1,10 +1,9 @@
-//! What the commands share in printing a response.
-
-use serde::Serialize;
+//! What the commands share in printing an answer.
 
 use super::exit::Exit;
 use super::output::{ClosedPipe, Output, note};
-use crate::grpc::proto;
+use crate::grpc::convert::Unary;
+use crate::solver::Outcome;
 
 /// Prints an answer whose status is `exit`. That stands even if the reader has left.
 pub(super) fn print(
@@ -18,22 +17,20 @@ pub(super) fn print(
     }
 }
 
-/// Prints `response` as one line of proto JSON.
-pub(super) fn write_json(output: &mut Output, response: &impl Serialize) -> anyhow::Result<()> {
-    writeln!(output, "{}", serde_json::to_string(response)?)
+/// Prints the service's response for `answer`, as one line of proto JSON.
+pub(super) fn write_json<O: Unary>(
+    output: &mut Output,
+    operation: &O,
+    answer: &O::Answer,
+) -> anyhow::Result<()> {
+    writeln!(output, "{}", serde_json::to_string(&operation.write_response(answer))?)
 }
 
-/// Puts a response's sentence for people, if it has one, on standard error.
-pub(super) fn explain(explanation: &str) {
-    if !explanation.is_empty() {
-        note(explanation);
-    }
+/// Puts an answer's sentence for people, if it has one, on standard error.
+pub(super) fn explain(explanation: Option<String>) {
+    explanation.into_iter().for_each(note);
 }
 
-pub(super) fn exit_for(outcome: proto::Outcome) -> Exit {
-    match outcome {
-        proto::Outcome::Optimal | proto::Outcome::Feasible | proto::Outcome::Unsolvable => Exit::Success,
-        proto::Outcome::LimitReached => Exit::LimitReached,
-        proto::Outcome::Unspecified => Exit::Failure,
-    }
+pub(super) fn exit_for(outcome: Outcome) -> Exit {
+    if outcome == Outcome::LimitReached { Exit::LimitReached } else { Exit::Success }
 }

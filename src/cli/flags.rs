@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use clap::ValueEnum;
 
-use crate::grpc::convert::Query;
-use crate::puzzle::{Convention, Puzzle};
+use crate::puzzle::Convention;
+use crate::request::Settings;
 use crate::solver::{Algorithm, Options, Solver, SolverBuilder};
 
 /// How the solver in this process is set up.
@@ -70,19 +70,6 @@ enum ConventionName {
     Tile,
 }
 
-/// All of a [`Query`] but its puzzle.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Settings {
-    pub options: Options,
-    pub convention: Convention,
-}
-
-impl Settings {
-    pub fn query(&self, puzzle: Puzzle) -> Query {
-        Query { puzzle, options: self.options.clone(), convention: self.convention }
-    }
-}
-
 impl SearchFlags {
     pub fn settings(&self) -> Settings {
         let algorithm = match self.algorithm {
@@ -91,10 +78,9 @@ impl SearchFlags {
             Some(AlgorithmName::IdaStar) => Algorithm::IdaStar,
             Some(AlgorithmName::Bfs) => Algorithm::Bfs,
         };
-        let mut options = Options::new().algorithm(algorithm).require_optimal(self.optimal);
-        if let Some(limit) = self.time_limit.or(self.optimal.then_some(Duration::MAX)) {
-            options = options.time_limit(limit);
-        }
+        let time_limit = self.time_limit.or(self.optimal.then_some(Duration::MAX));
+        let options =
+            Options { time_limit, ..Options::new() }.algorithm(algorithm).require_optimal(self.optimal);
         let convention = match self.convention {
             ConventionName::Blank => Convention::Blank,
             ConventionName::Tile => Convention::Tile,

@@ -47,7 +47,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
     runtime.shutdown_background();
     let status = answer
         .map_err(|_| {
-            anyhow!("no answer from {} in {}", server.url(), humantime::format_duration(args.timeout))
+            anyhow!("no answer from {} in {}", server.url, humantime::format_duration(args.timeout))
         })?
         .map_err(|status| server.explain(&status))?
         .into_inner()

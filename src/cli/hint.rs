@@ -6,7 +6,8 @@ use super::exit::Exit;
 use super::flags::SearchFlags;
 use super::input::PuzzleArgs;
 use super::output::note;
-use crate::grpc::proto::{Direction, Outcome};
+use crate::request::{HintQuery, reported_length};
+use crate::solver::Outcome;
 
 const EXAMPLES: &str = "\
 It prints each first move of a shortest solution on a line: its letter, and the tile to touch. It prints \
@@ -33,35 +34,26 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
-    let query = args.search.settings().query(args.puzzle.read()?);
-    let response = args.backend.open()?.hint(&query)?;
-    let solution = response.solution.clone().unwrap_or_default();
-    let exit = print(exit_for(solution.outcome()), |output| match solution.outcome() {
-        _ if args.json => write_json(output, &response),
-        Outcome::Unsolvable => writeln!(output, "-1"),
-        _ => response
-            .best_moves
-            .iter()
-            .try_for_each(|best| writeln!(output, "{} {}", letter(best.direction()), best.tile)),
-    })?;
-    explain(&solution.explanation);
+    let settings = args.search.settings();
+    let query = HintQuery(settings.query(args.puzzle.read()?));
+    let hint = args.backend.open()?.ask(&query)?;
+    let solution = hint.solution();
+    let exit =
+        print(exit_for(solution.outcome()), |output| match reported_length(solution.outcome(), None) {
+            _ if args.json => write_json(output, &query, &hint),
+            Some(unsolvable) => writeln!(output, "{unsolvable}"),
+            None => hint.best_moves().iter().try_for_each(|best| {
+                writeln!(output, "{} {}", settings.convention.convert(best.direction()).letter(), best.tile())
+            }),
+        })?;
+    explain(solution.explanation());
     match solution.outcome() {
-        Outcome::Optimal if solution.move_count == Some(0) => note("The start is already the goal."),
-        Outcome::Optimal if !response.complete() => note("Time ran out; other moves may be as good."),
+        Outcome::Optimal if solution.move_count() == Some(0) => note("The start is already the goal."),
+        Outcome::Optimal if !hint.is_complete() => note("Time ran out; other moves may be as good."),
         Outcome::Feasible => {
             note("Hints for such a board can circle; follow one `tilepath solve --moves` instead.")
         }
         _ => {}
     }
     Ok(exit)
-}
-
-fn letter(direction: Direction) -> char {
-    match direction {
-        Direction::Up => 'U',
-        Direction::Down => 'D',
-        Direction::Left => 'L',
-        Direction::Right => 'R',
-        Direction::Unspecified => '?',
-    }
 }

@@ -1,14 +1,15 @@
 //! The puzzle that a command is about: from arguments, a file or standard input.
 
 use std::ffi::OsString;
-use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use super::exit::bad_input;
 use super::output::note;
+use super::source::Source;
 use crate::notation::{self, MAX_TEXT_BYTES};
 use crate::puzzle::{Puzzle, Shape};
+use crate::request::text;
 
 /// What a board's own text may leave unsaid.
 #[derive(Debug, clap::Args)]
@@ -92,18 +93,18 @@ pub(super) fn read_text(
     max_bytes: usize,
     is_whole: fn(&[u8]) -> bool,
 ) -> anyhow::Result<String> {
-    let (name, bytes) = if path == Path::new("-") {
-        ("standard input".to_owned(), read_bytes(io::stdin(), max_bytes, is_whole))
-    } else {
-        (path.display().to_string(), File::open(path).and_then(|file| read_bytes(file, max_bytes, is_whole)))
-    };
+    let mut source = Source::open(Some(path))?;
+    let (bytes, name) = (read_bytes(&mut source, max_bytes, is_whole), source.name);
     let bytes = bytes.map_err(|error| bad_input(format!("cannot read {name}: {error}")))?;
     if bytes.len() > max_bytes {
         return Err(bad_input(format!(
             "{name} is longer than {max_bytes} bytes; give one puzzle, or use `tilepath batch`"
         )));
     }
-    Ok(notation::decode(&bytes).map_err(bad_input)?.into())
+    // UTF-16 without its mark, UTF-32 and binary files all show up as NULs.
+    Some(text::decode(&bytes).into_owned()).filter(|text| !text.contains('\0')).ok_or_else(|| {
+        bad_input("the text is neither UTF-8 nor UTF-16 with a byte-order mark; save it as UTF-8")
+    })
 }
 
 fn read_bytes(mut input: impl Read, max_bytes: usize, is_whole: fn(&[u8]) -> bool) -> io::Result<Vec<u8>> {

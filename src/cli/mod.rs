@@ -9,6 +9,8 @@ mod flags;
 mod input;
 mod output;
 mod progress;
+mod solution;
+mod source;
 mod warnings;
 mod watch;
 

@@ -7,10 +7,9 @@ use super::backend::BackendFlags;
 use super::exit::{Exit, bad_input};
 use super::flags::parse_duration;
 use super::output::note;
-use crate::grpc::convert::{write_board, write_count};
-use crate::grpc::proto::ScrambleRequest;
 use crate::notation;
 use crate::puzzle::{Board, Goal, Shape};
+use crate::request::ScrambleQuery;
 
 const EXAMPLES: &str = "\
 It prints one board a line, each of which can reach the goal.
@@ -64,44 +63,28 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
-    let goal = read_goal(args)?;
-    let response = args.backend.open()?.scramble(ScrambleRequest {
-        width: write_count(goal.shape().width()),
-        height: write_count(goal.shape().height()),
-        goal: Some(write_board(&goal)),
-        seed: args.seed,
-        distance: args.distance,
-        count: args.count,
-        time_limit: args.time_limit.map(Into::into),
-    })?;
-    let exit = print(if response.complete() { Exit::Success } else { Exit::LimitReached }, |output| {
+    let query = ScrambleQuery::new(read_goal(args)?, args.count, args.distance, args.seed, args.time_limit);
+    let query = query.map_err(bad_input)?;
+    let scrambles = args.backend.open()?.ask(&query)?;
+    let exit = print(if scrambles.is_complete() { Exit::Success } else { Exit::LimitReached }, |output| {
         if args.json {
-            return write_json(output, &response);
+            return write_json(output, &query, &scrambles);
         }
-        response.boards.iter().try_for_each(|board| writeln!(output, "{}", board.text))
+        scrambles.boards().iter().try_for_each(|board| writeln!(output, "{board}"))
     })?;
-    if !response.complete() {
-        note(format_args!(
-            "Time ran out after {} of {} boards; raise --time-limit.",
-            response.boards.len(),
-            args.count
-        ));
+    if !scrambles.is_complete() {
+        let made = scrambles.boards().len();
+        note(format_args!("Time ran out after {made} of {} boards; raise --time-limit.", args.count));
     }
     Ok(exit)
 }
 
 fn read_goal(args: &Args) -> anyhow::Result<Board> {
-    let shape = match args.width.zip(args.height) {
-        Some((width, height)) => Shape::new(width, height).map_err(bad_input)?,
-        None => match args.size {
-            Some(shape) => shape,
-            None if args.goal.parse::<Goal>().is_ok() => Shape::new(3, 3)?,
-            None => {
-                return notation::read_board(&args.goal, None)
-                    .map_err(|error| bad_input(format!("--goal: {error}")));
-            }
-        },
+    let sides = args.width.zip(args.height).map(|(width, height)| Shape::new(width, height));
+    let goal = match sides.transpose().map_err(bad_input)?.or(args.size) {
+        Some(shape) => notation::read_lone_goal(&args.goal, shape),
+        None if args.goal.parse::<Goal>().is_ok() => notation::read_lone_goal(&args.goal, Shape::new(3, 3)?),
+        None => notation::read_board(&args.goal, None),
     };
-    notation::read_goal(&args.goal, shape)
-        .map_err(|error| bad_input(format!("--goal: {}", error.without_start())))
+    goal.map_err(|error| bad_input(format!("--goal: {error}")))
 }

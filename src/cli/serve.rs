@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use anyhow::Context;
 use clap::ValueHint;
-use clap::builder::BoolishValueParser;
+use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
+use tracing::level_filters::LevelFilter;
 
 use super::exit::{Exit, bad_input};
 use super::flags::SolverFlags;
@@ -61,7 +62,7 @@ pub(super) struct Args {
     access: Access,
 
     #[command(flatten)]
-    watching: Watching,
+    observability: Observability,
 }
 
 #[derive(Debug, clap::Args)]
@@ -94,7 +95,7 @@ struct Access {
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Metrics and logs")]
-struct Watching {
+struct Observability {
     /// Serve /metrics and /healthz here, over plain HTTP
     #[arg(long, env = "TILEPATH_METRICS_LISTEN", value_name = "ADDR", value_parser = address)]
     metrics_listen: Option<String>,
@@ -107,7 +108,7 @@ struct Watching {
         default_value = "text",
         ignore_case = true
     )]
-    log_format: logging::Format,
+    log_format: logging::LogFormat,
 
     /// The least that is logged
     #[arg(
@@ -117,14 +118,15 @@ struct Watching {
         default_value = "info",
         ignore_case = true
     )]
-    log_level: logging::Level,
+    #[arg(value_parser = PossibleValuesParser::new(["error", "warn", "info", "debug"]).try_map(|name| name.parse::<LevelFilter>()))]
+    log_level: LevelFilter,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<Exit> {
     let config = args.config().map_err(|error| bad_input(format!("{error:#}")))?;
     let preload = args.preload.iter().map(|spec| spec.trim()).filter(|spec| !spec.is_empty());
     let goals = preload.map(goal_to_preload).collect::<anyhow::Result<_>>()?;
-    let _log = logging::start(args.watching.log_format, args.watching.log_level)?;
+    let _log = logging::start(args.observability.log_format, args.observability.log_level)?;
 
     crate::sys::return_freed_memory();
     let ByteSize(max_memory) = args.max_memory.unwrap_or_else(default_max_memory);
@@ -153,7 +155,7 @@ impl Args {
         };
         Ok(Config {
             listen: self.listen.clone(),
-            metrics_listen: self.watching.metrics_listen.clone(),
+            metrics_listen: self.observability.metrics_listen.clone(),
             tls,
             tokens: access.token_file.as_deref().map(Tokens::read).transpose()?,
             playground: !access.no_playground,
@@ -259,8 +261,8 @@ impl Signals {
 
 fn goal_to_preload(spec: &str) -> anyhow::Result<Board> {
     let (size, goal) = spec.split_once(':').unwrap_or((spec, ""));
-    let goal = size.parse::<Shape>().and_then(|shape| notation::read_goal(goal, shape));
-    let goal = goal.map_err(|error| bad_input(format!("--preload: {}", error.without_start())))?;
+    let goal = size.parse::<Shape>().and_then(|shape| notation::read_lone_goal(goal, shape));
+    let goal = goal.map_err(|error| bad_input(format!("--preload: {error}")))?;
     TableId::for_goal(&goal, Tier::Large).map_err(|error| bad_input(format!("--preload: {error}")))?;
     Ok(goal)
 }

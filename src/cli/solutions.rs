@@ -1,12 +1,12 @@
 //! `tilepath solutions`
 
-use super::answer::{exit_for, explain, print, write_json};
+use super::answer::{explain, print, write_json};
 use super::backend::BackendFlags;
-use super::exit::Exit;
+use super::exit::{Exit, bad_input};
 use super::flags::SearchFlags;
 use super::input::PuzzleArgs;
 use super::output::note;
-use crate::grpc::proto::Outcome;
+use crate::request::ListingQuery;
 
 const EXAMPLES: &str = "\
 It prints how many shortest solutions there are, or ? if time ran out first. The solutions follow, one a \
@@ -37,22 +37,24 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
-    let query = args.search.settings().query(args.puzzle.read()?);
-    let response = args.backend.open()?.list_solutions(&query, args.limit)?;
-    let is_unsolvable = response.outcome() == Outcome::Unsolvable;
-    let total = if is_unsolvable { Some(0) } else { response.total };
-    let exit = print(total.map_or(Exit::LimitReached, |_| exit_for(response.outcome())), |output| {
+    let settings = args.search.settings();
+    let query = ListingQuery::new(settings.query(args.puzzle.read()?), args.limit).map_err(bad_input)?;
+    let listing = args.backend.open()?.ask(&query)?;
+    let (total, listed) = (listing.total(), listing.solutions().len());
+    let exit = print(if total.is_some() { Exit::Success } else { Exit::LimitReached }, |output| {
         if args.json {
-            return write_json(output, &response);
+            return write_json(output, &query, &listing);
         }
         writeln!(output, "{}", total.map_or("?".into(), |total| total.to_string()))?;
-        response.solutions.iter().try_for_each(|solution| writeln!(output, "{solution}"))
+        listing
+            .solutions()
+            .iter()
+            .try_for_each(|moves| writeln!(output, "{}", moves.letters(settings.convention)))
     })?;
-    explain(&response.explanation);
-    let listed = response.solutions.len();
+    explain(listing.explanation());
     match total {
         None => note("A limit was reached before every shortest solution was counted; raise --time-limit."),
-        Some(total) if total > listed as i64 => {
+        Some(total) if total > listed as u64 => {
             note(format_args!("Listed {listed} of {total}; --limit sets how many."))
         }
         Some(_) => {}

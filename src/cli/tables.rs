@@ -10,7 +10,7 @@ use super::flags::SolverFlags;
 use super::output::{Output, note};
 use super::progress::Progress;
 use crate::budget::Cores;
-use crate::notation::read_goal;
+use crate::notation::read_lone_goal;
 use crate::puzzle::{Goal, Shape};
 use crate::solver::TableStore;
 use crate::store::{Folder, LoadError};
@@ -34,7 +34,7 @@ enum Action {
     /// Build the large tables of a size, and the small ones
     Build {
         #[command(flatten)]
-        target: Target,
+        target: SizeArgs,
         /// A goal name or board; only its blank's cell matters [default: standard]
         #[arg(long, allow_hyphen_values = true)]
         goal: Option<String>,
@@ -42,20 +42,20 @@ enum Action {
     /// List the table files
     List(SolverFlags),
     /// Check every byte of a size's table files
-    Verify(Target),
+    Verify(SizeArgs),
     /// Delete a size's table files, small and large, for every goal
-    Remove(Target),
+    Remove(SizeArgs),
 }
 
 #[derive(Debug, clap::Args)]
-struct Target {
+struct SizeArgs {
     /// WIDTHxHEIGHT, up to 25 cells
     size: Shape,
     #[command(flatten)]
     solver: SolverFlags,
 }
 
-impl Target {
+impl SizeArgs {
     fn ids(&self) -> anyhow::Result<impl Iterator<Item = TableId>> {
         TableId::for_goal(&Goal::Standard.board(self.size), Tier::Large).map_err(bad_input)?;
         Ok(TableId::all_of(self.size))
@@ -78,9 +78,9 @@ fn folder(flags: &SolverFlags) -> anyhow::Result<Folder> {
         .context("there is no cache folder for this user; give --table-dir")
 }
 
-fn build(target: &Target, goal: Option<&str>, out: &mut Output) -> anyhow::Result<Exit> {
-    let goal = read_goal(goal.unwrap_or(Goal::Standard.name()), target.size)
-        .map_err(|error| bad_input(format!("--goal: {}", error.without_start())))?;
+fn build(target: &SizeArgs, goal: Option<&str>, out: &mut Output) -> anyhow::Result<Exit> {
+    let goal = read_lone_goal(goal.unwrap_or(Goal::Standard.name()), target.size)
+        .map_err(|error| bad_input(format!("--goal: {error}")))?;
     let folder = folder(&target.solver)?;
     let cores = Cores::new(target.solver.builder().build().resources().cores.total());
     let _core = cores.occupy();
@@ -136,7 +136,7 @@ fn list(folder: &Folder, out: &mut Output) -> anyhow::Result<Exit> {
     Ok(Exit::Success)
 }
 
-fn verify(target: &Target, out: &mut Output) -> anyhow::Result<Exit> {
+fn verify(target: &SizeArgs, out: &mut Output) -> anyhow::Result<Exit> {
     let (folder, mut exit) = (folder(&target.solver)?, None);
     for id in target.ids()? {
         let path = folder.path(id);
@@ -162,7 +162,7 @@ fn verify(target: &Target, out: &mut Output) -> anyhow::Result<Exit> {
     })
 }
 
-fn remove(target: &Target, out: &mut Output) -> anyhow::Result<Exit> {
+fn remove(target: &SizeArgs, out: &mut Output) -> anyhow::Result<Exit> {
     let (folder, mut removed_any) = (folder(&target.solver)?, false);
     for id in target.ids()?.filter(|&id| folder.has_trace_of(id)) {
         let path = folder.path(id);

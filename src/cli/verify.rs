@@ -2,14 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use super::answer::{explain, print, write_json};
+use super::answer::{exit_for, explain, print, write_json};
 use super::backend::BackendFlags;
 use super::exit::{Exit, bad_input};
 use super::flags::SearchFlags;
 use super::input::{self, PuzzleArgs};
 use super::output::Output;
-use crate::grpc::proto::{Outcome, Verdict, VerifyResponse};
 use crate::notation::MAX_MOVE_TEXT_BYTES;
+use crate::request::{VerifyQuery, reported_length, verdict_name};
+use crate::solver::{Verdict, Verification};
 
 const EXAMPLES: &str = "\
 It prints `solved`, `not-solved` or `illegal-move`, then one figure a line. Unless the moves solve the \
@@ -65,45 +66,36 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
         Some(path) => input::read_text(path, MAX_MOVE_TEXT_BYTES, |_| false)?,
         None => args.moves.clone().unwrap_or_default(),
     };
-    let response = args.backend.open()?.verify(&query, moves, args.compare)?;
-    let exit = match (response.verdict(), response.best.as_ref().map(|best| best.outcome())) {
-        (Verdict::Solved, Some(Outcome::LimitReached)) => Exit::LimitReached,
-        (Verdict::Solved, _) => Exit::Success,
-        _ => Exit::NotSolved,
+    let query = VerifyQuery { query, moves, compare: args.compare };
+    let check = args.backend.open()?.ask(&query)?;
+    let (exit, fault) = match check.verdict() {
+        Verdict::Solved => (check.best().map_or(Exit::Success, |best| exit_for(best.outcome())), None),
+        _ => (Exit::NotSolved, Some(check.explanation())),
     };
-    let exit =
-        print(
-            exit,
-            |output| if args.json { write_json(output, &response) } else { write_text(output, &response) },
-        )?;
-    let said = if response.verdict() == Verdict::Solved { "" } else { &response.explanation };
-    explain(said);
-    if let Some(best) = response.best.as_ref().filter(|best| !said.contains(&best.explanation)) {
-        explain(&best.explanation);
-    }
+    print(exit, |output| match args.json {
+        true => write_json(output, &query, &check),
+        false => write_text(output, &check),
+    })?;
+    explain(fault.map(Into::into));
+    // For an unsolvable puzzle, the fault already includes this sentence.
+    let is_news = |sentence: &String| !fault.is_some_and(|fault| fault.contains(sentence));
+    explain(check.best().and_then(|best| best.explanation()).filter(is_news));
     Ok(exit)
 }
 
-fn write_text(output: &mut Output, response: &VerifyResponse) -> anyhow::Result<()> {
-    let verdict = match response.verdict() {
-        Verdict::Solved => "solved",
-        Verdict::NotSolved | Verdict::Unspecified => "not-solved",
-        Verdict::IllegalMove => "illegal-move",
-    };
-    writeln!(output, "{verdict}")?;
-    let figures = [
-        ("move_count", response.move_count),
-        ("illegal_move", response.illegal_move),
-        ("best", response.best.as_ref().and_then(|best| best.move_count)),
-        ("excess_moves", response.excess_moves),
-    ];
-    for (name, figure) in figures {
-        if let Some(figure) = figure {
-            writeln!(output, "{name} {figure}")?;
-        }
+fn write_text(output: &mut Output, check: &Verification) -> anyhow::Result<()> {
+    writeln!(output, "{}\nmove_count {}", verdict_name(check.verdict()), check.move_count())?;
+    if let Some(number) = check.illegal_move() {
+        writeln!(output, "illegal_move {number}")?;
     }
-    match response.end.as_ref().filter(|_| response.verdict() != Verdict::Solved) {
-        Some(end) => writeln!(output, "end {}", end.text),
-        None => Ok(()),
+    if let Some(best) = check.best().and_then(|best| reported_length(best.outcome(), best.move_count())) {
+        writeln!(output, "best {best}")?;
     }
+    if let Some(excess) = check.excess_moves() {
+        writeln!(output, "excess_moves {excess}")?;
+    }
+    if check.verdict() != Verdict::Solved {
+        writeln!(output, "end {}", check.end())?;
+    }
+    Ok(())
 }

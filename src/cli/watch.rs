@@ -1,13 +1,15 @@
-//! Keeps the user company during a long search: shows the best length and the bound, and catches Ctrl-C.
+//! During a long search, shows the best length and the bound, and catches Ctrl-C.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use tokio::sync::Notify;
 
 use super::progress::Progress;
 use crate::budget::StopHandle;
+use crate::solver::Solution;
 
 /// A search that ends sooner than this shows nothing.
 const QUIET_START: Duration = Duration::from_millis(250);
@@ -15,10 +17,10 @@ const QUIET_START: Duration = Duration::from_millis(250);
 const INTERRUPTED: i32 = 130;
 
 /// While this lives, the first Ctrl-C stops the search. Any other ends the process, as usual.
-pub(super) struct Watch(Arc<Shared>);
+pub(super) struct Watch(Arc<Watched>);
 
 #[derive(Default)]
-struct Shared {
+struct Watched {
     stop: StopHandle,
     interrupted: Notify,
     state: Mutex<State>,
@@ -35,7 +37,7 @@ struct State {
 impl Watch {
     /// If the thread or the signal handler cannot be had, the search goes on unwatched.
     pub fn start() -> Self {
-        let (shared, started) = (Arc::<Shared>::default(), Instant::now());
+        let (shared, started) = (Arc::<Watched>::default(), Instant::now());
         let watched = Arc::clone(&shared);
         drop(thread::Builder::new().spawn(move || {
             let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
@@ -46,9 +48,9 @@ impl Watch {
         Self(shared)
     }
 
-    pub fn show(&self, move_count: Option<usize>, lower_bound: Option<usize>) {
-        let mut state = self.0.lock();
-        (state.move_count, state.lower_bound) = (move_count, lower_bound);
+    pub fn show(&self, best: &Solution) {
+        let mut state = self.0.state.lock();
+        (state.move_count, state.lower_bound) = (best.move_count(), best.lower_bound());
         if let Some(progress) = &state.progress {
             progress.set_message(state.message());
         }
@@ -70,20 +72,16 @@ impl Watch {
 
 impl Drop for Watch {
     fn drop(&mut self) {
-        let mut state = self.0.lock();
+        let mut state = self.0.state.lock();
         state.is_over = true;
         state.progress = None;
     }
 }
 
-impl Shared {
-    fn lock(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
+impl Watched {
     async fn listen(&self) {
         while tokio::signal::ctrl_c().await.is_ok() {
-            if self.lock().is_over || self.stop.is_stopped() {
+            if self.state.lock().is_over || self.stop.is_stopped() {
                 std::process::exit(INTERRUPTED);
             }
             self.stop.stop();
@@ -93,7 +91,7 @@ impl Shared {
 
     async fn appear(&self, started: Instant) {
         tokio::time::sleep_until((started + QUIET_START).into()).await;
-        let mut state = self.lock();
+        let mut state = self.state.lock();
         if !state.is_over {
             state.progress = Some(Progress::spinner(state.message()).since(started));
         }

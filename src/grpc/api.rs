@@ -1,12 +1,9 @@
 //! What every call passes on its way to a handler: the token check, the limits and the deadline.
 
-use std::convert::Infallible;
-use std::future::poll_fn;
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::pin::{Pin, pin};
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
-use std::task::{Context, Poll};
 
+use futures_util::FutureExt;
 use http::header::AUTHORIZATION;
 use http::{HeaderMap, Request, Response, StatusCode};
 use tonic::Status;
@@ -25,7 +22,7 @@ use crate::service::{Refusal, Service, Tokens};
 /// Health needs no token, so it takes no more than a service's name.
 const MAX_HEALTH_REQUEST_BYTES: usize = 1024;
 
-/// All the gRPC services as one tower service. A request must carry its [`Peer`].
+/// All the gRPC services together. A request must carry its [`Peer`].
 #[derive(Clone, Debug)]
 pub(super) struct Api {
     service: Arc<Service>,
@@ -79,7 +76,7 @@ impl Api {
         }
     }
 
-    async fn answer(mut self, mut request: Request<Body>) -> Response<Body> {
+    pub async fn answer(mut self, mut request: Request<Body>) -> Response<Body> {
         let Some(peer) = request.extensions_mut().remove::<Arc<Peer>>() else {
             return Status::from(Refusal::Panicked).into_http();
         };
@@ -100,7 +97,8 @@ impl Api {
             };
             finish(response, open)
         };
-        catch_panic(handled.instrument(call.span.clone())).await.unwrap_or_else(refuse)
+        let guarded = AssertUnwindSafe(handled.instrument(call.span.clone())).catch_unwind();
+        guarded.await.unwrap_or_else(|_| refuse(Refusal::Panicked))
     }
 }
 
@@ -118,28 +116,4 @@ fn finish(mut response: Response<Body>, open: OpenCall) -> Response<Body> {
     }
     open.finish(response.headers());
     response
-}
-
-async fn catch_panic<T>(future: impl Future<Output = T>) -> Result<T, Refusal> {
-    let mut future = pin!(future);
-    poll_fn(|context| match catch_unwind(AssertUnwindSafe(|| future.as_mut().poll(context))) {
-        Ok(poll) => poll.map(Ok),
-        Err(_) => Poll::Ready(Err(Refusal::Panicked)),
-    })
-    .await
-}
-
-impl tower::Service<Request<Body>> for Api {
-    type Response = Response<Body>;
-    type Error = Infallible;
-    type Future = Pin<Box<dyn Future<Output = Result<Response<Body>, Infallible>> + Send>>;
-
-    fn poll_ready(&mut self, _: &mut Context<'_>) -> Poll<Result<(), Infallible>> {
-        Poll::Ready(Ok(()))
-    }
-
-    fn call(&mut self, request: Request<Body>) -> Self::Future {
-        let api = self.clone();
-        Box::pin(async move { Ok(api.answer(request).await) })
-    }
 }

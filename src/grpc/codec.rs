@@ -9,7 +9,7 @@ use prost::Message;
 use tonic::Status;
 use tonic::codec::{BufferSettings, Codec, DecodeBuf, Decoder, EncodeBuf, Encoder};
 
-use super::convert::FieldError;
+use crate::request::FieldError;
 
 /// A stream's messages are gathered into frames of about this size.
 pub(super) const FRAME_BYTES: usize = 16 << 10;

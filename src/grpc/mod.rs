@@ -1,7 +1,7 @@
 //! The gRPC service. A call passes through these modules in order:
 //!
 //! `server` (sockets, TLS, shutdown), `web` (gRPC-Web and the playground), `api` (tokens, limits, deadline),
-//! `handlers` (one for each RPC), and `convert` (messages to puzzles, and back).
+//! `handlers` (one for each RPC), and `convert` (messages to the values of `request`, and back).
 
 mod api;
 mod call;

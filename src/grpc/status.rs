@@ -1,11 +1,13 @@
 //! The one place where an error becomes a gRPC status.
 
+use std::sync::LazyLock;
 use std::time::Duration;
 
+use heck::ToShoutySnakeCase;
 use tonic::{Code, Status};
 use tonic_types::{ErrorDetails, StatusExt};
 
-use super::convert::FieldError;
+use crate::request::FieldError;
 use crate::service::Refusal;
 
 const RETRY_AFTER: Duration = Duration::from_secs(1);
@@ -44,23 +46,8 @@ impl From<Refusal> for Status {
 
 /// The code's name in the gRPC specification.
 pub(super) fn code_name(code: Code) -> &'static str {
-    match code {
-        Code::Ok => "OK",
-        Code::Cancelled => "CANCELLED",
-        Code::Unknown => "UNKNOWN",
-        Code::InvalidArgument => "INVALID_ARGUMENT",
-        Code::DeadlineExceeded => "DEADLINE_EXCEEDED",
-        Code::NotFound => "NOT_FOUND",
-        Code::AlreadyExists => "ALREADY_EXISTS",
-        Code::PermissionDenied => "PERMISSION_DENIED",
-        Code::ResourceExhausted => "RESOURCE_EXHAUSTED",
-        Code::FailedPrecondition => "FAILED_PRECONDITION",
-        Code::Aborted => "ABORTED",
-        Code::OutOfRange => "OUT_OF_RANGE",
-        Code::Unimplemented => "UNIMPLEMENTED",
-        Code::Internal => "INTERNAL",
-        Code::Unavailable => "UNAVAILABLE",
-        Code::DataLoss => "DATA_LOSS",
-        Code::Unauthenticated => "UNAUTHENTICATED",
-    }
+    static NAMES: LazyLock<[String; Code::Unauthenticated as usize + 1]> = LazyLock::new(|| {
+        std::array::from_fn(|number| format!("{:?}", Code::from(number as i32)).to_shouty_snake_case())
+    });
+    &NAMES[code as usize]
 }

@@ -7,14 +7,14 @@ use xxhash_rust::xxh3::xxh3_64;
 #[cfg(feature = "service")]
 use crate::cli::read_batch_rows;
 use crate::heuristic::AnyHeuristic;
-use crate::notation::{decode, read_board, read_goal, read_puzzle};
+use crate::notation::{read_board, read_goal, read_puzzle};
 use crate::sys::Pages;
 use crate::table::{Header, TableSet};
 use crate::{Board, Convention, Goal, Puzzle, Shape, Solver, Verdict, VerifyOptions};
 
 /// Whatever is read prints and reads back the same, and a lone board is the same in every role.
 pub fn board_text(bytes: &[u8]) {
-    let Some(text) = checked(decode(bytes)) else { return };
+    let text = String::from_utf8_lossy(bytes);
     checked(text.parse::<Shape>());
     checked(text.parse::<Goal>());
     for size in [None, Shape::new(2, 1).ok(), Shape::new(3, 2).ok()] {

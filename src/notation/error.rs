@@ -17,13 +17,16 @@ pub struct NotationError {
 
 impl NotationError {
     /// The same fault, said of "the start" and not of "the board".
-    pub(crate) fn in_start(self) -> Self {
+    pub(super) fn in_start(self) -> Self {
         Self { subject: Subject::Start, ..self }
     }
 
+    pub(crate) fn is_in_start(&self) -> bool {
+        self.subject == Subject::Start
+    }
+
     /// The same fault, for a goal whose size was given and is not a start's.
-    #[cfg(feature = "service")]
-    pub(crate) fn without_start(self) -> Self {
+    pub(super) fn without_start(self) -> Self {
         match *self.fault {
             Fault::WrongShape { .. } => Self { subject: Subject::Board, ..self },
             _ => self,
@@ -60,7 +63,6 @@ pub(super) enum Subject {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Fault {
     TooLong { limit: usize },
-    Encoding,
     Empty,
     NotACell(Echo),
     TitleWithoutBoard(Echo),
@@ -137,9 +139,6 @@ impl fmt::Display for NotationError {
             if self.subject == Subject::Goal { ", or name standard, blank-first or snail" } else { "" };
         let (fault, remedy): (String, &str) = match &*self.fault {
             Fault::TooLong { limit } => (format!("the text is over the limit of {limit} bytes"), "send less"),
-            Fault::Encoding => {
-                ("the text is neither UTF-8 nor UTF-16 with a byte-order mark".into(), "save it as UTF-8")
-            }
             Fault::Empty => ("no board was given".into(), "write one such as 123.46758 or 1 2 3/4 5 0"),
             Fault::NotACell(word) => (
                 format!("{it} has \"{word}\", which is not a cell"),

@@ -1,7 +1,7 @@
 //! Gives a grid its size, and checks that it is a board.
 
 use super::Fault;
-use super::rows::{Cell, Grid};
+use super::rows::{Cell, CellGrid};
 use super::token::{Kind, Token, sides};
 use crate::puzzle::{Board, Shape, Tiles};
 
@@ -38,7 +38,7 @@ impl SizeLine {
     }
 }
 
-impl Grid<'_> {
+impl CellGrid<'_> {
     fn cells(&self) -> impl Iterator<Item = &Cell<'_>> {
         self.rows.iter().flatten()
     }

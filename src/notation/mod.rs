@@ -32,7 +32,6 @@ mod token;
 
 use std::str::FromStr;
 
-pub(crate) use characters::decode;
 pub use error::NotationError;
 use error::{Fault, Subject};
 pub(crate) use moves::{MAX_MOVE_TEXT_BYTES, WrittenMoves, read_moves};
@@ -49,33 +48,42 @@ pub(crate) fn read_board(text: &str, size: Option<Shape>) -> Result<Board, Notat
     quick::board(text, size).map_or_else(|| reading::board(text, size, Subject::Board), Ok)
 }
 
-/// Reads a start. If it does not show its size, it takes that of `goal`.
-pub(crate) fn read_start(
-    text: &str,
+/// Reads a start with `read`, at the `size` given. If that fails for want of one, it takes the size of its goal.
+pub(crate) fn sized_by_goal<T>(
     size: Option<Shape>,
-    goal: Option<&str>,
-) -> Result<Board, NotationError> {
-    sized_by_goal(size, goal, |size| read_board(text, size)).map_err(NotationError::in_start)
-}
-
-fn sized_by_goal<T>(
-    size: Option<Shape>,
-    goal: Option<&str>,
+    goal_size: impl FnOnce() -> Option<Shape>,
     read: impl Fn(Option<Shape>) -> Result<T, NotationError>,
 ) -> Result<T, NotationError> {
     read(size).or_else(|error| {
-        let goal = error.cells_without_size().and_then(|_| read_board(goal?, None).ok());
-        goal.map_or(Err(error), |goal| read(Some(goal.shape())))
+        let Some(size) = size.is_none().then(goal_size).flatten() else { return Err(error) };
+        read(Some(size)).map_err(|other| if error.cells_without_size().is_some() { other } else { error })
     })
+}
+
+fn size_shown(goal: Option<&str>) -> Option<Shape> {
+    Some(read_board(goal?, None).ok()?.shape())
+}
+
+/// Reads a start and its goal from a text each. Empty text is the standard goal.
+pub(crate) fn read_pair(start: &str, size: Option<Shape>, goal: &str) -> Result<Puzzle, NotationError> {
+    let start = sized_by_goal(size, || size_shown(Some(goal)), |size| read_board(start, size));
+    let start = start.map_err(NotationError::in_start)?;
+    let goal = read_goal(goal, start.shape())?;
+    Ok(Puzzle::new(start, goal).map_err(Fault::Invalid)?)
 }
 
 /// Reads a goal's name or a board, for a start of `shape`. Empty text is the standard goal.
 pub(crate) fn read_goal(text: &str, shape: Shape) -> Result<Board, NotationError> {
-    if let Some(board) = quick::board(text, Some(shape)) {
-        return Ok(board);
+    if text.trim_ascii().is_empty() {
+        return Ok(Goal::Standard.board(shape));
     }
-    let name = if text.trim_ascii().is_empty() { Some(Goal::Standard) } else { token::goal_name(text) };
-    name.map_or_else(|| reading::board(text, Some(shape), Subject::Goal), |goal| Ok(goal.board(shape)))
+    let board = quick::board(text, Some(shape)).or_else(|| Some(token::goal_name(text)?.board(shape)));
+    board.map_or_else(|| reading::board(text, Some(shape), Subject::Goal), Ok)
+}
+
+/// Like [`read_goal`], where `shape` was given and is not a start's.
+pub(crate) fn read_lone_goal(text: &str, shape: Shape) -> Result<Board, NotationError> {
+    read_goal(text, shape).map_err(NotationError::without_start)
 }
 
 /// Reads a start and perhaps its goal from one text. `goal` is a goal that was given apart from the text.
@@ -85,7 +93,7 @@ pub(crate) fn read_puzzle(
     goal: Option<&str>,
 ) -> Result<Puzzle, NotationError> {
     let read = |size| quick::boards(text, size).map_or_else(|| reading::boards(text, size), Ok);
-    let (start, goal_in_text) = sized_by_goal(size, goal, read)?;
+    let (start, goal_in_text) = sized_by_goal(size, || size_shown(goal), read)?;
     let goal_apart = goal.map(|goal| read_goal(goal, start.shape())).transpose()?;
     let goal = match (goal_in_text, goal_apart) {
         (Some(first), Some(second)) if first != second => return Err(Fault::TwoGoals.into()),
@@ -108,9 +116,7 @@ impl Puzzle {
     /// # Ok::<(), tilepath::NotationError>(())
     /// ```
     pub fn parse(start: &str, goal: &str) -> Result<Self, NotationError> {
-        let start = read_start(start, None, Some(goal))?;
-        let goal = read_goal(goal, start.shape())?;
-        Ok(Self::new(start, goal).map_err(Fault::Invalid)?)
+        read_pair(start, None, goal)
     }
 }
 

@@ -74,6 +74,13 @@ const LETTERS: [Option<Direction>; 256] = {
     table
 };
 
+impl Direction {
+    /// The direction of a letter in either case.
+    pub(crate) fn from_letter(letter: u8) -> Option<Self> {
+        LETTERS[usize::from(letter)]
+    }
+}
+
 fn is_plain_gap(byte: u8) -> bool {
     (byte == b' ') | (byte == b',') | (byte == b'\n') | (byte == b'\r')
 }
@@ -82,7 +89,7 @@ fn is_plain_gap(byte: u8) -> bool {
 fn only_letters(text: &[u8]) -> Option<WrittenMoves> {
     let (mut directions, mut count) = (vec![Down; text.len().min(MAX_MOVES) + 1], 0);
     for &byte in text {
-        let letter = LETTERS[usize::from(byte)];
+        let letter = Direction::from_letter(byte);
         *directions.get_mut(count).filter(|_| letter.is_some() | is_plain_gap(byte))? =
             letter.unwrap_or(Down);
         count += usize::from(letter.is_some());
@@ -192,7 +199,7 @@ fn read(text: &str, one_digit_tiles: bool) -> Result<WrittenMoves, Fault> {
 /// What `text` starts with, and its length.
 fn next_item(text: &str) -> Option<(Item, usize)> {
     let bytes = text.as_bytes();
-    if let Some(direction) = LETTERS[usize::from(*bytes.first()?)] {
+    if let Some(direction) = Direction::from_letter(*bytes.first()?) {
         let word = ["down", "left", "right", "up"][direction.index()].as_bytes();
         let is_word = bytes.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
         return Some((Item::Word(direction), if is_word { word.len() } else { 1 }));

@@ -3,7 +3,7 @@
 use super::characters::simplify;
 use super::grid::SizeLine;
 use super::rows::grids;
-use super::sections::{Page, Section, pages};
+use super::sections::{Division, Section, divisions};
 use super::token::{Digits, Kind, Token};
 use super::{Fault, MAX_TEXT_BYTES, NotationError, Subject, comments};
 use crate::puzzle::{Board, Shape};
@@ -61,15 +61,15 @@ fn read_text(
     let text = simplify(text);
     let marks = comments::possible_blanks(&text);
     let read_with = |blanks: &[usize], digits| {
-        let pages = pages(comments::lines_without_comments(&text, blanks), digits, limit);
-        let pages = pages.map_err(|fault| Failure::new(fault, subject, 2 + 4 * blanks.len()))?;
-        let readings = pages.iter().map(|page| {
-            let tokens = page.sections.iter().flat_map(|section| &section.tokens);
+        let divisions = divisions(comments::lines_without_comments(&text, blanks), digits, limit);
+        let divisions = divisions.map_err(|fault| Failure::new(fault, subject, 2 + 4 * blanks.len()))?;
+        let readings = divisions.iter().map(|division| {
+            let tokens = division.sections.iter().flat_map(|section| &section.tokens);
             if tokens.filter(|token| token.text.contains('#')).count() < blanks.len() {
                 // The mark only turned its line into a title.
                 return Err(Failure::new(Fault::Empty, subject, usize::MAX));
             }
-            at_stated_size(page, size, subject, |size| read(&page.sections, size))
+            at_stated_size(division, size, subject, |size| read(&division.sections, size))
         });
         choose(readings, describe)
     };
@@ -93,9 +93,9 @@ fn read_text(
     Err(closest.map_or_else(|| Fault::Empty.into(), |failure| failure.error))
 }
 
-/// Reads a page at the size that was `given`, or else at the one that it states.
+/// Reads a division at the size that was `given`, or else at the one that it states.
 fn at_stated_size(
-    page: &Page,
+    division: &Division,
     given: Option<Shape>,
     subject: Subject,
     read: impl Fn(Option<Shape>) -> Reading<Boards>,
@@ -106,7 +106,7 @@ fn at_stated_size(
             |(start, _)| Some(start.shape().cells()),
         )
     };
-    let boards = match given.or_else(|| page.size.shape(cells)) {
+    let boards = match given.or_else(|| division.size.shape(cells)) {
         // Rows show a size of their own, which may be a title's the other way round.
         Some(shape) if given.is_none() => {
             read(Some(shape)).or_else(|failure| read(None).map_err(|_| failure))
@@ -114,10 +114,10 @@ fn at_stated_size(
         size => read(size),
     }?;
     let found = boards.0.shape();
-    if page.size.allows(found) {
+    if division.size.allows(found) {
         Ok(boards)
     } else {
-        Err(Failure::new(Fault::StatedSize { stated: page.size.describe(), found }, subject, 1))
+        Err(Failure::new(Fault::StatedSize { stated: division.size.describe(), found }, subject, 1))
     }
 }
 

@@ -8,7 +8,7 @@ const START: [&str; 10] =
 const GOAL: [&str; 7] = ["goal", "target", "final", "finish", "desired", "destination", "目标"];
 /// Words that can describe the other board, as in `Current goal` and `Final scramble`.
 const ADJECTIVES: [&str; 4] = ["current", "initial", "final", "desired"];
-/// Words for any board, which leave the word beside them standing alone.
+/// Words for any board. A word beside one of these still counts as standing alone.
 const NOUNS: [&str; 8] = ["the", "state", "board", "puzzle", "position", "grid", "layout", "configuration"];
 
 /// Which board a title names first. A sentence that only mentions the goal names neither.

@@ -14,7 +14,7 @@ const EMPTY: Cell = Cell { value: 0, text: "an empty cell" };
 
 /// Cells that may not yet make a board.
 #[derive(Debug)]
-pub(super) struct Grid<'a> {
+pub(super) struct CellGrid<'a> {
     pub rows: Vec<Vec<Cell<'a>>>,
     /// Whether the text has no row breaks, so that its one row says nothing of the size.
     pub flat: bool,
@@ -22,7 +22,7 @@ pub(super) struct Grid<'a> {
 
 /// The tokens of one row. `None` is an empty cell.
 #[derive(Debug, Default)]
-struct Row<'a> {
+struct TokenRow<'a> {
     slots: Vec<Option<Token<'a>>>,
     /// The empty cells on either side, which may be a margin or the blank.
     before: usize,
@@ -32,8 +32,8 @@ struct Row<'a> {
 }
 
 /// The grids that `tokens` can be: one, but for a single row with a separator at an end.
-pub(super) fn grids<'a>(tokens: &[Token<'a>]) -> Result<Vec<Grid<'a>>, Fault> {
-    if let Some(stray) = tokens.iter().find(|token| matches!(token.kind, Kind::Slip | Kind::Name(_))) {
+pub(super) fn grids<'a>(tokens: &[Token<'a>]) -> Result<Vec<CellGrid<'a>>, Fault> {
+    if let Some(stray) = tokens.iter().find(|token| matches!(token.kind, Kind::Typo | Kind::Name(_))) {
         return Err(Fault::NotACell(stray.text.into()));
     }
     let (mut rows, flat) = split_rows(tokens)?;
@@ -48,25 +48,25 @@ pub(super) fn grids<'a>(tokens: &[Token<'a>]) -> Result<Vec<Grid<'a>>, Fault> {
         rows.iter_mut().for_each(|row| row.slots.retain(Option::is_some));
     }
     if let Some(runs) = runs(&rows) {
-        return Ok(vec![Grid { flat: flat && runs.len() == 1, rows: characters(&runs)? }]);
+        return Ok(vec![CellGrid { flat: flat && runs.len() == 1, rows: characters(&runs)? }]);
     }
     if !has_blank && gaps == 0 {
         restore_blank(&mut rows);
     }
     rows.retain(|row| !row.slots.is_empty());
-    let grid = Grid { rows: numbers(&rows)?, flat };
+    let grid = CellGrid { rows: numbers(&rows)?, flat };
     let mut grids = Vec::new();
     if let ([row], [cells], false) = (&rows[..], &grid.rows[..], has_blank) {
         let ends = [(row.after, [cells, &[EMPTY][..]]), (row.before, [&[EMPTY][..], cells])];
         let with_blank = ends.into_iter().filter(|&(empty_cells, _)| empty_cells > 0);
-        grids.extend(with_blank.map(|(_, parts)| Grid { rows: vec![parts.concat()], flat }));
+        grids.extend(with_blank.map(|(_, parts)| CellGrid { rows: vec![parts.concat()], flat }));
     }
     grids.push(grid);
     Ok(grids)
 }
 
 /// Whether `rows` are the eight tiles of 3x3 with a space or a decimal comma among them: `123 46758`.
-fn has_gap_for_blank(tokens: &[Token], rows: &[Row]) -> bool {
+fn has_gap_for_blank(tokens: &[Token], rows: &[TokenRow]) -> bool {
     let [first, second] = words(rows).take(3).collect::<Vec<_>>()[..] else { return false };
     let ends_row = |token: &Token| matches!(token.kind, Kind::Separator(b';' | b'|'));
     first.text.len() + second.text.len() == 8
@@ -74,12 +74,12 @@ fn has_gap_for_blank(tokens: &[Token], rows: &[Row]) -> bool {
         && !tokens.iter().any(ends_row)
 }
 
-fn words<'r, 'a>(rows: &'r [Row<'a>]) -> impl Iterator<Item = &'r Token<'a>> + Clone {
+fn words<'r, 'a>(rows: &'r [TokenRow<'a>]) -> impl Iterator<Item = &'r Token<'a>> + Clone {
     rows.iter().flat_map(|row| row.slots.iter().flatten())
 }
 
 /// The rows, and whether the text is flat.
-fn split_rows<'a>(tokens: &[Token<'a>]) -> Result<(Vec<Row<'a>>, bool), Fault> {
+fn split_rows<'a>(tokens: &[Token<'a>]) -> Result<(Vec<TokenRow<'a>>, bool), Fault> {
     let count = |kind| tokens.iter().filter(|token| token.kind == kind).count();
     let groups = innermost_groups(tokens);
     let content = |group: &[Token]| group.iter().filter(|token| token.is_content()).count();
@@ -97,7 +97,7 @@ fn split_rows<'a>(tokens: &[Token<'a>]) -> Result<(Vec<Row<'a>>, bool), Fault> {
         let mut outside = |token: &&Token| inside.next().is_none_or(|other| !std::ptr::eq(other, *token));
         return match tokens.iter().filter(|token| token.is_content()).find(&mut outside) {
             Some(token) => Err(Fault::OutsideBrackets(token.text.into())),
-            None => Ok((groups.iter().map(|group| Row::read(group)).collect(), false)),
+            None => Ok((groups.iter().map(|group| TokenRow::read(group)).collect(), false)),
         };
     }
     let mut rows = Vec::new();
@@ -107,7 +107,7 @@ fn split_rows<'a>(tokens: &[Token<'a>]) -> Result<(Vec<Row<'a>>, bool), Fault> {
         let ends_row = |token: &Token| token.kind == Kind::Slash || Some(token.kind) == row_break;
         let parts = line.split_inclusive(ends_row);
         rows.extend(parts.map(|part| {
-            Row::read(part.split_last().filter(|(last, _)| ends_row(last)).map_or(part, |p| p.1))
+            TokenRow::read(part.split_last().filter(|(last, _)| ends_row(last)).map_or(part, |p| p.1))
         }));
     }
     let filled_rows = rows.iter().filter(|row| !row.slots.is_empty()).count();
@@ -118,7 +118,7 @@ fn split_rows<'a>(tokens: &[Token<'a>]) -> Result<(Vec<Row<'a>>, bool), Fault> {
         && count(Kind::Separator(b',')) > 0
         && rows.iter().all(|row| row.slots.len() <= 1);
     if is_list {
-        return Ok((vec![Row::read(tokens)], true));
+        return Ok((vec![TokenRow::read(tokens)], true));
     }
     Ok((rows, filled_rows == 1 && !has_slash))
 }
@@ -132,8 +132,8 @@ fn innermost_groups<'t, 'a>(tokens: &'t [Token<'a>]) -> Vec<&'t [Token<'a>]> {
 }
 
 /// A line such as `[4][ ][6]`.
-fn boxed_cells<'a>(line: &[Token<'a>]) -> Row<'a> {
-    let mut row = Row::default();
+fn boxed_cells<'a>(line: &[Token<'a>]) -> TokenRow<'a> {
+    let mut row = TokenRow::default();
     for (index, token) in line.iter().enumerate() {
         if token.is_content() {
             row.slots.push(Some(*token));
@@ -164,7 +164,7 @@ fn row_separator(line: &[Token]) -> Option<Kind> {
     has_other.then_some(Kind::Separator(rarer))
 }
 
-impl<'a> Row<'a> {
+impl<'a> TokenRow<'a> {
     fn read(tokens: &[Token<'a>]) -> Self {
         // Beside another separator, a tab is only white space.
         let tabs_separate =
@@ -201,12 +201,12 @@ impl<'a> Row<'a> {
 }
 
 /// Puts an empty cell into the one row that is a cell short, if the text shows where it is.
-fn restore_blank(rows: &mut [Row]) {
+fn restore_blank(rows: &mut [TokenRow]) {
     let filled = || rows.iter().filter(|row| !row.slots.is_empty());
     let Some(full) = filled().max_by_key(|row| row.slots.len()) else { return };
     let margin = filled().fold((usize::MAX, usize::MAX), |(a, b), row| (a.min(row.before), b.min(row.after)));
     let is_short =
-        |row: &Row| row.slots.len() + 1 == full.slots.len() && (!row.slots.is_empty() || row.after == 2);
+        |row: &TokenRow| row.slots.len() + 1 == full.slots.len() && (!row.slots.is_empty() || row.after == 2);
     let Some(index) = rows.iter().position(is_short) else { return };
     let short = &rows[index];
     let place = if short.before > margin.0 {
@@ -225,7 +225,7 @@ fn restore_blank(rows: &mut [Row]) {
 ///
 /// No valid board reads both ways: as numbers, every word is at most the number of words, and as runs,
 /// only the word with the blank can be so low.
-fn runs<'a>(rows: &[Row<'a>]) -> Option<Vec<&'a str>> {
+fn runs<'a>(rows: &[TokenRow<'a>]) -> Option<Vec<&'a str>> {
     let count = words(rows).count();
     let is_low = |word: &&Token| value(word, true).is_some_and(|value| value as usize <= count);
     let first_length = words(rows).next()?.text.len();
@@ -252,7 +252,7 @@ fn characters<'a>(runs: &[&'a str]) -> Result<Vec<Vec<Cell<'a>>>, Fault> {
     runs.iter().map(cells).collect()
 }
 
-fn numbers<'a>(rows: &[Row<'a>]) -> Result<Vec<Vec<Cell<'a>>>, Fault> {
+fn numbers<'a>(rows: &[TokenRow<'a>]) -> Result<Vec<Vec<Cell<'a>>>, Fault> {
     // NumPy prints whole numbers as `7.`. One such number among others may be a 7 and a blank.
     let dotted = words(rows).all(|word| word.text.ends_with('.') || word.kind == Kind::Number(0));
     let cell = |slot: &Option<Token<'a>>| {

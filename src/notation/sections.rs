@@ -12,7 +12,7 @@ const MAX_TOKENS: usize = 64_000;
 
 /// One way to divide a text.
 #[derive(Clone, Debug)]
-pub(super) struct Page<'a> {
+pub(super) struct Division<'a> {
     /// At least one.
     pub sections: Vec<Section<'a>>,
     pub size: StatedSize,
@@ -69,35 +69,38 @@ impl Section<'_> {
     }
 }
 
-impl Page<'_> {
-    /// This page, and one for each way to take the cells that end its titles as rows.
+impl Division<'_> {
+    /// This division, and one for each way to take the cells that end its titles as rows.
     fn with_title_cells(self) -> Vec<Self> {
-        let mut pages = vec![self];
-        for index in 0..pages[0].sections.len() {
-            let section = &pages[0].sections[index];
+        let mut divisions = vec![self];
+        for index in 0..divisions[0].sections.len() {
+            let section = &divisions[0].sections[index];
             if section.title_cells.is_empty() {
                 continue;
             }
             let is_size = is_size(&section.title_cells);
-            let mut with_row =
-                if section.title_ends_in_a_row() { std::mem::take(&mut pages) } else { pages.clone() };
-            for page in &mut with_row {
-                page.sections[index].take_title_cells();
+            let mut with_row = if section.title_ends_in_a_row() {
+                std::mem::take(&mut divisions)
+            } else {
+                divisions.clone()
+            };
+            for division in &mut with_row {
+                division.sections[index].take_title_cells();
                 // `8 x 2` is now a row or a size line.
-                page.size.in_title.take_if(|_| is_size);
+                division.size.in_title.take_if(|_| is_size);
             }
-            pages.extend(with_row);
+            divisions.extend(with_row);
         }
-        pages
+        divisions
     }
 }
 
 /// The ways to divide `lines` into at most `limit` sections.
-pub(super) fn pages<'a>(
+pub(super) fn divisions<'a>(
     lines: impl Iterator<Item = &'a str>,
     digits: Digits,
     limit: usize,
-) -> Result<Vec<Page<'a>>, Fault> {
+) -> Result<Vec<Division<'a>>, Fault> {
     let mut outline = Outline::default();
     let mut line_tokens = Vec::new();
     for line in lines.filter(|line| !is_decoration(line)) {
@@ -113,7 +116,7 @@ pub(super) fn pages<'a>(
             return Err(Fault::TooManyBoards { limit });
         }
     }
-    outline.finish(limit).map(Page::with_title_cells)
+    outline.finish(limit).map(Division::with_title_cells)
 }
 
 /// An empty line, or a border such as `+---+---+` or `|:-|:-|`. One mark alone is a blank.
@@ -123,10 +126,11 @@ fn is_decoration(line: &str) -> bool {
     line.trim_ascii().is_empty() || (!is_blank && marks.bytes().all(|byte| b" \t|+-=~_:.*".contains(&byte)))
 }
 
-struct Promise<'a> {
+/// A title that names the start or the goal, and so must be followed by it.
+struct RoleTitle<'a> {
     role: Subject,
     title: &'a str,
-    /// Whether words stand where the board should, as in `Goal: spiral`. No board below it keeps such a one.
+    /// Whether words stand where the board should, as in `Goal: spiral`. That is an error, whatever follows.
     is_broken: bool,
 }
 
@@ -136,8 +140,8 @@ struct Outline<'a> {
     current: Section<'a>,
     /// The last title, until a board follows it.
     open_title: Option<&'a str>,
-    /// The titles that name the start or the goal, until it is given.
-    promises: Vec<Promise<'a>>,
+    /// Those whose board has not yet come.
+    labels: Vec<RoleTitle<'a>>,
     size: StatedSize,
     open_brackets: isize,
     tokens_seen: usize,
@@ -172,7 +176,7 @@ impl<'a> Outline<'a> {
         let is_board = match title.last() {
             _ if content().next().is_none() => true,
             // Column headings: `A B C`.
-            None => content().any(|token| token.kind != Kind::Slip || token.text.chars().nth(1).is_some()),
+            None => content().any(|token| token.kind != Kind::Typo || token.text.chars().nth(1).is_some()),
             Some(last) if last.kind == Kind::Colon => {
                 role.is_some() || looks_like_board(body) || is_size(body)
             }
@@ -208,8 +212,8 @@ impl<'a> Outline<'a> {
                 is_board && body.iter().any(|token| token.is_content() || token.kind == Kind::Open);
             let ends_in_word = title.last().is_some_and(|last| last.kind == Kind::Word);
             let is_broken = label_role(title).is_some() && ends_in_word && !begins_board;
-            self.promises.retain(|promise| promise.role != role);
-            self.promises.push(Promise { role, title: text, is_broken });
+            self.labels.retain(|label| label.role != role);
+            self.labels.push(RoleTitle { role, title: text, is_broken });
             self.current.either_order = described_role(title).is_some();
         }
         let is_shown = |token: &Token| !is_board && (token.is_content() || token.kind == Kind::Word);
@@ -240,18 +244,18 @@ impl<'a> Outline<'a> {
         }
         if body.iter().any(Token::is_content) {
             (self.current.has_content, self.open_title) = (true, None);
-            self.promises.retain(|promise| promise.is_broken || Some(promise.role) != self.current.role);
+            self.labels.retain(|label| label.is_broken || Some(label.role) != self.current.role);
         }
         self.current.tokens.extend(body);
         self.current.tokens.push(Token::line_end(line_length));
     }
 
-    fn finish(mut self, limit: usize) -> Result<Page<'a>, Fault> {
+    fn finish(mut self, limit: usize) -> Result<Division<'a>, Fault> {
         if let Some(title) = self.open_title {
             return Err(Fault::TitleWithoutBoard(title.into()));
         }
-        if let Some(promise) = self.promises.first() {
-            return Err(Fault::LabelWithoutBoard(promise.title.into()));
+        if let Some(label) = self.labels.first() {
+            return Err(Fault::LabelWithoutBoard(label.title.into()));
         }
         self.finished.push(self.current);
         if let Some(word) = self.finished.iter().find_map(Section::word_in_first_row) {
@@ -261,7 +265,7 @@ impl<'a> Outline<'a> {
             [only] if !only.has_content => Err(Fault::Empty),
             all if all.len() > limit => Err(Fault::TooManyBoards { limit }),
             _ if self.open_brackets > 0 => Err(Fault::UnclosedBracket),
-            _ => Ok(Page { sections: self.finished, size: self.size }),
+            _ => Ok(Division { sections: self.finished, size: self.size }),
         }
     }
 }

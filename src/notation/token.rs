@@ -4,12 +4,12 @@ use crate::puzzle::Goal;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
-    /// A number, or 0 for any mark of the blank. Its digits may also be a cell each.
+    /// A number, or 0 for any mark of the blank. It may also turn out to be a run of one digit a cell.
     Number(u32),
     /// Characters that can only be a cell each: `123.46758`.
     Run,
     /// Most likely a mistyped cell or run: `o`, `1234567a8`.
-    Slip,
+    Typo,
     Name(Goal),
     /// Any other word. It makes a title.
     Word,
@@ -38,7 +38,7 @@ impl Token<'_> {
 
     /// Whether this is part of a board, and not punctuation or a title.
     pub fn is_content(&self) -> bool {
-        matches!(self.kind, Kind::Number(_) | Kind::Run | Kind::Slip | Kind::Name(_))
+        matches!(self.kind, Kind::Number(_) | Kind::Run | Kind::Typo | Kind::Name(_))
     }
 
     pub fn end(&self) -> usize {
@@ -90,7 +90,7 @@ fn phrase(text: &str) -> Option<(Kind, usize)> {
         return Some((Kind::Name(Goal::BlankFirst), BLANK_FIRST.len()));
     }
     if let Some(error) = spreadsheet_error(text) {
-        return Some((Kind::Slip, error.len()));
+        return Some((Kind::Typo, error.len()));
     }
     let length = text.bytes().take(11).take_while(|byte| matches!(byte, b'-'..=b'9')).count();
     let mut parts = (length >= 8).then(|| text[..length].split(['-', '/', '.']).map(str::len))?;
@@ -128,7 +128,7 @@ fn classify(word: &str, digits: Digits) -> Kind {
     let mostly_digits = 2 * run.bytes().filter(u8::is_ascii_digit).count() > run.len();
     match goal_name(word) {
         Some(goal) => Kind::Name(goal),
-        None if mostly_digits || word.chars().nth(1).is_none() => Kind::Slip,
+        None if mostly_digits || word.chars().nth(1).is_none() => Kind::Typo,
         None => Kind::Word,
     }
 }

@@ -16,30 +16,22 @@ const MAX_WAITING_LINES: usize = 4096;
 static LOST_LINES: AtomicUsize = AtomicUsize::new(0);
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
-pub(crate) enum Format {
+pub(crate) enum LogFormat {
     Text,
     Json,
 }
 
-#[derive(Clone, Copy, Debug, clap::ValueEnum)]
-pub(crate) enum Level {
-    Error,
-    Warn,
-    Info,
-    Debug,
-}
-
-enum Entry {
+enum LogEntry {
     Line(Vec<u8>),
     Flush(SyncSender<()>),
 }
 
 /// The running log. Dropping it writes the lines that still wait.
 #[derive(Debug)]
-pub(crate) struct Log(SyncSender<Entry>);
+pub(crate) struct Log(SyncSender<LogEntry>);
 
 /// Sends this crate's events, and panics, to the log.
-pub(crate) fn start(format: Format, level: Level) -> anyhow::Result<Log> {
+pub(crate) fn start(format: LogFormat, level: LevelFilter) -> anyhow::Result<Log> {
     let (sender, entries) = mpsc::sync_channel(MAX_WAITING_LINES);
     std::thread::Builder::new().name("log".into()).spawn(move || write_entries(&entries))?;
 
@@ -47,14 +39,8 @@ pub(crate) fn start(format: Format, level: Level) -> anyhow::Result<Log> {
     let lines = tracing_subscriber::fmt::layer().with_ansi(false).with_target(false);
     let lines = lines.with_writer(move || LineWriter(sender.clone()));
     let lines = match format {
-        Format::Text => lines.boxed(),
-        Format::Json => lines.json().flatten_event(true).with_span_list(false).boxed(),
-    };
-    let level = match level {
-        Level::Error => LevelFilter::ERROR,
-        Level::Warn => LevelFilter::WARN,
-        Level::Info => LevelFilter::INFO,
-        Level::Debug => LevelFilter::DEBUG,
+        LogFormat::Text => lines.boxed(),
+        LogFormat::Json => lines.json().flatten_event(true).with_span_list(false).boxed(),
     };
     // Other crates stay out: at debug level they print headers, which hold tokens.
     let ours = Targets::new().with_target(env!("CARGO_CRATE_NAME"), level);
@@ -63,13 +49,13 @@ pub(crate) fn start(format: Format, level: Level) -> anyhow::Result<Log> {
     Ok(log)
 }
 
-fn write_entries(entries: &Receiver<Entry>) {
+fn write_entries(entries: &Receiver<LogEntry>) {
     while let Ok(first) = entries.recv() {
         for entry in std::iter::once(first).chain(entries.try_iter().take(MAX_WAITING_LINES)) {
             match entry {
                 // With standard error gone, there is nobody left to tell.
-                Entry::Line(line) => drop(io::stderr().write_all(&line)),
-                Entry::Flush(done) => done.send(()).unwrap_or_default(),
+                LogEntry::Line(line) => drop(io::stderr().write_all(&line)),
+                LogEntry::Flush(done) => done.send(()).unwrap_or_default(),
             }
         }
         let lines = LOST_LINES.swap(0, Relaxed);
@@ -82,18 +68,18 @@ fn write_entries(entries: &Receiver<Entry>) {
 impl Drop for Log {
     fn drop(&mut self) {
         let (done, flushed) = mpsc::sync_channel(1);
-        if self.0.try_send(Entry::Flush(done)).is_ok() {
+        if self.0.try_send(LogEntry::Flush(done)).is_ok() {
             let _ = flushed.recv_timeout(Duration::from_millis(100));
         }
     }
 }
 
 /// The subscriber writes each event whole, in one call.
-struct LineWriter(SyncSender<Entry>);
+struct LineWriter(SyncSender<LogEntry>);
 
 impl Write for LineWriter {
     fn write(&mut self, line: &[u8]) -> io::Result<usize> {
-        if self.0.try_send(Entry::Line(line.to_vec())).is_err() {
+        if self.0.try_send(LogEntry::Line(line.to_vec())).is_err() {
             LOST_LINES.fetch_add(1, Relaxed);
         }
         Ok(line.len())

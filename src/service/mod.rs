@@ -1,10 +1,10 @@
 //! What a server needs whatever its protocol: limits, admission, workers, tokens, metrics and logs.
 
-mod lane;
 mod limits;
 pub(crate) mod logging;
 mod metrics;
 mod phase;
+mod pool;
 mod refusal;
 mod scheduler;
 mod stream_memory;
@@ -12,12 +12,12 @@ mod tokens;
 
 use std::sync::Arc;
 
-pub(crate) use lane::Class;
 pub(crate) use limits::{ByteSize, Limits, default_max_memory};
 pub(crate) use metrics::{CallLabels, Metrics};
 pub(crate) use phase::{Lifecycle, Phase};
+pub(crate) use pool::Class;
 pub(crate) use refusal::Refusal;
-pub(crate) use scheduler::{Attempt, Job, Scheduler, Turn};
+pub(crate) use scheduler::{Job, Scheduler, Turn, TurnResult};
 pub(crate) use stream_memory::{Held, StreamMemory};
 pub(crate) use tokens::Tokens;
 

@@ -1,7 +1,7 @@
 //! Decides when each search runs, and for how long.
 //!
-//! A search runs on the main lane, which has a slot for each allowed thread. While a call waits for one, it
-//! gets a short try on the quick lane, easiest first, and that is all that a cheap call needs. A call whose
+//! A search runs in the main pool, which has a slot for each allowed thread. While a call waits for one, it
+//! gets a short try in the quick pool, easiest first, and that is all that a cheap call needs. A call whose
 //! time runs out in the queue answers with what its try found.
 
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use tokio::time::{sleep, sleep_until};
 
-use super::lane::{Class, Lane, Place, Slot};
+use super::pool::{Class, Permit, Place, Pool};
 use super::{Lifecycle, Refusal, StreamMemory};
 use crate::budget::StopHandle;
 use crate::solver::Options;
@@ -18,10 +18,10 @@ use crate::solver::Options;
 const LONGEST_TRY: Duration = Duration::from_millis(10);
 const SHORTEST_TRY: Duration = Duration::from_millis(1);
 /// Tries are so short that this many may wait for one, whatever the size of the queue.
-const MIN_QUICK_LINE: usize = 64;
+const MIN_QUICK_QUEUE: usize = 64;
 /// How long past its time limit a call may still wait for its first turn.
 const PATIENCE: Duration = Duration::from_secs(1);
-/// A batch always has items waiting, so only one that is held up gets a try, and after every single call.
+/// A batch always has items waiting, so an item gets a try only after this wait, and calls go before it.
 const BATCH_WAIT_BEFORE_TRY: Duration = Duration::from_millis(100);
 /// How often a polishing search looks whether others wait.
 const YIELD_CHECK: Duration = Duration::from_millis(10);
@@ -67,7 +67,7 @@ pub(crate) enum Turn {
 
 /// What one turn found.
 #[derive(Debug)]
-pub(crate) struct Attempt<T> {
+pub(crate) struct TurnResult<T> {
     pub answer: T,
     /// Whether more time could not better it.
     pub is_final: bool,
@@ -77,11 +77,12 @@ pub(crate) struct Attempt<T> {
 
 #[derive(Debug)]
 pub(crate) struct Scheduler {
-    pub(super) main: Arc<Lane>,
-    pub(super) quick: Arc<Lane>,
+    pub(super) main: Arc<Pool>,
+    pub(super) quick: Arc<Pool>,
     max_queue: usize,
-    /// Calls that a try did not satisfy, and searches that have been told to make way for them.
+    /// How many calls wait for a full turn, because their try did not settle them.
     needy: AtomicUsize,
+    /// How many searches have been told to make way for those calls.
     yielding: AtomicUsize,
     lifecycle: Arc<Lifecycle>,
     memory: Arc<StreamMemory>,
@@ -95,8 +96,8 @@ impl Scheduler {
         memory: Arc<StreamMemory>,
     ) -> Self {
         Self {
-            main: Lane::new(threads, max_queue),
-            quick: Lane::new(threads.div_ceil(4), max_queue.max(MIN_QUICK_LINE)),
+            main: Pool::new(threads, max_queue),
+            quick: Pool::new(threads.div_ceil(4), max_queue.max(MIN_QUICK_QUEUE)),
             max_queue,
             needy: AtomicUsize::new(0),
             yielding: AtomicUsize::new(0),
@@ -109,7 +110,7 @@ impl Scheduler {
     pub async fn run<T, W>(&self, job: Job, work: W) -> Result<T, Refusal>
     where
         T: Send + 'static,
-        W: Fn(&Options, Turn) -> Attempt<T> + Send + Sync + 'static,
+        W: Fn(&Options, Turn) -> TurnResult<T> + Send + Sync + 'static,
     {
         let work = Arc::new(work);
         let mut place = self.main.join(job.class, 0);
@@ -123,8 +124,11 @@ impl Scheduler {
         if place.was_turned_away() {
             place = self.main.join(job.class, 0);
         }
-        // Yielding to a batch would cut short its own items.
-        let needy = (job.class == Class::Call).then(|| Counted::add(&self.needy));
+        // No search yields to a batch's item, or a batch would cut its own searches short.
+        let needy = (job.class == Class::Call).then(|| {
+            self.needy.fetch_add(1, Relaxed);
+            uncount_on_drop(&self.needy)
+        });
         let slot = tokio::select! {
             biased;
             () = self.lifecycle.stopping() => return Ok(first.answer),
@@ -138,12 +142,12 @@ impl Scheduler {
         Ok(self.take_turn(slot, Turn::Full, &job, &work).await?.answer)
     }
 
-    /// A slot on whichever lane has one first.
-    async fn first_slot(&self, job: &Job, place: &mut Place) -> Result<(Slot, Turn), Refusal> {
+    /// A slot in whichever pool has one first.
+    async fn first_slot(&self, job: &Job, place: &mut Place) -> Result<(Permit, Turn), Refusal> {
         let quick_slot = async {
             let mut rank = job.effort;
             if job.class == Class::BatchItem {
-                // With so short a limit a try would be its answer, and a batch promises each item its whole time.
+                // With so short a limit no full turn would follow, and each item is promised its whole time.
                 if job.time_limit <= LONGEST_TRY {
                     return None;
                 }
@@ -170,21 +174,21 @@ impl Scheduler {
 
     async fn take_turn<T, W>(
         &self,
-        slot: Slot,
+        slot: Permit,
         turn: Turn,
         job: &Job,
         work: &Arc<W>,
-    ) -> Result<Attempt<T>, Refusal>
+    ) -> Result<TurnResult<T>, Refusal>
     where
         T: Send + 'static,
-        W: Fn(&Options, Turn) -> Attempt<T> + Send + Sync + 'static,
+        W: Fn(&Options, Turn) -> TurnResult<T> + Send + Sync + 'static,
     {
         let time = match turn {
             Turn::Try => job.time_left().min(self.try_length()),
             Turn::Full => job.time_left(),
         };
-        let stop = StopOnDrop(StopHandle::new());
-        let options = job.options.clone().time_limit(time).stop_handle(stop.0.clone());
+        let stop = scopeguard::guard(StopHandle::new(), |stop| stop.stop());
+        let options = job.options.clone().time_limit(time).stop_handle(StopHandle::clone(&stop));
         let (work, span) = (Arc::clone(work), tracing::Span::current());
         // The slot travels with the work, so it is free only when the thread is.
         let mut worker = tokio::task::spawn_blocking(move || {
@@ -195,14 +199,14 @@ impl Scheduler {
             biased;
             finished = &mut worker => finished,
             () = self.lifecycle.stopping() => {
-                stop.0.stop();
+                stop.stop();
                 worker.await
             }
             _yielding = self.asked_to_yield(job), if turn == Turn::Full => {
-                stop.0.hurry();
+                stop.hurry();
                 tokio::select! {
                     finished = &mut worker => return finished.map_err(|_| Refusal::Panicked),
-                    () = self.lifecycle.stopping() => stop.0.stop(),
+                    () = self.lifecycle.stopping() => stop.stop(),
                 }
                 worker.await
             }
@@ -210,50 +214,31 @@ impl Scheduler {
         finished.map_err(|_| Refusal::Panicked)
     }
 
-    /// Tries get shorter as their line grows, so that it keeps moving.
+    /// Tries get shorter as their queue grows, so that it keeps moving.
     fn try_length(&self) -> Duration {
         (LONGEST_TRY / (1 + self.quick.waiting(Class::Call)) as u32).max(SHORTEST_TRY)
     }
 
     /// Waits until this job should make way. Only as many yield as there are calls in need.
-    async fn asked_to_yield(&self, job: &Job) -> Counted<'_> {
+    async fn asked_to_yield(&self, job: &Job) -> impl Sized {
         let Some(grace) = job.yields_after else { return std::future::pending().await };
         sleep(grace).await;
         loop {
-            // A batch that has no more than its share would only get the slot back.
+            // If batches hold no more slots than calls do, an item's slot would go to the next item.
             let frees_a_slot = job.class == Class::Call
                 || self.main.running(Class::BatchItem) > self.main.running(Class::Call);
             let claim = |yielding| (yielding < self.needy.load(Relaxed)).then_some(yielding + 1);
             if frees_a_slot && self.yielding.fetch_update(Relaxed, Relaxed, claim).is_ok() {
-                return Counted(&self.yielding);
+                return uncount_on_drop(&self.yielding);
             }
             sleep(YIELD_CHECK).await;
         }
     }
 }
 
-/// One in a count, until this is dropped.
-struct Counted<'a>(&'a AtomicUsize);
-
-impl<'a> Counted<'a> {
-    fn add(count: &'a AtomicUsize) -> Self {
-        count.fetch_add(1, Relaxed);
-        Self(count)
-    }
-}
-
-impl Drop for Counted<'_> {
-    fn drop(&mut self) {
-        self.0.fetch_sub(1, Relaxed);
-    }
-}
-
-struct StopOnDrop(StopHandle);
-
-impl Drop for StopOnDrop {
-    fn drop(&mut self) {
-        self.0.stop();
-    }
+/// Takes one from `count` when it is dropped.
+fn uncount_on_drop(count: &AtomicUsize) -> impl Sized {
+    scopeguard::guard(count, |count| _ = count.fetch_sub(1, Relaxed))
 }
 
 #[cfg(test)]
@@ -279,11 +264,11 @@ mod tests {
         }
     }
 
-    fn needs_a_full_turn(_: &Options, turn: Turn) -> Attempt<Turn> {
-        Attempt { answer: turn, is_final: false, bytes: 0 }
+    fn needs_a_full_turn(_: &Options, turn: Turn) -> TurnResult<Turn> {
+        TurnResult { answer: turn, is_final: false, bytes: 0 }
     }
 
-    /// Fills the main lane with work that ends only when it is stopped or hurried.
+    /// Fills the main pool with work that ends only when it is stopped or hurried.
     async fn occupy(scheduler: &Arc<Scheduler>, job: Job) -> tokio::task::JoinHandle<Result<Turn, Refusal>> {
         let endless = |options: &Options, turn| {
             while !options.stop.as_ref().is_some_and(|stop| stop.is_stopped() || stop.is_hurried()) {
@@ -302,7 +287,7 @@ mod tests {
     #[tokio::test]
     async fn a_panic_fails_one_call_and_frees_its_slot() {
         let scheduler = one_thread(0);
-        let failed = scheduler.run(job(), |_, _| -> Attempt<()> { panic!("a bug in a search") }).await;
+        let failed = scheduler.run(job(), |_, _| -> TurnResult<()> { panic!("a bug in a search") }).await;
         assert_eq!(failed, Err(Refusal::Panicked));
         assert_eq!(scheduler.run(job(), needs_a_full_turn).await, Ok(Turn::Full));
     }
@@ -312,7 +297,7 @@ mod tests {
         let scheduler = one_thread(0);
         let _busy = occupy(&scheduler, job()).await;
         assert_eq!(scheduler.run(job(), needs_a_full_turn).await, Err(Refusal::QueueFull(0)));
-        let cheap = |_: &Options, turn| Attempt { answer: turn, is_final: true, bytes: 0 };
+        let cheap = |_: &Options, turn| TurnResult { answer: turn, is_final: true, bytes: 0 };
         assert_eq!(scheduler.run(job(), cheap).await, Ok(Turn::Try));
     }
 

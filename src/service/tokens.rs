@@ -4,19 +4,21 @@ use std::path::Path;
 use anyhow::{Context, bail, ensure};
 use subtle::{Choice, ConstantTimeEq};
 
+use crate::request::text;
+
 /// The bearer tokens that a server accepts.
 pub(crate) struct Tokens(Vec<String>);
 
 impl Tokens {
     pub fn read(file: &Path) -> anyhow::Result<Self> {
-        let read = || Self::parse(&std::fs::read_to_string(file)?);
+        let read = || Self::parse(&text::read_file(file)?);
         read().with_context(|| format!("cannot use --token-file {}", file.display()))
     }
 
     /// One token a line. An error never quotes the line.
     fn parse(text: &str) -> anyhow::Result<Self> {
         let mut tokens = Vec::new();
-        for (number, line) in (1..).zip(text.trim_start_matches('\u{feff}').lines().map(str::trim)) {
+        for (number, line) in (1..).zip(text.lines().map(str::trim)) {
             if line.is_empty() || line.starts_with('#') {
                 continue;
             }
@@ -51,7 +53,7 @@ mod tests {
 
     #[test]
     fn only_a_whole_token_is_admitted() {
-        let tokens = Tokens::parse("\u{feff}first\r\n\r\n#staging\r\n  second  \r\n").unwrap();
+        let tokens = Tokens::parse("first\r\n\r\n#staging\r\n  second  \r\n").unwrap();
         for header in ["Bearer first", "bearer second", "BEARER  first"] {
             assert!(tokens.admit(header.as_bytes()), "{header}");
         }

@@ -135,8 +135,8 @@ impl<'a> Driver<'a> {
     pub fn stats(&self) -> Stats {
         let heuristic = self.tables.heuristic();
         Stats {
-            algorithm: self.algorithm_name(),
-            heuristic: if self.algorithm == Algorithm::Bfs { "none" } else { heuristic.name() },
+            algorithm: self.algorithm_name().into(),
+            heuristic: if self.algorithm == Algorithm::Bfs { "none" } else { heuristic.name() }.into(),
             nodes_expanded: self.proof.nodes().total()
                 + self.improver.as_ref().map_or(0, |it| it.nodes_expanded()),
             elapsed: self.state.now.saturating_sub(self.state.waited),

@@ -125,7 +125,12 @@ impl Solver {
             match best.filter(|(moves, _)| options.accepts_feasible() || moves.len() <= bound) {
                 Some((mut moves, algorithm)) => {
                     back.turn_moves(&mut moves);
-                    Solution::solved(puzzle, moves.into(), bound, Stats { algorithm, ..stats })
+                    Solution::solved(
+                        puzzle,
+                        moves.into(),
+                        bound,
+                        Stats { algorithm: algorithm.into(), ..stats },
+                    )
                 }
                 None => Solution::limit_reached(bound, limit, stats),
             }

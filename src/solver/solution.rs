@@ -1,3 +1,4 @@
+use std::borrow::Cow;
 use std::time::Duration;
 
 use crate::budget::Limit;
@@ -20,8 +21,8 @@ pub enum Outcome {
 /// What a search did. The values may change between calls and releases.
 #[derive(Clone, Debug, Default)]
 pub struct Stats {
-    pub(crate) algorithm: &'static str,
-    pub(crate) heuristic: &'static str,
+    pub(crate) algorithm: Cow<'static, str>,
+    pub(crate) heuristic: Cow<'static, str>,
     pub(crate) nodes_expanded: u64,
     pub(crate) elapsed: Duration,
 }
@@ -29,12 +30,12 @@ pub struct Stats {
 impl Stats {
     /// The algorithm that ran.
     pub fn algorithm(&self) -> &str {
-        self.algorithm
+        &self.algorithm
     }
 
     /// The heuristic behind the lower bound.
     pub fn heuristic(&self) -> &str {
-        self.heuristic
+        &self.heuristic
     }
 
     /// How many boards had their moves tried.
@@ -51,15 +52,11 @@ impl Stats {
 /// The answer to a puzzle. Read [`outcome`](Self::outcome) first.
 #[derive(Clone, Debug)]
 pub struct Solution {
-    answer: Answer,
+    moves: Option<Moves>,
+    /// `None` if the puzzle is unsolvable.
+    lower_bound: Option<usize>,
+    explanation: Option<String>,
     stats: Stats,
-}
-
-#[derive(Clone, Debug)]
-enum Answer {
-    Solved { moves: Moves, lower_bound: usize },
-    Unsolvable { explanation: String },
-    LimitReached { lower_bound: usize, limit: Limit },
 }
 
 impl Solution {
@@ -71,34 +68,64 @@ impl Solution {
     pub(super) fn solved(puzzle: &Puzzle, moves: Moves, lower_bound: usize, stats: Stats) -> Self {
         assert!(puzzle.is_solved_by(&moves), "{} returned moves that miss the goal", stats.algorithm);
         assert!(lower_bound <= moves.len(), "{} overestimated", stats.heuristic);
-        Self { answer: Answer::Solved { moves, lower_bound }, stats }
+        let explanation = explain_gap(moves.len(), lower_bound);
+        Self { moves: Some(moves), lower_bound: Some(lower_bound), explanation, stats }
     }
 
     pub(super) fn unsolvable(puzzle: &Puzzle, elapsed: Duration) -> Self {
-        let stats = Stats { algorithm: "solvability check", heuristic: "none", nodes_expanded: 0, elapsed };
-        Self { answer: Answer::Unsolvable { explanation: puzzle.explain_unsolvable() }, stats }
+        let stats = Stats {
+            algorithm: "solvability check".into(),
+            heuristic: "none".into(),
+            nodes_expanded: 0,
+            elapsed,
+        };
+        Self { moves: None, lower_bound: None, explanation: Some(puzzle.explain_unsolvable()), stats }
     }
 
     pub(super) fn limit_reached(lower_bound: usize, limit: Limit, stats: Stats) -> Self {
-        Self { answer: Answer::LimitReached { lower_bound, limit }, stats }
+        let cause = match limit {
+            Limit::Time => "ran out of time",
+            Limit::Memory => "ran out of memory",
+            Limit::Stopped => "was stopped",
+        };
+        let explanation = format!(
+            "The puzzle is solvable, but the search {cause} before it proved a shortest solution; \
+             at least {lower_bound} moves are needed."
+        );
+        Self { moves: None, lower_bound: Some(lower_bound), explanation: Some(explanation), stats }
+    }
+
+    /// A server's answer, which its own solver has checked.
+    pub(crate) fn from_server(
+        moves: Option<Moves>,
+        lower_bound: Option<usize>,
+        explanation: Option<String>,
+        stats: Stats,
+    ) -> Self {
+        Self { moves, lower_bound, explanation, stats }
+    }
+
+    /// This solution as the answer of a `stopped` search of the same puzzle, whose bound may be higher.
+    pub(crate) fn in_place_of(self, stopped: &Self) -> Self {
+        let lower_bound = self.lower_bound.max(stopped.lower_bound);
+        let Some((length, bound)) = self.move_count().zip(lower_bound) else { return self };
+        let explanation = explain_gap(length, bound).map(|gap| format!("Stopped. {gap}"));
+        Self { lower_bound, explanation, ..self }
     }
 
     /// What kind of answer this is. It is optimal exactly when its length equals its proven bound.
     pub fn outcome(&self) -> Outcome {
-        match &self.answer {
-            Answer::Solved { moves, lower_bound } if moves.len() == *lower_bound => Outcome::Optimal,
-            Answer::Solved { .. } => Outcome::Feasible,
-            Answer::Unsolvable { .. } => Outcome::Unsolvable,
-            Answer::LimitReached { .. } => Outcome::LimitReached,
+        match (self.move_count(), self.lower_bound) {
+            (_, None) => Outcome::Unsolvable,
+            (None, Some(_)) => Outcome::LimitReached,
+            (length, bound) if length == bound => Outcome::Optimal,
+            _ => Outcome::Feasible,
         }
     }
 
     /// The moves from start to goal, if a solution was found.
     pub fn moves(&self) -> Option<&Moves> {
-        match &self.answer {
-            Answer::Solved { moves, .. } => Some(moves),
-            _ => None,
-        }
+        self.moves.as_ref()
     }
 
     /// The number of moves, if a solution was found.
@@ -108,40 +135,22 @@ impl Solution {
 
     /// No solution is shorter than this. It is always proven, and absent only for an unsolvable puzzle.
     pub fn lower_bound(&self) -> Option<usize> {
-        match self.answer {
-            Answer::Solved { lower_bound, .. } | Answer::LimitReached { lower_bound, .. } => {
-                Some(lower_bound)
-            }
-            Answer::Unsolvable { .. } => None,
-        }
+        self.lower_bound
     }
 
     /// A sentence for people, whenever the outcome is not optimal. Its wording may change.
     pub fn explanation(&self) -> Option<String> {
-        match &self.answer {
-            Answer::Solved { moves, lower_bound } => (moves.len() > *lower_bound).then(|| {
-                format!(
-                    "This solution of {} moves is not proven shortest; at least {lower_bound} are needed.",
-                    moves.len()
-                )
-            }),
-            Answer::Unsolvable { explanation } => Some(explanation.clone()),
-            Answer::LimitReached { lower_bound, limit } => {
-                let cause = match limit {
-                    Limit::Time => "ran out of time",
-                    Limit::Memory => "ran out of memory",
-                    Limit::Stopped => "was stopped",
-                };
-                Some(format!(
-                    "The puzzle is solvable, but the search {cause} before it proved a shortest solution; \
-                     at least {lower_bound} moves are needed."
-                ))
-            }
-        }
+        self.explanation.clone()
     }
 
     /// What the search did.
     pub fn stats(&self) -> &Stats {
         &self.stats
     }
+}
+
+fn explain_gap(length: usize, bound: usize) -> Option<String> {
+    (length > bound).then(|| {
+        format!("This solution of {length} moves is not proven shortest; at least {bound} are needed.")
+    })
 }

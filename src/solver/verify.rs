@@ -189,8 +189,11 @@ impl Solver {
             _ => attempt,
         };
         if moves.len() < fresh.move_count().unwrap_or(bound + 1) {
-            let stats =
-                Stats { algorithm: "shortening the attempt", elapsed: started.elapsed(), ..*fresh.stats() };
+            let stats = Stats {
+                algorithm: "shortening the attempt".into(),
+                elapsed: started.elapsed(),
+                ..fresh.stats().clone()
+            };
             return Solution::solved(puzzle, moves.into(), bound, stats);
         }
         fresh

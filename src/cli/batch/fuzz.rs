@@ -9,7 +9,7 @@ pub(crate) fn read_batch_rows(input: impl Read) -> Result<Vec<String>, String> {
     let mut reader = Reader::open(input, Defaults::default()).map_err(|error| error.to_string())?;
     let mut rows = Vec::new();
     while let Some(block) = reader.next_block().map_err(|error| error.to_string())? {
-        rows.extend(block.indices().map(|index| format!("{:?}", reader.layout().row(&block, index))));
+        rows.extend(block.indices().map(|index| format!("{:?}", reader.format().row(&block, index))));
     }
     Ok(rows)
 }

@@ -1,12 +1,12 @@
-//! The lines of the answer sheet: tab-separated, one a board.
+//! A batch's output: tab-separated lines, one a board.
 
 use std::ops::Range;
 use std::time::Duration;
 
 use crate::cli::exit::Exit;
 use crate::cli::output::printable;
-use crate::grpc::proto;
 use crate::puzzle::Convention;
+use crate::request::{outcome_name, reported_length};
 use crate::solver::{Outcome, Solution};
 
 pub(super) const HEADER: &str = "id\toutcome\tmove_count\tlower_bound\tnodes\tseconds\tmoves\terror\n";
@@ -64,38 +64,18 @@ impl Lines {
         std::mem::replace(self, next)
     }
 
-    /// Spares a local answer the trip through a [`proto::SolveResponse`], which costs more than a 3x3.
     pub fn push_solution(&mut self, label: Label<'_>, solution: &Solution, convention: Convention) {
-        let length = solution.move_count().map(|count| count as i64);
-        let move_count = if solution.outcome() == Outcome::Unsolvable { Some(-1) } else { length };
+        let (outcome, stats) = (solution.outcome(), solution.stats());
+        let length = reported_length(outcome, solution.move_count()).map(i64::from);
         let lower_bound = solution.lower_bound().map(|bound| bound as i64);
-        let nodes = solution.stats().nodes_expanded() as i64;
         self.push_id(label.id);
         self.push_figures(
-            solution.outcome(),
-            [move_count, lower_bound, Some(nodes)],
-            solution.stats().elapsed(),
+            outcome,
+            [length, lower_bound, Some(stats.nodes_expanded() as i64)],
+            stats.elapsed(),
         );
         let moves = solution.moves().map_or(&[][..], |moves| moves);
         self.text.extend(moves.iter().map(|&direction| convention.convert(direction).letter() as u8));
-        self.text.extend_from_slice(b"\t\n");
-    }
-
-    pub fn push_response(&mut self, label: Label<'_>, response: &proto::SolveResponse) {
-        let outcome = match response.outcome() {
-            proto::Outcome::Optimal => Outcome::Optimal,
-            proto::Outcome::Feasible => Outcome::Feasible,
-            proto::Outcome::Unsolvable => Outcome::Unsolvable,
-            proto::Outcome::LimitReached => Outcome::LimitReached,
-            proto::Outcome::Unspecified => {
-                return self.push_failure(label, "the server's outcome is unknown");
-            }
-        };
-        let nodes = response.stats.as_ref().map(|stats| stats.nodes_expanded);
-        let figures = [response.move_count.map(i64::from), response.lower_bound.map(i64::from), nodes];
-        self.push_id(label.id);
-        self.push_figures(outcome, figures, solving_time(response));
-        self.push_text(&response.moves);
         self.text.extend_from_slice(b"\t\n");
     }
 
@@ -130,12 +110,9 @@ impl Lines {
 
     fn push_figures(&mut self, outcome: Outcome, figures: [Option<i64>; 3], elapsed: Duration) {
         self.tally.limit_reached += u64::from(outcome == Outcome::LimitReached);
-        self.text.extend_from_slice(match outcome {
-            Outcome::Optimal => b"\toptimal\t",
-            Outcome::Feasible => b"\tfeasible\t",
-            Outcome::Unsolvable => b"\tunsolvable\t",
-            Outcome::LimitReached => b"\tlimit-reached\t",
-        });
+        self.text.push(b'\t');
+        self.text.extend_from_slice(outcome_name(outcome).as_bytes());
+        self.text.push(b'\t');
         for figure in figures {
             if let Some(figure) = figure {
                 self.push_number(figure);
@@ -143,7 +120,7 @@ impl Lines {
             self.text.push(b'\t');
         }
         self.push_number(elapsed.as_secs() as i64);
-        // The 1 before the nine digits keeps their zeros, and its place becomes the point.
+        // Adding 10^9 keeps the leading zeros of the nine digits. The 1 is then overwritten by the point.
         let point = self.text.len();
         self.push_number(1_000_000_000 + i64::from(elapsed.subsec_nanos()));
         self.text[point] = b'.';
@@ -165,10 +142,6 @@ impl Lines {
             self.text.extend_from_slice(text.as_bytes());
         }
     }
-}
-
-pub(super) fn solving_time(response: &proto::SolveResponse) -> Duration {
-    response.stats.as_ref().and_then(|stats| stats.elapsed?.to_std()).unwrap_or_default()
 }
 
 #[cfg(test)]

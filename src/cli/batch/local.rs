@@ -5,15 +5,16 @@
 
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::sync::Arc;
 use std::thread;
 
 use anyhow::Context;
+use parking_lot::{Condvar, Mutex};
 
-use super::file::{Block, Layout, Row};
+use super::file::{BatchRow, Block, RowFormat};
 use super::lines::{Label, Lines};
-use super::sheet::Sheet;
-use crate::grpc::convert::Query;
+use super::reorder::ReorderBuffer;
+use crate::request::{Query, Settings};
 use crate::solver::Solver;
 
 /// As much as the main thread has, where the other commands search.
@@ -21,8 +22,8 @@ const STACK_BYTES: usize = 8 << 20;
 
 pub(super) struct Workers {
     solver: Solver,
-    layout: Layout,
-    sheet: Arc<Sheet>,
+    format: RowFormat,
+    reorder: Arc<ReorderBuffer>,
     /// Blocks, by the index of their first row that nobody has taken.
     queue: Mutex<BTreeMap<u64, Arc<Block>>>,
     has_work: Condvar,
@@ -30,10 +31,14 @@ pub(super) struct Workers {
 
 impl Workers {
     /// Starts one for each of the solver's threads. They end with the process.
-    pub fn start(solver: Solver, layout: Layout, sheet: Arc<Sheet>) -> anyhow::Result<Arc<Self>> {
+    pub fn start(
+        solver: Solver,
+        format: RowFormat,
+        reorder: Arc<ReorderBuffer>,
+    ) -> anyhow::Result<Arc<Self>> {
         let threads = solver.resources().cores.total();
         let workers =
-            Arc::new(Self { solver, layout, sheet, queue: Mutex::default(), has_work: Condvar::new() });
+            Arc::new(Self { solver, format, reorder, queue: Mutex::default(), has_work: Condvar::new() });
         for _ in 0..threads {
             let workers = Arc::clone(&workers);
             (thread::Builder::new().stack_size(STACK_BYTES).spawn(move || workers.work()))
@@ -47,17 +52,17 @@ impl Workers {
     }
 
     fn offer(&self, first: u64, block: Arc<Block>) {
-        self.queue.lock().unwrap_or_else(PoisonError::into_inner).insert(first, block);
+        self.queue.lock().insert(first, block);
         self.has_work.notify_one();
     }
 
     fn take(&self) -> (u64, Arc<Block>) {
-        let mut queue = self.queue.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut queue = self.queue.lock();
         loop {
             if let Some(earliest) = queue.pop_first() {
                 return earliest;
             }
-            queue = self.has_work.wait(queue).unwrap_or_else(PoisonError::into_inner);
+            self.has_work.wait(&mut queue);
         }
     }
 
@@ -77,15 +82,15 @@ impl Workers {
                     );
                 }
             }
-            self.sheet.write(lines);
+            self.reorder.write(lines);
         }
     }
 
     /// Adds the line for the row at `index`. If that takes a search, it gives up the rows from there to `end`.
     fn answer(&self, block: &Arc<Block>, index: u64, end: &mut u64, lines: &mut Lines) {
-        let Row { line, id, query } = self.layout.row(block, index);
+        let BatchRow { line, id, query } = self.format.row(block, index);
         let label = Label { line, id: &id };
-        let Query { puzzle, options, convention } = match &query {
+        let Query { puzzle, settings: Settings { options, convention } } = match &query {
             Ok(query) => query,
             Err(fault) => return lines.push_bad_row(label, fault),
         };
@@ -93,7 +98,7 @@ impl Workers {
             if std::mem::replace(end, index + 1) > index + 1 {
                 self.offer(index + 1, Arc::clone(block));
             }
-            self.sheet.write(lines.take());
+            self.reorder.write(lines.take());
             self.solver.solve(puzzle, options)
         });
         lines.push_solution(label, &solution, *convention);

@@ -1,4 +1,4 @@
-//! `tilepath batch`: one thread cuts the file into blocks, others solve them, and the sheet restores their order.
+//! `tilepath batch`: one thread cuts the file into blocks, others solve them, and a buffer restores their order.
 
 mod file;
 #[cfg(any(test, feature = "internals"))]
@@ -6,8 +6,7 @@ pub(super) mod fuzz;
 mod lines;
 mod local;
 mod remote;
-mod sheet;
-mod source;
+mod reorder;
 
 use std::io::Read;
 use std::path::PathBuf;
@@ -22,13 +21,13 @@ use super::flags::{SearchFlags, SolverFlags};
 use super::input::BoardFlags;
 use super::output::note;
 use super::progress::Progress;
+use super::source::{Gauge, Source};
 use crate::puzzle::Goal;
-use file::{Block, Defaults, FileError, Layout, Reader};
+use file::{Block, Defaults, FileError, Reader, RowFormat};
 use lines::Tally;
 use local::Workers;
 use remote::{Connection, StreamFlags};
-use sheet::{Count, Sheet};
-use source::{Gauge, Source};
+use reorder::{Count, ReorderBuffer};
 
 /// How far the reader may run ahead of the first unanswered row, in bytes of input for each thread.
 const READ_AHEAD: usize = 512 << 10;
@@ -74,39 +73,40 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
     let settings = args.search.settings();
     let connection = args.server.server()?.map(|server| Connection::open(server, &settings)).transpose()?;
     let source = Source::open(args.file.as_deref())?;
-    let (name, gauge) = (source.name().to_owned(), source.gauge());
+    let (name, gauge) = (source.name.clone(), Arc::clone(&source.gauge));
     let defaults = Defaults { size: args.board.size, goal: args.board.goal.clone(), settings };
     let reader = Reader::open(source, defaults).map_err(|error| match error {
         FileError::Io(error) => bad_input(format!("cannot read {name}: {error}")),
         fault => bad_input(format!("{name}: {fault}")),
     })?;
-    let layout = reader.layout().clone();
-    let has_warned = warn_of_ignored_goal(args, &layout);
+    let format = reader.format().clone();
+    let has_warned = warn_of_ignored_goal(args, &format);
 
     let (count, tally) = if let Some(connection) = connection {
-        let sheet = Arc::new(Sheet::new(READ_AHEAD)?);
+        let reorder = Arc::new(ReorderBuffer::new(READ_AHEAD)?);
         let streams =
-            connection.start(&args.streams, args.solver.threads, layout.clone(), Arc::clone(&sheet));
-        let done = feed_and_wait(reader, &sheet, &gauge, streams.sender())?;
+            connection.start(&args.streams, args.solver.threads, format.clone(), Arc::clone(&reorder));
+        let done = feed_and_wait(reader, &reorder, &gauge, streams.sender())?;
         streams.close();
         done
     } else {
         let solver = args.solver.builder().long_lived().build();
-        let sheet = Arc::new(Sheet::new(READ_AHEAD.saturating_mul(solver.resources().cores.total()))?);
-        let workers = Workers::start(solver, layout.clone(), Arc::clone(&sheet))?;
-        feed_and_wait(reader, &sheet, &gauge, move |block| workers.push(block))?
+        let reorder =
+            Arc::new(ReorderBuffer::new(READ_AHEAD.saturating_mul(solver.resources().cores.total()))?);
+        let workers = Workers::start(solver, format.clone(), Arc::clone(&reorder))?;
+        feed_and_wait(reader, &reorder, &gauge, move |block| workers.push(block))?
     };
     if !has_warned {
         // The keys of JSON Lines are known only once the rows are read.
-        warn_of_ignored_goal(args, &layout);
+        warn_of_ignored_goal(args, &format);
     }
     summarise(&name, count.written, tally);
     Ok(tally.exit())
 }
 
 /// Whether there was anything to warn of.
-fn warn_of_ignored_goal(args: &Args, layout: &Layout) -> bool {
-    let Some(name) = layout.goal_lookalike().filter(|_| args.board.goal.is_none()) else { return false };
+fn warn_of_ignored_goal(args: &Args, format: &RowFormat) -> bool {
+    let Some(name) = format.goal_lookalike().filter(|_| args.board.goal.is_none()) else { return false };
     let name = name.escape_debug().to_string();
     note(format_args!("warning: `{name:.40}` is ignored; name it `goal` if it holds the goals"));
     true
@@ -114,29 +114,29 @@ fn warn_of_ignored_goal(args: &Args, layout: &Layout) -> bool {
 
 fn feed_and_wait(
     mut reader: Reader<impl Read + Send + 'static>,
-    sheet: &Arc<Sheet>,
+    reorder: &Arc<ReorderBuffer>,
     gauge: &Gauge,
     solve: impl Fn(Block) + Send + 'static,
 ) -> anyhow::Result<(Count, Tally)> {
     // Nobody joins this thread: when the output is closed, it may be waiting for input that never comes.
     let feed = {
-        let sheet = Arc::clone(sheet);
+        let reorder = Arc::clone(reorder);
         move || loop {
             match reader.next_block() {
                 Ok(Some(block)) => {
-                    sheet.admit(&block);
+                    reorder.admit(&block);
                     solve(block);
                 }
-                end => return sheet.end_input(end.map(drop).context("cannot read the rest of the boards")),
+                end => return reorder.end_input(end.map(drop).context("cannot read the rest of the boards")),
             }
         }
     };
     thread::Builder::new().spawn(feed).context("cannot start a thread")?;
 
     let mut progress = None;
-    sheet.wait(|count| {
+    reorder.wait(|count| {
         // Boards that are typed in would fight with a bar for the terminal's last line.
-        if gauge.is_typed() {
+        if gauge.is_typed {
             return;
         }
         let total = gauge.expected_rows(count.read);

@@ -1,29 +1,27 @@
-//! Reaching a server: its address, TLS and token, and its errors in plain words.
+//! Reaching a server: its address, TLS and token.
 
-pub(super) mod request;
+mod remote;
+mod server;
 
-use std::error::Error;
 use std::net::IpAddr;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::anyhow;
 use tonic::metadata::AsciiMetadataValue;
-use tonic::service::Interceptor;
-use tonic::service::interceptor::InterceptedService;
-use tonic::transport::{Certificate, Channel, ClientTlsConfig, Endpoint, Identity, Uri};
-use tonic::{Code, Request, Status};
+use tonic::transport::{Certificate, ClientTlsConfig, Endpoint, Identity, Uri};
+
+pub(super) use remote::{Remote, UNREADABLE};
+use server::{Bearer, TOKEN_VARIABLE, root_cause};
+pub(super) use server::{Client, RemoteServer};
 
 use super::exit::bad_input;
 use super::output::note;
-use crate::grpc::proto::solver_service_client::SolverServiceClient;
+pub(super) use crate::grpc::convert::Unary;
+use crate::request::text;
 
-const TOKEN_VARIABLE: &str = "TILEPATH_TOKEN";
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
-/// A server that answers no ping for this long, after as long a silence, is gone.
+/// A server is pinged after this long a silence, and is gone if it takes as long again to answer.
 const PING: Duration = Duration::from_secs(10);
-
-pub(super) type Client = SolverServiceClient<InterceptedService<Channel, Bearer>>;
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Using a server")]
@@ -55,7 +53,7 @@ pub(super) struct ServerFlags {
 
 impl ServerFlags {
     /// The server that `--server` names, if it was given.
-    pub fn server(&self) -> anyhow::Result<Option<Server>> {
+    pub fn server(&self) -> anyhow::Result<Option<RemoteServer>> {
         match &self.server {
             Some(url) => self.server_at(url).map(Some),
             None if self.asks_for_tls() || self.token_file.is_some() => {
@@ -65,7 +63,7 @@ impl ServerFlags {
         }
     }
 
-    pub fn server_at(&self, url: &str) -> anyhow::Result<Server> {
+    pub fn server_at(&self, url: &str) -> anyhow::Result<RemoteServer> {
         let uri = read_url(url, self.asks_for_tls())
             .map_err(|fault| bad_input(format!("--server {url}: {fault}")))?;
         let is_tls = uri.scheme_str() == Some("https");
@@ -86,7 +84,7 @@ impl ServerFlags {
             })?;
         }
         let url = uri.to_string().trim_end_matches('/').to_owned();
-        Ok(Server { url, is_tls, endpoint, bearer: Bearer(token) })
+        Ok(RemoteServer { url, is_tls, endpoint, bearer: Bearer(token) })
     }
 
     fn asks_for_tls(&self) -> bool {
@@ -147,92 +145,14 @@ fn read_url(url: &str, asks_for_tls: bool) -> Result<Uri, &'static str> {
 }
 
 fn read_text(flag: &str, path: &Path) -> anyhow::Result<String> {
-    let failed = |cause: &dyn Error| bad_input(format!("cannot read {flag} {}: {cause}", path.display()));
-    let bytes = std::fs::read(path).map_err(|error| failed(&error))?;
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    text::read_file(path)
+        .map_err(|error| bad_input(format!("cannot read {flag} {}: {error}", path.display())))
 }
 
 fn read_pem(flag: &str, path: &Path, label: &str) -> anyhow::Result<String> {
     Some(read_text(flag, path)?).filter(|pem| pem.contains(&format!("{label}-----"))).ok_or_else(|| {
         bad_input(format!("{flag} {} holds no {} in PEM", path.display(), label.to_lowercase()))
     })
-}
-
-/// Adds the token, if there is one, to every call.
-#[derive(Clone)]
-pub(super) struct Bearer(Option<AsciiMetadataValue>);
-
-impl Interceptor for Bearer {
-    fn call(&mut self, mut request: Request<()>) -> Result<Request<()>, Status> {
-        if let Some(header) = &self.0 {
-            request.metadata_mut().insert("authorization", header.clone());
-        }
-        Ok(request)
-    }
-}
-
-pub(super) struct Server {
-    url: String,
-    is_tls: bool,
-    endpoint: Endpoint,
-    bearer: Bearer,
-}
-
-impl Server {
-    pub fn url(&self) -> &str {
-        &self.url
-    }
-
-    /// A new connection, made at its first call and again when it breaks. This needs a runtime.
-    pub fn channel(&self) -> Channel {
-        self.endpoint.connect_lazy()
-    }
-
-    pub fn client(&self) -> Client {
-        // The solution of a very large board passes gRPC's default of 4 MiB.
-        SolverServiceClient::with_interceptor(self.channel(), self.bearer.clone())
-            .max_decoding_message_size(usize::MAX)
-    }
-
-    /// The error for a failed call, with its likely remedy.
-    pub fn explain(&self, status: &Status) -> anyhow::Error {
-        let (url, message) = (&self.url, status.message());
-        // Only a status that arose on this side has a source.
-        if let Some(source) = status.source() {
-            let cause = root_cause(source);
-            return anyhow!("no answer from {url}: {cause}{}", self.remedy(&cause));
-        }
-        match status.code() {
-            Code::InvalidArgument => bad_input(message),
-            Code::Unauthenticated if self.bearer.0.is_none() => {
-                anyhow!("{url} wants a token; give --token-file FILE or set {TOKEN_VARIABLE}")
-            }
-            Code::Unauthenticated => anyhow!("{url} refused the token"),
-            code => anyhow!("{url} answered {code:?}: {message}"),
-        }
-    }
-
-    fn remedy(&self, cause: &str) -> &'static str {
-        let says = |words: &[&str]| words.iter().any(|word| cause.contains(word));
-        match self.is_tls {
-            _ if says(&["refused"]) => "; is `tilepath serve` listening there?",
-            _ if says(&["lookup", "timed out", "deadline"]) => "",
-            true if says(&["UnknownIssuer"]) => "; name its certificate authority with --tls-ca",
-            true if says(&["not valid for name"]) => {
-                "; give the name on its certificate with --tls-server-name"
-            }
-            true if says(&["invalid peer certificate"]) => "",
-            true if says(&["corrupt message", "handshake eof"]) => "; if it does not use TLS, give http://",
-            true => {
-                "; if it uses mutual TLS, give a certificate that it trusts with --tls-cert and --tls-key"
-            }
-            false => "; if it uses TLS, give https://",
-        }
-    }
-}
-
-fn root_cause(error: &(dyn Error + 'static)) -> String {
-    anyhow::Chain::new(error).last().unwrap_or(error).to_string()
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! One call, from its headers to its trailers.
 
+mod clock;
 mod headers;
 mod peer;
 mod request_body;
@@ -7,10 +8,11 @@ mod response_body;
 mod rpc;
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, OnceLock};
-use std::time::{Duration, Instant};
+use std::sync::{Arc, OnceLock};
+use std::time::Instant;
 
 use http::HeaderMap;
+use parking_lot::Mutex;
 use tonic::{Code, Status};
 use tracing::Span;
 
@@ -19,20 +21,19 @@ pub(super) use request_body::{RECEIVE_WINDOW_BYTES, RequestBody};
 pub(super) use response_body::{SEND_BUFFER_BYTES, supervise};
 pub(super) use rpc::Rpc;
 
-use super::status::code_name;
-use crate::service::{CallLabels, Held, Service};
+use clock::CallClock;
 
-/// Some clients say `CANCELLED` when their own timer fires, so ours fires this much sooner.
-const DEADLINE_MARGIN: Duration = Duration::from_millis(5);
+use super::status::code_name;
+use crate::request::outcome_name;
+use crate::service::{CallLabels, Held, Service};
+use crate::solver::Outcome;
 
 /// What is known of a call. Handlers find it in the request's extensions.
 #[derive(Debug)]
 pub(super) struct Call {
     pub service: Arc<Service>,
     pub rpc: Rpc,
-    pub arrival: Instant,
-    /// The caller's `grpc-timeout`.
-    pub timeout: Option<Duration>,
+    pub clock: CallClock,
     /// Carries `traceparent` to whatever the solver logs.
     pub span: Span,
     traceparent: Option<String>,
@@ -45,11 +46,11 @@ pub(super) struct Call {
 impl Call {
     pub fn new(service: Arc<Service>, path: &str, headers: &HeaderMap) -> Arc<Self> {
         let traceparent = headers::traceparent(headers);
+        let (timeout, max_time_limit) = (headers::timeout(headers), service.limits.max_time_limit);
         Arc::new(Self {
             service,
             rpc: Rpc::of_path(path),
-            arrival: Instant::now(),
-            timeout: headers::timeout(headers),
+            clock: CallClock { arrival: Instant::now(), timeout, max_time_limit },
             span: traceparent
                 .map_or_else(Span::none, |traceparent| tracing::error_span!("call", traceparent)),
             traceparent: traceparent.map(str::to_owned),
@@ -61,13 +62,13 @@ impl Call {
 
     /// Waits until the call must end with `DEADLINE_EXCEEDED`.
     pub async fn past_deadline(&self) {
-        let Some(timeout) = self.timeout else { return std::future::pending().await };
-        tokio::time::sleep_until((self.arrival + timeout - DEADLINE_MARGIN.min(timeout / 2)).into()).await;
+        let Some(deadline) = self.clock.deadline() else { return std::future::pending().await };
+        tokio::time::sleep_until(deadline.into()).await;
     }
 
     /// Sets the `outcome` of its metrics and its log line.
-    pub fn set_outcome(&self, outcome: &'static str) {
-        self.outcome.get_or_init(|| outcome);
+    pub fn set_outcome(&self, outcome: Outcome) {
+        self.outcome.get_or_init(|| outcome_name(outcome));
     }
 
     pub fn note_worker(&self) {
@@ -112,7 +113,7 @@ impl Drop for OpenCall {
         let outcome = call.outcome.get().copied();
         let labels =
             CallLabels { rpc: call.rpc.name(), code: code_name(code), outcome: outcome.unwrap_or("none") };
-        let elapsed = now - call.arrival;
+        let elapsed = now - call.clock.arrival;
         call.service.metrics.count_call(labels, elapsed);
 
         macro_rules! log {

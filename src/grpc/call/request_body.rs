@@ -2,7 +2,7 @@
 //! that stops halfway.
 
 use std::pin::Pin;
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 use std::task::{Context, Poll, ready};
 
 use bytes::Bytes;
@@ -36,9 +36,9 @@ impl RequestBody {
         if size > limit.0 {
             return Err(Refusal::MessageTooLarge { size, limit });
         }
-        // Once as bytes, and once decoded.
+        // A message is in memory twice: as bytes, and decoded.
         if let Some(held) = service.memory.hold_if_large(2 * size)? {
-            *self.call.request_memory.lock().unwrap_or_else(PoisonError::into_inner) = Some(held);
+            *self.call.request_memory.lock() = Some(held);
         }
         Ok(())
     }

@@ -6,13 +6,14 @@
 
 use std::pin::{Pin, pin};
 use std::sync::Arc;
-use std::task::{Context, Poll, Waker, ready};
+use std::task::{Context, Poll, Waker};
 use std::time::Duration;
 
 use bytes::Bytes;
+use futures_util::{StreamExt, stream};
 use http::HeaderMap;
 use http_body::{Body as _, Frame};
-use http_body_util::BodyExt;
+use http_body_util::{BodyExt, StreamBody};
 use tokio::sync::mpsc;
 use tokio::time::timeout;
 use tonic::Status;
@@ -29,10 +30,8 @@ pub(in crate::grpc) const SEND_BUFFER_BYTES: usize = 64 << 10;
 /// messages, where every client can read the status.
 const PIECE_BYTES: usize = 128 << 10;
 
-/// One each in the task, the channel, hyper and HTTP/2.
+/// The task, the channel, hyper and HTTP/2 each hold one frame.
 const FRAMES_IN_FLIGHT: usize = 4;
-
-type NextFrame = Option<Result<Frame<Bytes>, Status>>;
 
 /// The body to give hyper in place of `body`.
 pub(in crate::grpc) fn supervise(mut body: Body, open: OpenCall) -> Body {
@@ -46,13 +45,14 @@ pub(in crate::grpc) fn supervise(mut body: Body, open: OpenCall) -> Body {
     match (first, second) {
         (Some(Part::Data(data)), Some(Part::End(trailers))) => {
             open.finish(&trailers);
-            Body::new(Whole { data: Some(data), trailers: Some(trailers) })
+            let frames = [Frame::data(data), Frame::trailers(trailers)].map(Ok::<_, Status>);
+            Body::new(StreamBody::new(stream::iter(frames)))
         }
         (first, second) => {
             let (sender, parts) = mpsc::channel(1);
             let feeder = Feeder { body, early: [first, second], sender, held: None, held_bytes: 0 };
             tokio::spawn(feeder.run(open));
-            Body::new(Fed(Some(parts)))
+            fed(parts)
         }
     }
 }
@@ -63,7 +63,7 @@ enum Part {
 }
 
 impl Part {
-    fn of(frame: NextFrame) -> Self {
+    fn of(frame: Option<Result<Frame<Bytes>, Status>>) -> Self {
         match frame.map(|frame| frame.map(Frame::into_data)) {
             Some(Ok(Ok(data))) => Self::Data(data),
             Some(Ok(Err(frame))) => Self::End(frame.into_trailers().unwrap_or_default()),
@@ -78,21 +78,6 @@ fn trailers(status: impl Into<Status>) -> HeaderMap {
     // This fails only for a message that cannot be a header, and messages are percent-encoded.
     let _ = status.into().add_header(&mut trailers);
     trailers
-}
-
-struct Whole {
-    data: Option<Bytes>,
-    trailers: Option<HeaderMap>,
-}
-
-impl http_body::Body for Whole {
-    type Data = Bytes;
-    type Error = Status;
-
-    fn poll_frame(mut self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<NextFrame> {
-        let frame = self.data.take().map(Frame::data).or_else(|| self.trailers.take().map(Frame::trailers));
-        Poll::Ready(frame.map(Ok))
-    }
 }
 
 struct Feeder {
@@ -172,7 +157,7 @@ impl Feeder {
     }
 }
 
-/// Waits for the reader. hyper offers no way to reset one stream from here, so a long wait costs the connection.
+/// Waits for the reader. hyper offers no way to reset one stream from here, so a long wait closes the connection.
 async fn retire_unless_done(peer: &Peer, patience: Duration, read: impl Future<Output = ()>) {
     let mut read = pin!(read);
     if timeout(patience, &mut read).await.is_err() {
@@ -181,34 +166,24 @@ async fn retire_unless_done(peer: &Peer, patience: Duration, read: impl Future<O
     }
 }
 
-/// `None` once the trailers are sent.
-struct Fed(Option<mpsc::Receiver<Part>>);
-
-impl http_body::Body for Fed {
-    type Data = Bytes;
-    type Error = Status;
-
-    fn poll_frame(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<NextFrame> {
-        let Some(parts) = &mut self.0 else { return Poll::Ready(None) };
-        let trailers = match ready!(parts.poll_recv(context)) {
-            Some(Part::Data(piece)) => return Poll::Ready(Some(Ok(Frame::data(piece)))),
-            Some(Part::End(trailers)) => trailers,
-            None => trailers(Refusal::Panicked),
-        };
-        self.0 = None;
-        Poll::Ready(Some(Ok(Frame::trailers(trailers))))
-    }
+/// The parts that a [`Feeder`] sends. The channel is closed as soon as the trailers are taken.
+fn fed(parts: mpsc::Receiver<Part>) -> Body {
+    let frames = stream::unfold(Some(parts), |parts| async {
+        let mut parts = parts?;
+        Some(match parts.recv().await {
+            Some(Part::Data(piece)) => (Frame::data(piece), Some(parts)),
+            Some(Part::End(trailers)) => (Frame::trailers(trailers), None),
+            None => (Frame::trailers(trailers(Refusal::Panicked)), None),
+        })
+    });
+    Body::new(StreamBody::new(frames.fuse().map(Ok::<_, Status>)))
 }
 
 #[cfg(test)]
 mod tests {
-
     use clap::{Args, FromArgMatches};
-    use http_body_util::StreamBody;
-    use tokio_stream::StreamExt;
 
     use super::*;
-
     use crate::service::{Limits, Service};
     use crate::solver::Solver;
 

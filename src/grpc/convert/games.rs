@@ -1,62 +1,135 @@
 //! `Hint`, `Verify` and `ListSolutions`.
 
-use super::solution::{write_move, write_move_count, write_outcome};
-use super::{FieldError, Query, write_board, write_count};
-use crate::grpc::proto;
-use crate::solver::{Hint, Listing, Solver, Verdict, Verification, VerifyOptions};
+use std::time::Duration;
 
-impl Query {
-    pub fn hint_response(&self, hint: &Hint) -> proto::HintResponse {
-        let write = |&slide| write_move(slide, self.convention);
+use super::board::write_board;
+use super::solution::{DIRECTIONS, OUTCOMES, read_count, read_letters, write_move};
+use super::{Unary, board_fields, from_number, read_query, write_count, write_enum};
+use crate::grpc::proto;
+use crate::request::{FieldError, HintQuery, ListingQuery, Query, VerifyQuery, reported_length};
+use crate::solver::{Hint, Listing, Verdict, Verification};
+
+const VERDICTS: [(Verdict, proto::Verdict); 3] = [
+    (Verdict::Solved, proto::Verdict::Solved),
+    (Verdict::NotSolved, proto::Verdict::NotSolved),
+    (Verdict::IllegalMove, proto::Verdict::IllegalMove),
+];
+
+impl Unary for HintQuery {
+    const METHOD: &str = "Hint";
+    type Request = proto::HintRequest;
+    type Response = proto::HintResponse;
+
+    fn read_request(request: Self::Request, max_time_limit: Duration) -> Result<Self, FieldError> {
+        read_query(request.start, request.goal, request.options, max_time_limit).map(Self)
+    }
+
+    fn write_request(&self, max_time_limit: Option<Duration>) -> Self::Request {
+        let proto::SolveRequest { start, goal, options } = self.0.write_request(max_time_limit);
+        proto::HintRequest { start, goal, options }
+    }
+
+    fn write_response(&self, hint: &Hint) -> Self::Response {
+        let write = |&slide| write_move(slide, self.0.settings.convention);
         proto::HintResponse {
             best_moves: hint.best_moves.iter().map(write).collect(),
             complete: Some(hint.complete),
-            solution: Some(self.response(&hint.solution)),
+            solution: Some(self.0.write_response(&hint.solution)),
         }
     }
 
-    /// Reads and plays the field `moves`.
-    pub fn verify(&self, solver: &Solver, moves: &str, compare: bool) -> Result<Verification, FieldError> {
-        let options = VerifyOptions::new().convention(self.convention).compare(compare);
-        let verification = solver.verify(&self.puzzle, moves, &options.solve_options(self.options.clone()));
-        verification.map_err(|error| FieldError::new("moves", error))
+    fn read_response(&self, response: Self::Response) -> Option<Hint> {
+        let Query { puzzle, settings } = &self.0;
+        let read = |best: &proto::Move| {
+            puzzle
+                .start()
+                .clone()
+                .make_move(settings.convention.convert(from_number(best.direction, &DIRECTIONS)?))
+        };
+        Some(Hint {
+            best_moves: response.best_moves.iter().map(read).collect::<Option<_>>()?,
+            complete: response.complete(),
+            solution: self.0.read_response(response.solution?)?,
+        })
+    }
+}
+
+impl Unary for VerifyQuery {
+    const METHOD: &str = "Verify";
+    type Request = proto::VerifyRequest;
+    type Response = proto::VerifyResponse;
+
+    fn read_request(request: Self::Request, max_time_limit: Duration) -> Result<Self, FieldError> {
+        let query = read_query(request.start, request.goal, request.options, max_time_limit)?;
+        Ok(Self { query, moves: request.moves, compare: request.compare })
     }
 
-    pub fn verify_response(&self, verification: &Verification) -> proto::VerifyResponse {
-        let verdict = match verification.verdict {
-            Verdict::Solved => proto::Verdict::Solved,
-            Verdict::NotSolved => proto::Verdict::NotSolved,
-            Verdict::IllegalMove => proto::Verdict::IllegalMove,
-        };
+    fn write_request(&self, max_time_limit: Option<Duration>) -> Self::Request {
+        let proto::SolveRequest { start, goal, options } = self.query.write_request(max_time_limit);
+        proto::VerifyRequest { start, goal, options, moves: self.moves.clone(), compare: self.compare }
+    }
+
+    fn write_response(&self, verification: &Verification) -> Self::Response {
         proto::VerifyResponse {
-            verdict: verdict.into(),
+            verdict: write_enum(verification.verdict, &VERDICTS),
             move_count: Some(write_count(verification.move_count)),
             illegal_move: verification.illegal_move.map(write_count),
             end: Some(write_board(&verification.end)),
             explanation: verification.explanation.clone(),
-            best: verification.best.as_ref().map(|best| self.response(best)),
+            best: verification.best().map(|best| self.query.write_response(best)),
             excess_moves: verification.excess_moves.map(write_count),
         }
     }
 
-    pub fn listing_response(&self, listing: &Listing) -> proto::ListSolutionsResponse {
-        proto::ListSolutionsResponse {
-            outcome: write_outcome(listing.outcome).into(),
-            move_count: write_move_count(listing.outcome, listing.move_count),
-            total: listing.total.and_then(|total| total.try_into().ok()),
-            solutions: listing.solutions.iter().map(|moves| moves.letters(self.convention)).collect(),
-            explanation: listing.proof.explanation().unwrap_or_default(),
-        }
+    fn read_response(&self, response: Self::Response) -> Option<Verification> {
+        Some(Verification {
+            verdict: from_number(response.verdict, &VERDICTS)?,
+            move_count: read_count(response.move_count)?,
+            illegal_move: read_count(response.illegal_move),
+            end: board_fields(response.end.as_ref()).board().ok()?,
+            explanation: response.explanation,
+            best: if self.compare { Some(self.query.read_response(response.best?)?) } else { None },
+            excess_moves: read_count(response.excess_moves),
+        })
     }
 }
 
-/// The field `limit` of `ListSolutions`.
-pub(crate) fn read_listing_limit(limit: i32) -> Result<usize, FieldError> {
-    match usize::try_from(limit) {
-        Ok(0) => Ok(Listing::DEFAULT_LIMIT),
-        Ok(limit @ ..=Listing::MAX_LIMIT) => Ok(limit),
-        _ => {
-            Err(FieldError::new("limit", format!("{limit} is out of range; use 1 to {}", Listing::MAX_LIMIT)))
+impl Unary for ListingQuery {
+    const METHOD: &str = "ListSolutions";
+    type Request = proto::ListSolutionsRequest;
+    type Response = proto::ListSolutionsResponse;
+
+    fn read_request(request: Self::Request, max_time_limit: Duration) -> Result<Self, FieldError> {
+        Self::new(read_query(request.start, request.goal, request.options, max_time_limit)?, request.limit)
+    }
+
+    fn write_request(&self, max_time_limit: Option<Duration>) -> Self::Request {
+        let proto::SolveRequest { start, goal, options } = self.query.write_request(max_time_limit);
+        proto::ListSolutionsRequest { start, goal, options, limit: write_count(self.limit) }
+    }
+
+    fn write_response(&self, listing: &Listing) -> Self::Response {
+        let convention = self.query.settings.convention;
+        proto::ListSolutionsResponse {
+            outcome: write_enum(listing.outcome, &OUTCOMES),
+            move_count: reported_length(listing.outcome, listing.move_count),
+            total: listing.total.and_then(|total| total.try_into().ok()),
+            solutions: listing.solutions.iter().map(|moves| moves.letters(convention)).collect(),
+            explanation: listing.explanation().unwrap_or_default(),
         }
+    }
+
+    fn read_response(&self, response: Self::Response) -> Option<Listing> {
+        let proto::ListSolutionsResponse { outcome, move_count, total, solutions, explanation } = response;
+        let moves = solutions.first().cloned().unwrap_or_default();
+        let proof = proto::SolveResponse { outcome, moves, explanation, ..Default::default() };
+        let read = |letters| read_letters(letters, self.query.settings.convention);
+        Some(Listing {
+            outcome: from_number(outcome, &OUTCOMES)?,
+            move_count: read_count(move_count),
+            total: total.and_then(|total| total.try_into().ok()),
+            solutions: solutions.into_iter().map(read).collect::<Option<_>>()?,
+            proof: self.query.read_response(proof)?,
+        })
     }
 }

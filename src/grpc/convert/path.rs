@@ -3,11 +3,11 @@
 
 use prost::Message;
 
-use super::Query;
-use super::solution::write_move;
+use super::solution::{write_move, write_summary};
 use crate::grpc::codec::Encoded;
 use crate::grpc::proto;
 use crate::puzzle::{Board, Convention};
+use crate::request::Query;
 use crate::solver::Solution;
 
 /// Encoded `SolvePathResponse`s. Each board is made when it is asked for, so memory is a byte a move.
@@ -24,8 +24,9 @@ pub(crate) struct PathSteps {
 
 impl PathSteps {
     pub fn new(query: &Query, solution: Solution, omit_boards: bool) -> Self {
-        let (summary, board) = (Some(Box::new(query.summary(&solution))), query.puzzle.start().clone());
-        Self { summary, solution, board, moves_made: 0, convention: query.convention, omit_boards }
+        let (summary, board) =
+            (Some(Box::new(write_summary(query, &solution))), query.puzzle.start().clone());
+        Self { summary, solution, board, moves_made: 0, convention: query.settings.convention, omit_boards }
     }
 }
 
@@ -101,8 +102,9 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
-    use crate::grpc::convert::write_board;
+    use crate::grpc::convert::board::write_board;
     use crate::puzzle::{Goal, Puzzle, Random, Shape};
+    use crate::request::Settings;
     use crate::solver::{Options, Solver};
 
     #[test]
@@ -112,13 +114,11 @@ mod tests {
         {
             let goal = Goal::Standard.board(Shape::new(width, height).unwrap());
             let puzzle = Puzzle::new(Random::new(1).solvable_board(&goal), goal).unwrap();
-            let query = Query {
-                puzzle,
-                options: Options::new().time_limit(Duration::ZERO),
-                convention: Convention::Tile,
-            };
-            let solution = Solver::new().solve(&query.puzzle, &query.options);
-            let (mut board, mut summary) = (query.puzzle.start().clone(), Some(query.summary(&solution)));
+            let options = Options::new().time_limit(Duration::ZERO);
+            let query = Settings { options, convention: Convention::Tile }.query(puzzle);
+            let solution = Solver::new().solve(&query.puzzle, &query.settings.options);
+            let (mut board, mut summary) =
+                (query.puzzle.start().clone(), Some(write_summary(&query, &solution)));
             let moves = [None].into_iter().chain(solution.moves().unwrap().iter().copied().map(Some));
             let steps = PathSteps::new(&query, solution.clone(), omit_boards);
             for ((step, direction), encoded) in (0..200).zip(moves).zip(steps) {

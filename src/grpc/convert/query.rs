@@ -4,94 +4,135 @@ use std::time::Duration;
 
 use humantime::format_duration;
 
-use super::{FieldError, board};
+use super::board::write_tiles;
+use super::{Unary, board_fields, from_number, read_solution, write_enum, write_solution};
 use crate::grpc::proto;
-use crate::puzzle::{Convention, Puzzle};
-use crate::solver::{Algorithm, Options};
+use crate::puzzle::Convention;
+use crate::request::{FieldError, Query, Settings};
+use crate::solver::{Algorithm, Solution};
 
-/// A request that begins with `start`, `goal` and `options`.
-pub(crate) trait PuzzleRequest {
-    fn fields(&self) -> (Option<&proto::Board>, Option<&proto::Board>, Option<&proto::SolveOptions>);
+const ALGORITHMS: [(Algorithm, proto::Algorithm); 3] = [
+    (Algorithm::AStar, proto::Algorithm::AStar),
+    (Algorithm::IdaStar, proto::Algorithm::IdaStar),
+    (Algorithm::Bfs, proto::Algorithm::Bfs),
+];
+const CONVENTIONS: [(Convention, proto::MoveConvention); 2] =
+    [(Convention::Blank, proto::MoveConvention::Blank), (Convention::Tile, proto::MoveConvention::Tile)];
+
+pub(crate) fn read_query(
+    start: Option<proto::Board>,
+    goal: Option<proto::Board>,
+    options: Option<proto::SolveOptions>,
+    max_time_limit: Duration,
+) -> Result<Query, FieldError> {
+    let puzzle = board_fields(start.as_ref()).puzzle(board_fields(goal.as_ref()))?;
+    Ok(Query { puzzle, settings: read_settings(options, Settings::default(), max_time_limit)? })
 }
 
-macro_rules! puzzle_requests {
-    ($($request:ident),*) => {$(
-        impl PuzzleRequest for proto::$request {
-            fn fields(&self) -> (Option<&proto::Board>, Option<&proto::Board>, Option<&proto::SolveOptions>) {
-                (self.start.as_ref(), self.goal.as_ref(), self.options.as_ref())
-            }
+impl Unary for Query {
+    const METHOD: &str = "Solve";
+    type Request = proto::SolveRequest;
+    type Response = proto::SolveResponse;
+
+    fn read_request(request: Self::Request, max_time_limit: Duration) -> Result<Self, FieldError> {
+        read_query(request.start, request.goal, request.options, max_time_limit)
+    }
+
+    fn write_request(&self, max_time_limit: Option<Duration>) -> Self::Request {
+        proto::SolveRequest {
+            start: Some(write_tiles(self.puzzle.start())),
+            goal: Some(write_tiles(self.puzzle.goal())),
+            options: Some(write_settings(&self.settings, max_time_limit)),
         }
-    )*};
-}
+    }
 
-puzzle_requests!(SolveRequest, SolvePathRequest, SolveProgressRequest, SolveBatchRequest);
-puzzle_requests!(HintRequest, VerifyRequest, ListSolutionsRequest);
+    fn write_response(&self, solution: &Solution) -> Self::Response {
+        write_solution(self, solution)
+    }
 
-/// A valid puzzle, how to solve it, and how to write its moves.
-#[derive(Clone, Debug)]
-pub(crate) struct Query {
-    pub puzzle: Puzzle,
-    pub options: Options,
-    pub convention: Convention,
-}
-
-impl Query {
-    /// Reads a request. `max_time_limit` is a server's; with no server, give `Duration::MAX`.
-    pub fn read(request: &impl PuzzleRequest, max_time_limit: Duration) -> Result<Self, FieldError> {
-        let (start, goal, options) = request.fields();
-        let start = start.filter(|start| !board::is_left_out(start)).ok_or_else(|| {
-            FieldError::new("start", "there is no board; give `text`, such as \"123.46758\", or `tiles`")
-        })?;
-        let (start, goal) = board::read_pair(start, goal)?;
-        let puzzle = Puzzle::new(start, goal).map_err(|error| FieldError::new("goal", error))?;
-
-        let (options, convention) = read_options(options.copied().unwrap_or_default(), max_time_limit)
-            .map_err(|error| error.within("options"))?;
-        let time_limit = options.time_limit_for(puzzle.shape()).min(max_time_limit);
-        Ok(Self { puzzle, options: options.time_limit(time_limit), convention })
+    fn read_response(&self, response: Self::Response) -> Option<Solution> {
+        read_solution(response, self.settings.convention)
     }
 }
 
-fn read_options(
-    message: proto::SolveOptions,
+/// `settings`, but for what the field `options` gives.
+pub(crate) fn read_settings(
+    message: Option<proto::SolveOptions>,
+    mut settings: Settings,
     max_time_limit: Duration,
-) -> Result<(Options, Convention), FieldError> {
-    let unknown = |field, value: i32, known| {
-        FieldError::new(field, format!("{value} is unknown; use {known}, or leave it out"))
-    };
-    let algorithm = match proto::Algorithm::try_from(message.algorithm) {
-        Ok(proto::Algorithm::Unspecified) => Algorithm::Auto,
-        Ok(proto::Algorithm::AStar) => Algorithm::AStar,
-        Ok(proto::Algorithm::IdaStar) => Algorithm::IdaStar,
-        Ok(proto::Algorithm::Bfs) => Algorithm::Bfs,
-        Err(_) => {
-            let known = "ALGORITHM_A_STAR, ALGORITHM_IDA_STAR or ALGORITHM_BFS";
-            return Err(unknown("algorithm", message.algorithm, known));
-        }
-    };
-    let convention = match proto::MoveConvention::try_from(message.move_convention) {
-        Ok(proto::MoveConvention::Unspecified | proto::MoveConvention::Blank) => Convention::Blank,
-        Ok(proto::MoveConvention::Tile) => Convention::Tile,
-        Err(_) => {
-            let known = "MOVE_CONVENTION_BLANK or MOVE_CONVENTION_TILE";
-            return Err(unknown("move_convention", message.move_convention, known));
-        }
-    };
-    let options = read_time_limit(message.time_limit, max_time_limit)?;
-    Ok((options.algorithm(algorithm).require_optimal(message.require_optimal), convention))
+) -> Result<Settings, FieldError> {
+    let Some(message) = message else { return Ok(settings) };
+    let Settings { options, convention } = &mut settings;
+    read_enum(
+        "algorithm",
+        message.algorithm,
+        &ALGORITHMS,
+        proto::Algorithm::as_str_name,
+        &mut options.algorithm,
+    )?;
+    read_enum(
+        "move_convention",
+        message.move_convention,
+        &CONVENTIONS,
+        proto::MoveConvention::as_str_name,
+        convention,
+    )?;
+    let time_limit =
+        read_time_limit(message.time_limit, max_time_limit).map_err(|error| error.within("options"))?;
+    options.time_limit = time_limit.or(options.time_limit);
+    options.require_optimal |= message.require_optimal;
+    Ok(settings)
 }
 
-/// Default options but for the time limit, if one is given.
-pub(super) fn read_time_limit(limit: Option<proto::Duration>, max: Duration) -> Result<Options, FieldError> {
-    let fault = match limit.map(proto::Duration::to_std) {
-        None => return Ok(Options::new()),
-        Some(Some(limit)) if limit <= max => return Ok(Options::new().time_limit(limit)),
-        Some(Some(limit)) => format!(
+fn write_settings(Settings { options, convention }: &Settings, max: Option<Duration>) -> proto::SolveOptions {
+    proto::SolveOptions {
+        time_limit: write_time_limit(options.time_limit, max),
+        algorithm: write_enum(options.algorithm, &ALGORITHMS),
+        require_optimal: options.require_optimal,
+        move_convention: write_enum(*convention, &CONVENTIONS),
+    }
+}
+
+/// Sets `setting` from an enum field of `SolveOptions`, unless that is left out.
+fn read_enum<Ours: Copy, Proto: Copy + Into<i32>>(
+    field: &str,
+    number: i32,
+    values: &[(Ours, Proto)],
+    name: fn(&Proto) -> &'static str,
+    setting: &mut Ours,
+) -> Result<(), FieldError> {
+    if let Some(value) = from_number(number, values) {
+        *setting = value;
+    } else if number != 0 {
+        let mut names: Vec<_> = values.iter().map(|(_, value)| name(value)).collect();
+        let last = names.pop().unwrap_or_default();
+        let fault = format!("{number} is unknown; use {} or {last}, or leave it out", names.join(", "));
+        return Err(FieldError::new(field, fault).within("options"));
+    }
+    Ok(())
+}
+
+pub(super) fn read_time_limit(
+    limit: Option<proto::Duration>,
+    max: Duration,
+) -> Result<Option<Duration>, FieldError> {
+    let fault = match limit.map(read_duration) {
+        Some(None) => "it is negative or malformed; give zero or more".to_owned(),
+        Some(Some(limit)) if limit > max => format!(
             "{} is above this server's maximum of {} (--max-time-limit); ask for less",
             format_duration(limit),
             format_duration(max)
         ),
-        Some(None) => "it is negative or malformed; give zero or more".to_owned(),
+        limit => return Ok(limit.flatten()),
     };
     Err(FieldError::new("time_limit", fault))
+}
+
+pub(super) fn write_time_limit(limit: Option<Duration>, max: Option<Duration>) -> Option<proto::Duration> {
+    if limit == Some(Duration::MAX) { max } else { limit }.map(Into::into)
+}
+
+/// `None` if it is negative or malformed.
+pub(crate) fn read_duration(duration: proto::Duration) -> Option<Duration> {
+    duration.try_into().ok().filter(|_| duration.nanos < 1_000_000_000)
 }

@@ -1,67 +1,86 @@
 //! Solutions and moves as messages.
 
-use super::{Query, write_board};
+use super::board::write_board;
+use super::{from_number, read_duration, write_enum};
 use crate::grpc::proto;
-use crate::puzzle::{Convention, Direction, Slide};
+use crate::puzzle::{Convention, Direction, Moves, Slide};
+use crate::request::{Query, reported_length};
 use crate::solver::{Outcome, Solution, Stats};
 
-impl Query {
-    /// The whole answer.
-    pub fn response(&self, solution: &Solution) -> proto::SolveResponse {
-        let moves = solution.moves().map(|moves| moves.letters(self.convention)).unwrap_or_default();
-        proto::SolveResponse { moves, ..self.summary(solution) }
-    }
+pub(super) const OUTCOMES: [(Outcome, proto::Outcome); 4] = [
+    (Outcome::Optimal, proto::Outcome::Optimal),
+    (Outcome::Feasible, proto::Outcome::Feasible),
+    (Outcome::Unsolvable, proto::Outcome::Unsolvable),
+    (Outcome::LimitReached, proto::Outcome::LimitReached),
+];
+pub(super) const DIRECTIONS: [(Direction, proto::Direction); 4] = [
+    (Direction::Up, proto::Direction::Up),
+    (Direction::Down, proto::Direction::Down),
+    (Direction::Left, proto::Direction::Left),
+    (Direction::Right, proto::Direction::Right),
+];
 
-    /// The answer without its moves.
-    pub fn summary(&self, solution: &Solution) -> proto::SolveResponse {
-        proto::SolveResponse {
-            outcome: write_outcome(solution.outcome()).into(),
-            move_count: write_move_count(solution.outcome(), solution.move_count()),
-            moves: String::new(),
-            lower_bound: solution.lower_bound().map(write_count),
-            explanation: solution.explanation().unwrap_or_default(),
-            start: Some(write_board(self.puzzle.start())),
-            goal: Some(write_board(self.puzzle.goal())),
-            stats: Some(write_stats(solution.stats())),
-        }
+pub(crate) fn write_solution(query: &Query, solution: &Solution) -> proto::SolveResponse {
+    let moves = solution.moves().map(|moves| moves.letters(query.settings.convention)).unwrap_or_default();
+    proto::SolveResponse { moves, ..write_summary(query, solution) }
+}
+
+/// The answer without its moves.
+pub(crate) fn write_summary(query: &Query, solution: &Solution) -> proto::SolveResponse {
+    let stats = solution.stats();
+    proto::SolveResponse {
+        outcome: write_enum(solution.outcome(), &OUTCOMES),
+        move_count: reported_length(solution.outcome(), solution.move_count()),
+        moves: String::new(),
+        lower_bound: solution.lower_bound().map(write_count),
+        explanation: solution.explanation().unwrap_or_default(),
+        start: Some(write_board(query.puzzle.start())),
+        goal: Some(write_board(query.puzzle.goal())),
+        stats: Some(proto::SearchStats {
+            algorithm: stats.algorithm().into(),
+            heuristic: stats.heuristic().into(),
+            nodes_expanded: stats.nodes_expanded().try_into().unwrap_or(i64::MAX),
+            elapsed: Some(stats.elapsed().into()),
+        }),
     }
 }
 
-pub(super) fn write_outcome(outcome: Outcome) -> proto::Outcome {
-    match outcome {
-        Outcome::Optimal => proto::Outcome::Optimal,
-        Outcome::Feasible => proto::Outcome::Feasible,
-        Outcome::Unsolvable => proto::Outcome::Unsolvable,
-        Outcome::LimitReached => proto::Outcome::LimitReached,
-    }
+pub(crate) fn read_solution(response: proto::SolveResponse, convention: Convention) -> Option<Solution> {
+    let (moves, bound) = (read_letters(response.moves, convention)?, read_count(response.lower_bound));
+    let (lower_bound, moves) = match from_number(response.outcome, &OUTCOMES)? {
+        Outcome::Optimal => (Some(moves.len()), Some(moves)),
+        Outcome::Feasible => (bound.or(Some(0)), Some(moves)),
+        Outcome::Unsolvable => (None, None),
+        Outcome::LimitReached => (bound.or(Some(0)), None),
+    };
+    let stats = response.stats.unwrap_or_default();
+    let stats = Stats {
+        algorithm: stats.algorithm.into(),
+        heuristic: stats.heuristic.into(),
+        nodes_expanded: stats.nodes_expanded.try_into().ok()?,
+        elapsed: stats.elapsed.and_then(read_duration).unwrap_or_default(),
+    };
+    let explanation = Some(response.explanation).filter(|sentence| !sentence.is_empty());
+    Some(Solution::from_server(moves, lower_bound, explanation, stats))
 }
 
-pub(super) fn write_move_count(outcome: Outcome, count: Option<usize>) -> Option<i32> {
-    if outcome == Outcome::Unsolvable { Some(-1) } else { count.map(write_count) }
+/// The moves take the place of the letters in memory.
+pub(super) fn read_letters(letters: String, convention: Convention) -> Option<Moves> {
+    let read = |letter| Some(convention.convert(Direction::from_letter(letter)?));
+    letters.into_bytes().into_iter().map(read).collect::<Option<Vec<_>>>().map(Moves::from)
 }
 
 pub(crate) fn write_count(count: usize) -> i32 {
     count.try_into().unwrap_or(i32::MAX)
 }
 
-fn write_stats(stats: &Stats) -> proto::SearchStats {
-    proto::SearchStats {
-        algorithm: stats.algorithm().into(),
-        heuristic: stats.heuristic().into(),
-        nodes_expanded: stats.nodes_expanded().try_into().unwrap_or(i64::MAX),
-        elapsed: Some(stats.elapsed().into()),
-    }
+pub(super) fn read_count(count: Option<i32>) -> Option<usize> {
+    count?.try_into().ok()
 }
 
 pub(super) fn write_move(slide: Slide, convention: Convention) -> proto::Move {
-    let direction = match convention.convert(slide.direction()) {
-        Direction::Up => proto::Direction::Up,
-        Direction::Down => proto::Direction::Down,
-        Direction::Left => proto::Direction::Left,
-        Direction::Right => proto::Direction::Right,
-    };
     proto::Move {
-        direction: direction.into(),
+        direction: write_enum(convention.convert(slide.direction()), &DIRECTIONS),
         tile: slide.tile().into(),
         from_cell: Some(slide.from_cell() as i32),
         to_cell: Some(slide.to_cell() as i32),

@@ -11,10 +11,10 @@ use tonic::{Status, Streaming};
 use tracing::Instrument;
 
 use super::Messages;
-use super::search::outcome_name;
 use crate::grpc::call::Call;
-use crate::grpc::convert::Query;
+use crate::grpc::convert::{read_query, write_solution};
 use crate::grpc::proto::{self, solve_batch_response::Answer};
+use crate::request::{Query, outcome_name};
 use crate::service::{Held, Refusal};
 use crate::solver::Solution;
 
@@ -28,10 +28,10 @@ pub(super) async fn solve_batch(
     let lifecycle = Arc::clone(&call.service.lifecycle);
     let stopping = Box::pin(async move { lifecycle.stopping().await });
     let input = Some(Input { requests, stopping, idle: None });
-    Ok(Box::pin(Batch { call, input, next_index: 0, searches: JoinSet::new(), failure: None }))
+    Ok(Box::pin(BatchStream { call, input, next_index: 0, searches: JoinSet::new(), failure: None }))
 }
 
-struct Batch {
+struct BatchStream {
     call: Arc<Call>,
     /// `None` once no more will be read.
     input: Option<Input>,
@@ -49,7 +49,7 @@ struct Input {
     idle: Option<Pin<Box<Sleep>>>,
 }
 
-impl Batch {
+impl BatchStream {
     fn poll_request(&mut self, context: &mut Context<'_>) -> Poll<Option<proto::SolveBatchRequest>> {
         let Some(input) = &mut self.input else { return Poll::Ready(None) };
         let next = match input.stopping.as_mut().poll(context) {
@@ -78,8 +78,8 @@ impl Batch {
 
     /// Answers an item in place, or starts its search.
     fn take(&mut self, request: proto::SolveBatchRequest) -> Option<proto::SolveBatchResponse> {
-        let query = self.call.read(&request);
-        let item = Item { index: self.next_index, id: request.id };
+        let query = read_query(request.start, request.goal, request.options, self.call.clock.max_time_limit);
+        let item = ItemLabel { index: self.next_index, id: request.id };
         self.next_index += 1;
         let query = match query {
             Ok(query) => query,
@@ -93,7 +93,7 @@ impl Batch {
     }
 }
 
-impl Stream for Batch {
+impl Stream for BatchStream {
     type Item = Result<proto::SolveBatchResponse, Status>;
 
     fn poll_next(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Option<Self::Item>> {
@@ -118,12 +118,12 @@ impl Stream for Batch {
     }
 }
 
-struct Item {
+struct ItemLabel {
     index: i64,
     id: String,
 }
 
-impl Item {
+impl ItemLabel {
     /// An item that a stopping server never started gets no answer, so that the caller sends it elsewhere.
     async fn search(
         self,
@@ -143,7 +143,7 @@ impl Item {
 
     fn solved(self, call: &Call, query: &Query, solution: &Solution) -> proto::SolveBatchResponse {
         call.service.metrics.count_batch_item(outcome_name(solution.outcome()));
-        self.answer(Answer::Result(query.response(solution)))
+        self.answer(Answer::Result(write_solution(query, solution)))
     }
 
     fn failed(self, call: &Call, status: &Status) -> proto::SolveBatchResponse {

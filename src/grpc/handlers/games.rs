@@ -5,90 +5,78 @@ use std::sync::Arc;
 use prost::Message;
 use tonic::Status;
 
-use super::search::{count_nodes, is_final, outcome_name};
+use super::search::{count_nodes, is_final};
 use crate::grpc::call::Call;
-use crate::grpc::convert::{FieldError, Query, ScrambleQuery, read_listing_limit};
+use crate::grpc::convert::Unary;
 use crate::grpc::proto;
-use crate::service::{Attempt, Job};
-use crate::solver::{Outcome, Solution};
+use crate::request::{HintQuery, ListingQuery, Operation, ScrambleQuery, VerifyQuery};
+use crate::service::{Job, TurnResult};
+use crate::solver::Solution;
 
-/// A response or a fault in the request, and the outcome for the metrics.
-type Answer<T> = Result<(T, Option<Outcome>), FieldError>;
+/// A job's effort is counted in moves of its solution. Checking this many bytes counts as one move.
+const ATTEMPT_BYTES_PER_EFFORT: usize = 1000;
+/// Scrambling this many cells counts as one move too.
+const CELLS_PER_EFFORT: usize = 100;
 
 pub(super) async fn hint(
     call: Arc<Call>,
     request: proto::HintRequest,
 ) -> Result<proto::HintResponse, Status> {
-    let query = call.read(&request)?;
-    let answer = call.run(call.job_for(&query), move |service, options, _| {
-        let hint = service.solver.hint(&query.puzzle, options);
-        count_nodes(service, &hint.solution);
-        attempt(Ok((query.hint_response(&hint), Some(hint.solution.outcome()))), hint.complete)
-    });
-    reply(&call, answer.await?)
+    let hint = HintQuery::read_request(request, call.clock.max_time_limit)?;
+    answer(&call, call.job_for(&hint.0), hint, |hint| (Some(&hint.solution), hint.complete)).await
 }
 
 pub(super) async fn verify(
     call: Arc<Call>,
     request: proto::VerifyRequest,
 ) -> Result<proto::VerifyResponse, Status> {
-    let query = call.read(&request)?;
-    let proto::VerifyRequest { moves, compare, .. } = request;
-    let job = call.job_for(&query);
-    let job = Job { effort: moves.len() / 1000 + if compare { job.effort } else { 0 }, ..job };
-    let answer = call.run(job, move |service, options, _| {
-        let query = Query { options: options.clone(), ..query.clone() };
-        let verification = query.verify(&service.solver, &moves, compare);
-        let best = verification.as_ref().ok().and_then(|verification| verification.best.as_ref());
-        let outcome = best.inspect(|best| count_nodes(service, best)).map(Solution::outcome);
-        let answer = verification.map(|verification| (query.verify_response(&verification), outcome));
-        attempt(answer, outcome.is_none_or(is_final))
-    });
-    reply(&call, answer.await?)
+    let verify = VerifyQuery::read_request(request, call.clock.max_time_limit)?;
+    let job = call.job_for(&verify.query);
+    let effort = verify.moves.len() / ATTEMPT_BYTES_PER_EFFORT + if verify.compare { job.effort } else { 0 };
+    answer(&call, Job { effort, ..job }, verify, |check| {
+        (check.best(), check.best().map(Solution::outcome).is_none_or(is_final))
+    })
+    .await
 }
 
 pub(super) async fn list_solutions(
     call: Arc<Call>,
-    mut request: proto::ListSolutionsRequest,
+    request: proto::ListSolutionsRequest,
 ) -> Result<proto::ListSolutionsResponse, Status> {
-    // It needs a proof, and so has a proof's default time limit.
-    request.options.get_or_insert_default().require_optimal = true;
-    let (query, limit) = (call.read(&request)?, read_listing_limit(request.limit)?);
-    let answer = call.run(call.job_for(&query), move |service, options, _| {
-        let listing = service.solver.list_solutions(&query.puzzle, options, query.convention, limit);
-        count_nodes(service, &listing.proof);
-        attempt(Ok((query.listing_response(&listing), Some(listing.outcome))), listing.total.is_some())
-    });
-    reply(&call, answer.await?)
+    let list = ListingQuery::read_request(request, call.clock.max_time_limit)?;
+    answer(&call, call.job_for(&list.query), list, |list| (Some(&list.proof), list.total.is_some())).await
 }
 
 pub(super) async fn scramble(
     call: Arc<Call>,
     request: proto::ScrambleRequest,
 ) -> Result<proto::ScrambleResponse, Status> {
-    let query = ScrambleQuery::read(&request, call.service.limits.max_time_limit)?;
-    let (shape, options) = (query.goal.shape(), &query.options);
-    let effort = options.count.saturating_mul(options.distance.unwrap_or(shape.cells() / 100));
-    let job = Job { yields_after: None, ..call.job(&options.search, shape, effort) };
-    let answer = call.run(job, move |service, options, _| {
-        let mut query = query.clone();
-        query.options.search = options.clone();
-        let response = query.answer(&service.solver);
-        let is_complete = response.as_ref().is_ok_and(|response| response.complete());
-        attempt(response.map(|response| (response, None)), is_complete)
+    let scramble = ScrambleQuery::read_request(request, call.clock.max_time_limit)?;
+    let (shape, options) = (scramble.goal.shape(), &scramble.options);
+    let effort = options.count.saturating_mul(options.distance.unwrap_or(shape.cells() / CELLS_PER_EFFORT));
+    let job = Job { yields_after: None, ..call.clock.job(call.rpc, scramble.options(), shape, effort) };
+    answer(&call, job, scramble, |scrambles| (None, scrambles.complete)).await
+}
+
+/// Gives the search behind an answer, for the metrics, and says whether the answer is final.
+type Review<Answer> = fn(&Answer) -> (Option<&Solution>, bool);
+
+/// Runs `operation` on a worker, which also writes the response, as that may be long.
+async fn answer<O: Unary + Send + Sync + 'static>(
+    call: &Call,
+    job: Job,
+    operation: O,
+    review: Review<O::Answer>,
+) -> Result<O::Response, Status> {
+    let answered = call.run(job, move |service, options, _| match operation.run(&service.solver, options) {
+        Ok(answer) => {
+            let ((search, is_final), response) = (review(&answer), operation.write_response(&answer));
+            let outcome = search.inspect(|search| count_nodes(service, search)).map(Solution::outcome);
+            TurnResult { is_final, bytes: response.encoded_len(), answer: Ok((response, outcome)) }
+        }
+        Err(error) => TurnResult { is_final: true, bytes: 0, answer: Err(error) },
     });
-    reply(&call, answer.await?)
-}
-
-fn attempt<T: Message>(answer: Answer<T>, is_final: bool) -> Attempt<Answer<T>> {
-    let bytes = answer.as_ref().map_or(0, |(response, _)| response.encoded_len());
-    Attempt { is_final: is_final || answer.is_err(), bytes, answer }
-}
-
-fn reply<T>(call: &Call, answer: Answer<T>) -> Result<T, Status> {
-    let (response, outcome) = answer?;
-    if let Some(outcome) = outcome {
-        call.set_outcome(outcome_name(outcome));
-    }
+    let (response, outcome) = answered.await??;
+    outcome.inspect(|&outcome| call.set_outcome(outcome));
     Ok(response)
 }

@@ -1,10 +1,11 @@
 //! `SolveProgress`.
 
 use std::pin::Pin;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, Sleep, sleep};
 use tokio_stream::Stream;
@@ -12,14 +13,15 @@ use tonic::Status;
 use tracing::Instrument;
 
 use super::Messages;
-use super::search::{attempt, outcome_name};
+use super::search::turn_result;
 use crate::grpc::call::Call;
-use crate::grpc::convert::Query;
+use crate::grpc::convert::{read_query, write_solution, write_summary};
 use crate::grpc::proto;
+use crate::request::Query;
 use crate::service::{Held, Refusal, Turn};
 use crate::solver::Solution;
 
-/// With the last message, which never waits, this makes at most 20 in any second.
+/// This keeps a stream to 20 messages a second, though its last message is sent without waiting.
 const MESSAGE_INTERVAL: Duration = Duration::from_millis(55);
 
 /// How soon a message follows a report, when none was sent lately.
@@ -32,7 +34,7 @@ pub(super) async fn solve_progress(
     call: Arc<Call>,
     request: proto::SolveProgressRequest,
 ) -> Result<Messages<proto::SolveProgressResponse>, Status> {
-    let query = call.read(&request)?;
+    let query = read_query(request.start, request.goal, request.options, call.clock.max_time_limit)?;
     if let Some(solution) = call.solve_in_place(&query) {
         return Ok(Box::pin(tokio_stream::once(Ok(last_message(&call, &query, &solution)))));
     }
@@ -40,7 +42,7 @@ pub(super) async fn solve_progress(
     let (mut task, latest) = (JoinSet::new(), Arc::default());
     task.spawn(search(Arc::clone(&call), query.clone(), Arc::clone(&latest)).instrument(call.span.clone()));
     let next_look = Box::pin(sleep(POLL_INTERVAL));
-    Ok(Box::pin(Progress { call, query, omit_moves: request.omit_moves, task, latest, next_look }))
+    Ok(Box::pin(ProgressStream { call, query, omit_moves: request.omit_moves, task, latest, next_look }))
 }
 
 async fn search(
@@ -50,13 +52,13 @@ async fn search(
 ) -> Result<(Solution, Option<Held>), Refusal> {
     let job = call.job_for(&query);
     let searched = call.run(job, move |service, options, turn| {
-        // The full turn starts afresh, so after a try's reports its own would be steps backward.
-        let mut report = |solution: &Solution| {
+        // A full turn starts afresh. If the try had reported too, the bound would seem to fall.
+        let report = |solution: &Solution| {
             if turn == Turn::Full {
-                *latest.lock().unwrap_or_else(PoisonError::into_inner) = Some(solution.clone());
+                *latest.lock() = Some(solution.clone());
             }
         };
-        attempt(service, service.solver.solve_with_progress(&query.puzzle, options, &mut report))
+        turn_result(service, service.solver.solve_with_progress(&query.puzzle, options, report))
     });
     let solution = searched.await?;
     let held = call.service.memory.hold_if_large(2 * solution.move_count().unwrap_or(0))?;
@@ -64,11 +66,11 @@ async fn search(
 }
 
 fn last_message(call: &Call, query: &Query, solution: &Solution) -> proto::SolveProgressResponse {
-    call.set_outcome(outcome_name(solution.outcome()));
-    proto::SolveProgressResponse { best: Some(query.response(solution)), done: true }
+    call.set_outcome(solution.outcome());
+    proto::SolveProgressResponse { best: Some(write_solution(query, solution)), done: true }
 }
 
-struct Progress {
+struct ProgressStream {
     call: Arc<Call>,
     query: Query,
     omit_moves: bool,
@@ -78,7 +80,7 @@ struct Progress {
     next_look: Pin<Box<Sleep>>,
 }
 
-impl Stream for Progress {
+impl Stream for ProgressStream {
     type Item = Result<proto::SolveProgressResponse, Status>;
 
     fn poll_next(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Option<Self::Item>> {
@@ -90,15 +92,12 @@ impl Stream for Progress {
         }
         loop {
             ready!(self.next_look.as_mut().poll(context));
-            let latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner).take();
+            let latest = self.latest.lock().take();
             let pause = if latest.is_some() { MESSAGE_INTERVAL } else { POLL_INTERVAL };
             self.next_look.as_mut().reset(Instant::now() + pause);
             if let Some(solution) = latest {
-                let best = if self.omit_moves {
-                    self.query.summary(&solution)
-                } else {
-                    self.query.response(&solution)
-                };
+                let write = if self.omit_moves { write_summary } else { write_solution };
+                let best = write(&self.query, &solution);
                 return Poll::Ready(Some(Ok(proto::SolveProgressResponse { best: Some(best), done: false })));
             }
         }

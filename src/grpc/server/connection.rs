@@ -1,12 +1,12 @@
 //! One connection, from its first byte until it is idle or the server stops.
 
-use std::convert::Infallible;
 use std::net::SocketAddr;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
-use http::{Request, Response};
+use futures_util::FutureExt;
+use http::Request;
 use hyper::body::Incoming;
 use hyper_util::rt::{TokioExecutor, TokioIo, TokioTimer};
 use hyper_util::server::conn::auto;
@@ -16,10 +16,10 @@ use tokio::sync::{Semaphore, mpsc};
 use tokio::time::{sleep, timeout};
 use tokio_rustls::TlsAcceptor;
 use tonic::body::Body;
-use tower::ServiceExt;
 
 use super::Listener;
 use crate::grpc::call::{Peer, RECEIVE_WINDOW_BYTES, SEND_BUFFER_BYTES};
+use crate::grpc::web::Web;
 use crate::service::Service;
 
 /// How many connections past the limit are kept, and for how long, to be told of it. More are just closed.
@@ -35,21 +35,16 @@ const PING_INTERVAL: Duration = Duration::from_secs(60);
 /// Batches that wait for a thread each fill a stream's window, and must not fill the connection's.
 const CONNECTION_WINDOW_BYTES: usize = 64 * RECEIVE_WINDOW_BYTES;
 
-pub(super) struct Connections<Front> {
+pub(super) struct Connections {
     service: Arc<Service>,
     tls: Option<TlsAcceptor>,
     http: auto::Builder<TokioExecutor>,
-    front: Front,
+    front: Web,
 }
 
-impl<Front> Connections<Front>
-where
-    Front: tower::Service<Request<Body>, Response = Response<Body>, Error = Infallible>,
-    Front: Clone + Send + Sync + 'static,
-    Front::Future: Send,
-{
-    pub fn new(service: Arc<Service>, tls: Option<TlsAcceptor>, front: Front) -> Arc<Self> {
-        // Past HTTP/2's own limit a client waits in silence. With room above ours, it is told why instead.
+impl Connections {
+    pub fn new(service: Arc<Service>, tls: Option<TlsAcceptor>, front: Web) -> Arc<Self> {
+        // At HTTP/2's limit a client just waits. That limit is set above ours, so the client gets our error.
         let streams = 2 * service.limits.max_streams + 16;
         let mut http = auto::Builder::new(TokioExecutor::new());
         http.http1().max_buf_size(SEND_BUFFER_BYTES);
@@ -120,7 +115,7 @@ where
     ) {
         let answer = hyper::service::service_fn(|mut request: Request<Incoming>| {
             request.extensions_mut().insert(Arc::clone(&peer));
-            self.front.clone().oneshot(request.map(Body::new))
+            self.front.answer(request.map(Body::new)).never_error()
         });
         let mut connection = pin!(self.http.serve_connection(TokioIo::new(stream), answer));
         let served = tokio::select! {
@@ -143,7 +138,7 @@ where
     }
 
     async fn time_to_close(&self, peer: &Peer) {
-        // One that was opened to a stopping server must be heard first.
+        // A connection that is opened during a stop stays, so that its calls can be answered UNAVAILABLE.
         let is_latecomer = self.service.lifecycle.is_stopping();
         tokio::select! {
             () = peer.idle_for(self.service.limits.idle_timeout) => {}

@@ -9,6 +9,8 @@ use tokio_rustls::rustls::server::WebPkiClientVerifier;
 use tokio_rustls::rustls::server::danger::ClientCertVerifier;
 use tokio_rustls::rustls::{RootCertStore, ServerConfig};
 
+use crate::request::text;
+
 /// PEM files.
 #[derive(Debug)]
 pub(crate) struct TlsFiles {
@@ -42,10 +44,7 @@ impl TlsFiles {
 }
 
 fn read<T>(flag: &str, file: &Path, parse: impl FnOnce(&[u8]) -> anyhow::Result<T>) -> anyhow::Result<T> {
-    let read = || {
-        let text = std::fs::read(file)?;
-        parse(text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&text))
-    };
+    let read = || parse(text::read_file(file)?.as_bytes());
     read().with_context(|| format!("cannot use {flag} {}", file.display()))
 }
 

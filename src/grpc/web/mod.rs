@@ -3,18 +3,16 @@
 mod origin;
 mod playground;
 
-use std::convert::Infallible;
-use std::future::ready;
 use std::sync::Arc;
-use std::task::{Context, Poll};
 
 use bytes::Bytes;
+use futures_util::future::{BoxFuture, FutureExt, ready};
 use http::header::{ALLOW, CONTENT_LENGTH, CONTENT_TYPE, X_CONTENT_TYPE_OPTIONS};
 use http::{HeaderValue, Method, Request, Response, StatusCode, Version};
 use http_body_util::Full;
 use tonic::body::Body;
 use tonic_web::GrpcWebLayer;
-use tower::{Layer, Service, ServiceExt};
+use tower::{Layer, ServiceExt, service_fn};
 
 pub(crate) use origin::Origin;
 
@@ -37,6 +35,16 @@ impl Web {
         Self { api, playground, allowed_origins: allowed_origins.into() }
     }
 
+    pub fn answer(&self, request: Request<Body>) -> BoxFuture<'static, Response<Body>> {
+        if is_native_grpc(&request) {
+            self.api.clone().answer(request).boxed()
+        } else if matches!(*request.method(), Method::GET | Method::HEAD) {
+            ready(self.page(&request)).boxed()
+        } else {
+            self.clone().answer_browser(request).boxed()
+        }
+    }
+
     fn page(&self, request: &Request<Body>) -> Response<Body> {
         self.playground.then(|| playground::file(request)).flatten().unwrap_or_else(|| {
             notice(
@@ -48,7 +56,7 @@ impl Web {
     }
 
     /// Answers whatever is neither native gRPC nor a request for a page.
-    async fn answer(self, request: Request<Body>) -> Result<Response<Body>, Infallible> {
+    async fn answer_browser(self, request: Request<Body>) -> Response<Body> {
         let caller = Caller::of(&request, &self.allowed_origins);
         let mut response = if caller == Caller::Stranger {
             notice(&request, StatusCode::FORBIDDEN, "this origin may not call; see --allow-origin\n")
@@ -59,33 +67,15 @@ impl Web {
             refusal.headers_mut().insert(ALLOW, HeaderValue::from_static("GET, HEAD, OPTIONS, POST"));
             refusal
         } else if content_type(&request).starts_with(GRPC_WEB) {
-            GrpcWebLayer::new().layer(self.api).oneshot(request).await?
+            let api = service_fn(move |request| self.api.clone().answer(request).never_error());
+            let Ok(response) = GrpcWebLayer::new().layer(api).oneshot(request).await;
+            response
         } else {
             let remedy = "send application/grpc over HTTP/2, or application/grpc-web\n";
             notice(&request, StatusCode::UNSUPPORTED_MEDIA_TYPE, remedy)
         };
         caller.share(response.headers_mut());
-        Ok(response)
-    }
-}
-
-impl Service<Request<Body>> for Web {
-    type Response = Response<Body>;
-    type Error = Infallible;
-    type Future = <Api as Service<Request<Body>>>::Future;
-
-    fn poll_ready(&mut self, context: &mut Context<'_>) -> Poll<Result<(), Infallible>> {
-        self.api.poll_ready(context)
-    }
-
-    fn call(&mut self, request: Request<Body>) -> Self::Future {
-        if is_native_grpc(&request) {
-            self.api.call(request)
-        } else if matches!(*request.method(), Method::GET | Method::HEAD) {
-            Box::pin(ready(Ok(self.page(&request))))
-        } else {
-            Box::pin(self.clone().answer(request))
-        }
+        response
     }
 }
 

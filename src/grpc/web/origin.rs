@@ -91,7 +91,7 @@ impl Caller {
 }
 
 fn is_same_origin(request: &Request<Body>, origin: &HeaderValue) -> bool {
-    // The browser's own word holds even when a proxy has changed the host. Plain HTTP does not always get it.
+    // This header is right even when a proxy has changed the host, but plain HTTP does not always get it.
     if let Some(site) = request.headers().get("sec-fetch-site") {
         return site == "same-origin";
     }

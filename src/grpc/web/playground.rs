@@ -2,6 +2,7 @@
 
 use http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY};
 use http::{HeaderValue, Request, Response};
+use include_dir::{Dir, include_dir};
 use tonic::body::Body;
 
 use super::document;
@@ -11,46 +12,14 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
     connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; \
     require-trusted-types-for 'script'";
 
-macro_rules! files {
-    ($($path:literal,)*) => {
-        &[$(($path, include_str!(concat!("../../../playground/page/", $path))),)*]
-    };
-}
-
-/// Each path with its text.
-const FILES: &[(&str, &str)] = files![
-    "game/metronome.js",
-    "game/timeline.js",
-    "icon.svg",
-    "index.html",
-    "main.js",
-    "playground.js",
-    "rpc/client.js",
-    "rpc/grpc-web.js",
-    "rpc/grpcurl.js",
-    "rpc/messages.js",
-    "rpc/protobuf.js",
-    "style/board.css",
-    "style/controls.css",
-    "style/page.css",
-    "view/answer.js",
-    "view/board.js",
-    "view/command.js",
-    "view/dom.js",
-    "view/gestures.js",
-    "view/mosaic.js",
-    "view/setup.js",
-    "view/stage.js",
-    "view/tiles.js",
-];
+static PAGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/playground/page");
 
 pub(super) fn file(request: &Request<Body>) -> Option<Response<Body>> {
     let wanted = match request.uri().path().strip_prefix('/')? {
         "" => "index.html",
         path => path,
     };
-    let (path, text) = FILES.iter().find(|(path, _)| *path == wanted)?;
-    let mut response = document(request, media_type(path)?, text);
+    let mut response = document(request, media_type(wanted)?, PAGE.get_file(wanted)?.contents_utf8()?);
     let headers = response.headers_mut();
     headers.insert(CONTENT_SECURITY_POLICY, HeaderValue::from_static(POLICY));
     // After an upgrade, old modules must not mix with new ones.
@@ -84,7 +53,7 @@ mod tests {
             if entry.path().is_dir() {
                 assert_served(&entry.path(), &url);
             } else if !url.contains("/.") {
-                assert!(get(&url).is_some(), "{url} is missing from FILES");
+                assert!(get(&url).is_some(), "{url} is not served");
             }
         }
     }

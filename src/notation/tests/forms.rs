@@ -352,24 +352,6 @@ fn sizes_and_goal_names() {
 }
 
 #[test]
-fn files_in_any_usual_encoding() {
-    let text = "Départ\r\n1\u{A0}2\r\n3 0";
-    let units = || "\u{FEFF}".encode_utf16().chain(text.encode_utf16());
-    let files: [Vec<u8>; 4] = [
-        format!("\u{FEFF}{text}").into(),
-        units().flat_map(u16::to_le_bytes).collect(),
-        units().flat_map(u16::to_be_bytes).collect(),
-        text.chars().map(|character| character as u8).collect(),
-    ];
-    for file in &files {
-        assert_eq!(decode(file).as_deref(), Ok(text));
-    }
-    for damaged in [&files[1][2..], &files[1][..9], b"\xFF\xFE\x00\xD8"] {
-        assert!(decode(damaged).unwrap_err().to_string().contains("save it as UTF-8"));
-    }
-}
-
-#[test]
 fn a_known_size_can_turn_a_comment_mark_into_the_blank() {
     assert_eq!(read("Puzzle 2\n1#", None), "0/1");
     assert_eq!(read("Puzzle 2\n1#", Some("1x2")), "1/0");

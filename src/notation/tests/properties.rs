@@ -105,7 +105,6 @@ proptest! {
             text.parse::<Shape>().err(),
             read_goal(&text, shape("2x2")).err(),
             read_moves(&text, shape("2x2")).err(),
-            decode(text.as_bytes()).err(),
         ];
         for message in errors.iter().flatten().map(ToString::to_string) {
             prop_assert!(message.len() < 500 && !message.contains(char::is_control), "{}", message);

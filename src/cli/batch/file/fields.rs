@@ -4,6 +4,8 @@ use std::borrow::Cow;
 
 use memchr::memchr;
 
+use crate::request::text::decode;
+
 /// The separators that a table may use. A run of spaces is one separator.
 pub(super) const SEPARATORS: [u8; 5] = *b"\t,;| ";
 
@@ -48,14 +50,6 @@ pub(super) fn ends_field(after: &[u8], separator: u8) -> bool {
 
 pub(super) fn skip_spaces(text: &[u8]) -> &[u8] {
     &text[text.iter().take_while(|&&byte| byte == b' ').count()..]
-}
-
-/// Text that is not UTF-8 is read as Windows-1252, which Excel saves by default and which loses no byte.
-pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    match str::from_utf8(bytes) {
-        Ok(text) => text.into(),
-        Err(_) => encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0,
-    }
 }
 
 /// `text` without the spaces, seen or unseen, that typing and pasting leave around it.

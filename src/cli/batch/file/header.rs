@@ -38,7 +38,7 @@ pub(super) fn looks_like_goal(name: &str) -> bool {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Header {
+pub(super) struct TableHeader {
     pub separator: u8,
     /// What each field of a row is.
     pub columns: Vec<Option<Column>>,
@@ -46,10 +46,10 @@ pub(super) struct Header {
     pub goal_lookalike: Option<String>,
 }
 
-impl Header {
+impl TableHeader {
     /// The header that `line` is, if it has a `start` column.
     pub fn read(line: &[u8]) -> Option<Self> {
-        // Of equals the last wins, so a lone `start` is a table of tabs, and its boards may hold commas.
+        // A tie goes to the tab, so that under a lone `start` the boards may hold commas.
         let candidates = SEPARATORS.into_iter().rev().filter_map(|separator| Self::split(line, separator));
         candidates.max_by_key(|header| header.columns.len())
     }

@@ -3,14 +3,15 @@
 use std::sync::OnceLock;
 use std::time::Duration;
 
+use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
+use super::defaults::Defaults;
 use super::header::{looks_like_goal, plain_name};
-use super::row::read_size;
-use super::{Defaults, spreadsheet};
-use crate::grpc::convert::Query;
+use super::spreadsheet;
+use crate::grpc::convert::{board_fields, read_settings};
 use crate::grpc::proto;
-use crate::puzzle::Shape;
+use crate::request::{BoardFields, Query};
 
 /// Whether `line` is a JSON object, and not a board in braces.
 pub(super) fn is_object(line: &[u8]) -> bool {
@@ -45,28 +46,31 @@ pub(super) fn read(
 }
 
 fn read_query(mut fields: Map<String, Value>, defaults: &Defaults) -> Result<Query, String> {
-    let size =
-        read_size(&take_text(&mut fields, "width"), &take_text(&mut fields, "height"))?.or(defaults.size);
-    let flag_goal = || defaults.goal.clone().map(|text| proto::Board { text, ..proto::Board::default() });
-    let request = proto::SolveRequest {
-        start: read_board("start", fields.remove("start"))?.map(|start| with_size(start, size)),
-        goal: read_board("goal", fields.remove("goal"))?.or_else(flag_goal),
-        options: fields.remove("options").map(|options| message("options", options)).transpose()?,
-    };
-    let mut query = Query::read(&request, Duration::MAX).map_err(|error| error.to_string())?;
+    let size = defaults.size_for(&take_text(&mut fields, "width"), &take_text(&mut fields, "height"))?;
+    let (start, goal) =
+        (read_board("start", fields.remove("start"))?, read_board("goal", fields.remove("goal"))?);
+    let options = fields.remove("options").map(read_options).transpose()?;
 
-    let (given, flags) = (request.options.unwrap_or_default(), &defaults.settings);
-    query.options.require_optimal |= flags.options.require_optimal;
-    if given.time_limit.is_none() {
-        query.options.time_limit = flags.options.time_limit;
+    let mut start = board_fields(start.as_ref());
+    if let Some(size) = size.filter(|_| (start.width, start.height) == (0, 0)) {
+        (start.width, start.height) = (size.width() as i32, size.height() as i32);
     }
-    if given.algorithm() == proto::Algorithm::Unspecified {
-        query.options.algorithm = flags.options.algorithm;
+    let goal = match (&goal, &defaults.goal) {
+        (None, Some(text)) => BoardFields { text, ..BoardFields::default() },
+        _ => board_fields(goal.as_ref()),
+    };
+    let puzzle = start.puzzle(goal).map_err(|error| error.to_string())?;
+    let settings = read_settings(options, defaults.settings.clone(), Duration::MAX);
+    Ok(Query { puzzle, settings: settings.map_err(|error| error.to_string())? })
+}
+
+fn read_options(options: Value) -> Result<proto::SolveOptions, String> {
+    // The parser's own error for "250ms" does not say what is wanted.
+    let limit = options.get("timeLimit").or(options.get("time_limit")).filter(|limit| limit.is_string());
+    if limit.is_some_and(|limit| proto::Duration::deserialize(limit).is_err()) {
+        return Err("options: a duration is written in seconds, such as \"0.25s\"".into());
     }
-    if given.move_convention() == proto::MoveConvention::Unspecified {
-        query.convention = flags.convention;
-    }
-    Ok(query)
+    message("options", options)
 }
 
 fn read_board(field: &str, value: Option<Value>) -> Result<Option<proto::Board>, String> {
@@ -97,13 +101,6 @@ fn with_whole_numbers(board: &str, mut fields: Map<String, Value>) -> Result<Map
         }
     }
     Ok(fields)
-}
-
-fn with_size(board: proto::Board, size: Option<Shape>) -> proto::Board {
-    match size.filter(|_| board.width == 0 && board.height == 0) {
-        Some(size) => proto::Board { width: size.width() as i32, height: size.height() as i32, ..board },
-        None => board,
-    }
 }
 
 fn message<T: serde::de::DeserializeOwned>(field: &str, mut value: Value) -> Result<T, String> {

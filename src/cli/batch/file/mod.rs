@@ -1,8 +1,10 @@
 //! Reads batch files: tables as spreadsheets save them, JSON Lines of requests, or one board a line.
 //!
-//! A [`Reader`] only cuts its input into [`Block`]s, which is quick. A [`Layout`] then reads their rows, on
+//! A [`Reader`] only cuts its input into [`Block`]s, which is quick. A [`RowFormat`] then reads their rows, on
 //! any thread. Nothing here touches more than the `Read` that it is given.
 
+mod block;
+mod defaults;
 mod fields;
 mod header;
 mod json;
@@ -13,13 +15,14 @@ mod spreadsheet;
 mod tests;
 
 use std::io::{self, Read};
-use std::ops::Range;
 
-use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+pub(super) use block::Block;
+pub(super) use defaults::Defaults;
+use header::TableHeader;
+use records::{MAX_RECORD_BYTES, Records};
+pub(super) use row::{BatchRow, RowFormat};
 
-use header::Header;
-use records::{MAX_RECORD_BYTES, Record, Records};
-pub(super) use row::{Defaults, Layout, Row};
+use crate::request::text;
 
 /// How many lines may stand above a header.
 const MAX_TITLE_LINES: usize = 100;
@@ -43,54 +46,9 @@ pub(super) enum FileError {
     RepeatedColumn { line: u64, column: &'static str },
 }
 
-/// Consecutive rows, not yet read.
-#[derive(Debug, Default)]
-pub(super) struct Block {
-    first_index: u64,
-    text: Vec<u8>,
-    /// Each row's line, and its place in `text` unless it was too long to keep.
-    rows: Vec<(u64, Option<Range<usize>>)>,
-    /// The indices, in order, of a header with other columns than the file's, and of the rows under it.
-    under_other_header: Vec<u64>,
-}
-
-impl Block {
-    /// The places of its rows among all the rows of the file, from 0.
-    pub fn indices(&self) -> Range<u64> {
-        self.first_index..self.first_index + self.rows.len() as u64
-    }
-
-    /// The memory that it holds.
-    pub fn bytes(&self) -> usize {
-        self.text.len() + size_of_val(self.rows.as_slice())
-    }
-
-    /// The line that the row at `index` begins on.
-    pub fn line(&self, index: u64) -> u64 {
-        self.record(index).line
-    }
-
-    fn push(&mut self, record: &Record<'_>) {
-        let place = record.text.map(|text| {
-            self.text.extend_from_slice(text);
-            self.text.len() - text.len()..self.text.len()
-        });
-        self.rows.push((record.line, place));
-    }
-
-    fn is_under_other_header(&self, index: u64) -> bool {
-        self.under_other_header.binary_search(&index).is_ok()
-    }
-
-    fn record(&self, index: u64) -> Record<'_> {
-        let (line, place) = &self.rows[(index - self.first_index) as usize];
-        Record { line: *line, text: place.clone().map(|place| &self.text[place]) }
-    }
-}
-
 pub(super) struct Reader<R> {
-    records: Records<DecodeReaderBytes<R, Vec<u8>>>,
-    layout: Layout,
+    records: Records<text::Stream<R>>,
+    format: RowFormat,
     /// The rows that have been cut and not yet handed out.
     block: Block,
     /// Whether the last header has other columns than the file's.
@@ -100,17 +58,15 @@ pub(super) struct Reader<R> {
 impl<R: Read> Reader<R> {
     /// Reads as far as it must to tell the format: to the first row.
     pub fn open(input: R, defaults: Defaults) -> Result<Self, FileError> {
-        let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
-        let layout = Layout::new(defaults);
-        let mut reader =
-            Self { records: Records::new(decoded), layout, block: Block::default(), has_other_header: false };
+        let (records, format) = (Records::new(text::stream(input)), RowFormat::new(defaults));
+        let mut reader = Self { records, format, block: Block::default(), has_other_header: false };
         reader.find_format()?;
         Ok(reader)
     }
 
     fn find_format(&mut self) -> Result<(), FileError> {
         // Until a header shows that they were titles, lines are kept as rows.
-        while self.block.rows.len() <= MAX_TITLE_LINES && self.block.text.len() <= MAX_RECORD_BYTES {
+        while self.block.len() <= MAX_TITLE_LINES && self.block.text.len() <= MAX_RECORD_BYTES {
             let Some(record) = self.records.take(None) else {
                 if self.records.fill()? {
                     continue;
@@ -118,19 +74,19 @@ impl<R: Read> Reader<R> {
                 break;
             };
             let text = record.text.unwrap_or_default();
-            if self.block.rows.is_empty() {
+            if self.block.len() == 0 {
                 refuse_other_formats(text)?;
             }
-            if self.layout.is_plainly_a_row(text) {
+            if self.format.is_plainly_a_row(text) {
                 self.block.push(&record);
                 return Ok(());
             }
-            if let Some(header) = Header::read(text) {
+            if let Some(header) = TableHeader::read(text) {
                 self.block = Block::default();
-                self.layout.set_header(checked(header, record.line)?);
+                self.format.set_header(checked(header, record.line)?);
                 return self.find_first_row();
             }
-            if !self.layout.is_filler(&record) {
+            if !self.format.is_filler(&record) {
                 self.block.push(&record);
             }
         }
@@ -139,11 +95,11 @@ impl<R: Read> Reader<R> {
 
     /// A title may look like a header, so the last one above the first row counts.
     fn find_first_row(&mut self) -> Result<(), FileError> {
-        while self.block.rows.is_empty() {
-            match self.records.take(self.layout.separator()) {
-                Some(record) if self.layout.is_filler(&record) => {}
-                Some(record) => match self.layout.later_header(&record) {
-                    Some((header, _)) => self.layout.set_header(checked(header, record.line)?),
+        while self.block.len() == 0 {
+            match self.records.take(self.format.separator()) {
+                Some(record) if self.format.is_filler(&record) => {}
+                Some(record) => match self.format.later_header(&record) {
+                    Some((header, _)) => self.format.set_header(checked(header, record.line)?),
                     None => self.block.push(&record),
                 },
                 None => {
@@ -158,7 +114,7 @@ impl<R: Read> Reader<R> {
 
     /// One message serves better than an error for every row.
     fn refuse_a_table_without_start(&self) -> Result<(), FileError> {
-        if self.block.indices().any(|index| self.layout.row(&self.block, index).query.is_ok()) {
+        if self.block.indices().any(|index| self.format.row(&self.block, index).query.is_ok()) {
             return Ok(());
         }
         let mut records = self.block.indices().map(|index| self.block.record(index));
@@ -168,18 +124,18 @@ impl<R: Read> Reader<R> {
         }
     }
 
-    pub fn layout(&self) -> &Layout {
-        &self.layout
+    pub fn format(&self) -> &RowFormat {
+        &self.format
     }
 
     /// The next rows. It waits for input only while it has none, so a slow pipe is answered row by row.
     pub fn next_block(&mut self) -> io::Result<Option<Block>> {
-        while self.block.rows.len() < BLOCK_ROWS {
-            if let Some(record) = self.records.take(self.layout.separator()) {
-                if self.layout.is_filler(&record) {
+        while self.block.len() < BLOCK_ROWS {
+            if let Some(record) = self.records.take(self.format.separator()) {
+                if self.format.is_filler(&record) {
                     continue;
                 }
-                if let Some((_, is_same)) = self.layout.later_header(&record) {
+                if let Some((_, is_same)) = self.format.later_header(&record) {
                     self.has_other_header = !is_same;
                     if is_same {
                         continue;
@@ -189,23 +145,17 @@ impl<R: Read> Reader<R> {
                     self.block.under_other_header.push(self.block.indices().end);
                 }
                 self.block.push(&record);
-            } else if !self.block.rows.is_empty() {
+            } else if self.block.len() > 0 {
                 break;
             } else if !self.records.fill()? {
                 return Ok(None);
             }
         }
-        let next = Block {
-            first_index: self.block.indices().end,
-            text: Vec::with_capacity(self.block.text.len()),
-            rows: Vec::with_capacity(self.block.rows.len()),
-            under_other_header: Vec::new(),
-        };
-        Ok(Some(std::mem::replace(&mut self.block, next)))
+        Ok(Some(self.block.take()))
     }
 }
 
-fn checked(header: Header, line: u64) -> Result<Header, FileError> {
+fn checked(header: TableHeader, line: u64) -> Result<TableHeader, FileError> {
     match header.repeated_column() {
         Some(column) => Err(FileError::RepeatedColumn { line, column: column.name() }),
         None => Ok(header),

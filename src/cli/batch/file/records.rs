@@ -42,7 +42,7 @@ enum Leftover {
 }
 
 /// Where a record ends.
-enum End {
+enum RecordEnd {
     At { length: usize, inner_lines: u64 },
     NotYet,
 }
@@ -83,8 +83,8 @@ impl<R: Read> Records<R> {
         let window = &pending[..pending.len().min(MAX_RECORD_BYTES + 1)];
         let is_full = window.len() > MAX_RECORD_BYTES;
         let (length, inner_lines) = match find_end(window, separator, is_full || self.input_ended) {
-            End::At { length, inner_lines } => (length, inner_lines),
-            End::NotYet => return None,
+            RecordEnd::At { length, inner_lines } => (length, inner_lines),
+            RecordEnd::NotYet => return None,
         };
         self.line += 1 + inner_lines;
         self.start += window.len().min(length + 1);
@@ -115,16 +115,16 @@ impl<R: Read> Records<R> {
 }
 
 /// Finds the end of the record that begins `text`. `is_all` says that no more text will join it.
-fn find_end(text: &[u8], separator: Option<u8>, is_all: bool) -> End {
+fn find_end(text: &[u8], separator: Option<u8>, is_all: bool) -> RecordEnd {
     let (mut length, mut inner_lines) = (0, 0);
     loop {
         match memchr3(b'\n', b'\r', b'"', &text[length..]) {
             Some(offset) => length += offset,
-            None if is_all => return End::At { length: text.len(), inner_lines },
-            None => return End::NotYet,
+            None if is_all => return RecordEnd::At { length: text.len(), inner_lines },
+            None => return RecordEnd::NotYet,
         }
         if text[length] != b'"' {
-            return End::At { length, inner_lines };
+            return RecordEnd::At { length, inner_lines };
         }
         let before = &text[..length];
         length += 1;
@@ -141,7 +141,7 @@ fn find_end(text: &[u8], separator: Option<u8>, is_all: bool) -> End {
                 length += closed + 1;
                 inner_lines += breaks;
             }
-            None if !is_all => return End::NotYet,
+            None if !is_all => return RecordEnd::NotYet,
             _ => {}
         }
     }

@@ -3,24 +3,17 @@
 use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
-use super::header::{Column, Header};
+use super::block::Block;
+use super::defaults::Defaults;
+use super::header::{Column, TableHeader};
 use super::records::{MAX_RECORD_BYTES, Record};
-use super::{Block, fields, json, spreadsheet};
-use crate::cli::flags::Settings;
-use crate::grpc::convert::Query;
+use super::{fields, json, spreadsheet};
 use crate::notation;
-use crate::puzzle::{Goal, Puzzle, Shape};
-
-/// What the flags say, for rows that do not say otherwise.
-#[derive(Clone, Debug, Default)]
-pub(in crate::cli) struct Defaults {
-    pub size: Option<Shape>,
-    pub goal: Option<String>,
-    pub settings: Settings,
-}
+use crate::request::Query;
+use crate::request::text::decode;
 
 #[derive(Debug)]
-pub(in crate::cli) struct Row<'a> {
+pub(in crate::cli) struct BatchRow<'a> {
     pub line: u64,
     /// Empty if the row has none.
     pub id: Cow<'a, str>,
@@ -30,21 +23,21 @@ pub(in crate::cli) struct Row<'a> {
 
 /// How to read the rows of one file.
 #[derive(Clone, Debug)]
-pub(in crate::cli) struct Layout {
+pub(in crate::cli) struct RowFormat {
     /// Without one, each line is a board or a JSON request.
-    header: Option<Header>,
+    header: Option<TableHeader>,
     start_index: usize,
     defaults: Defaults,
-    /// Shared by the clones, as any of them may read the JSON line that has it.
+    /// RemoteBatch by the clones, as any of them may read the JSON line that has it.
     goal_lookalike: Arc<OnceLock<String>>,
 }
 
-impl Layout {
+impl RowFormat {
     pub(super) fn new(defaults: Defaults) -> Self {
         Self { header: None, start_index: 0, defaults, goal_lookalike: Arc::default() }
     }
 
-    pub(super) fn set_header(&mut self, header: Header) {
+    pub(super) fn set_header(&mut self, header: TableHeader) {
         self.start_index = header.start_index();
         self.header = Some(header);
     }
@@ -62,7 +55,7 @@ impl Layout {
     }
 
     /// The row of `block` that has this `index` in the file.
-    pub fn row<'a>(&self, block: &'a Block, index: u64) -> Row<'a> {
+    pub fn row<'a>(&self, block: &'a Block, index: u64) -> BatchRow<'a> {
         let Record { line, text } = block.record(index);
         let (id, query) = match text {
             _ if block.is_under_other_header(index) => (
@@ -75,7 +68,7 @@ impl Layout {
                 Err(format!("the row is longer than {MAX_RECORD_BYTES} bytes; give one board a row")),
             ),
         };
-        Row { line, id, query }
+        BatchRow { line, id, query }
     }
 
     fn read<'a>(&self, text: &'a [u8]) -> (Cow<'a, str>, Result<Query, String>) {
@@ -83,10 +76,10 @@ impl Layout {
             Some(header) => self.read_table_row(header, text),
             None if json::is_object(text) => {
                 let (id, query) =
-                    json::read(fields::trim(&fields::decode(text)), &self.defaults, &self.goal_lookalike);
+                    json::read(fields::trim(&decode(text)), &self.defaults, &self.goal_lookalike);
                 (id.into(), query)
             }
-            None => ("".into(), self.read_line(&fields::decode(text))),
+            None => ("".into(), self.read_line(&decode(text))),
         }
     }
 
@@ -105,7 +98,11 @@ impl Layout {
         }
     }
 
-    fn read_table_row<'a>(&self, header: &Header, text: &'a [u8]) -> (Cow<'a, str>, Result<Query, String>) {
+    fn read_table_row<'a>(
+        &self,
+        header: &TableHeader,
+        text: &'a [u8],
+    ) -> (Cow<'a, str>, Result<Query, String>) {
         let mut cells: [Cow<'a, str>; Column::ALL.len()] = Default::default();
         let mut has_surplus = false;
         for (index, cell) in fields::split(text, header.separator).enumerate() {
@@ -132,32 +129,23 @@ impl Layout {
         if start.is_empty() {
             return Err("the start is empty; give a board".into());
         }
-        let size = read_size(width, height)?.or(self.defaults.size);
-        let goal = Some(goal).filter(|goal| !goal.is_empty()).or(self.defaults.goal.as_deref());
-        let explain = |field, cell, error: notation::NotationError| {
+        let size = self.defaults.size_for(width, height)?;
+        let goal = if goal.is_empty() { self.defaults.goal.as_deref().unwrap_or_default() } else { goal };
+        let puzzle = notation::read_pair(start, size, goal).map_err(|error| {
+            let (field, cell) = if error.is_in_start() { ("start", start) } else { ("goal", goal) };
             spreadsheet::explain_damage(field, cell).unwrap_or_else(|| error.to_string())
-        };
-        let start =
-            notation::read_start(start, size, goal).map_err(|error| explain("start", start, error))?;
-        let puzzle = match goal {
-            None => Puzzle::with_goal(start, Goal::Standard),
-            Some(goal) => {
-                let goal =
-                    notation::read_goal(goal, start.shape()).map_err(|error| explain("goal", goal, error))?;
-                Puzzle::new(start, goal).map_err(|error| error.to_string())?
-            }
-        };
+        })?;
         Ok(self.defaults.settings.query(puzzle))
     }
 
     /// Whether `line` can be neither a title nor a header, so that the file has none.
     pub(super) fn is_plainly_a_row(&self, line: &[u8]) -> bool {
-        let text = fields::decode(line);
+        let text = decode(line);
         json::is_object(line) || (!has_prose(&text) && self.read_line(&text).is_ok())
     }
 
     /// The header that `record` is, below this table's own, and whether it has the same columns.
-    pub(super) fn later_header(&self, record: &Record<'_>) -> Option<(Header, bool)> {
+    pub(super) fn later_header(&self, record: &Record<'_>) -> Option<(TableHeader, bool)> {
         let (own, text) = (self.header.as_ref()?, record.text?);
         let begins_start =
             |at: usize| text.get(at..at + 5).is_some_and(|word| word.eq_ignore_ascii_case(b"start"));
@@ -168,7 +156,7 @@ impl Layout {
         if start.matches(char::is_numeric).count() > 1 {
             return None;
         }
-        let header = Header::read(text)?;
+        let header = TableHeader::read(text)?;
         let is_same = own.has_columns_of(&header);
         Some((header, is_same))
     }
@@ -184,7 +172,7 @@ impl Layout {
         {
             return false;
         }
-        let line = fields::decode(text);
+        let line = decode(text);
         let line = fields::trim(&line);
         if !line.contains(char::is_alphanumeric) {
             let is_empty = fields::trim(&line.replace([',', ';', '|', '"', '\x1a'], "")).is_empty();
@@ -214,23 +202,8 @@ impl Layout {
                 && !is_sentence
                 && cells.nth(self.start_index.saturating_sub(1)).is_some()
         });
-        has_id || notation::spreadsheet_error(fields::trim(&fields::decode(text))).is_some()
+        has_id || notation::spreadsheet_error(fields::trim(&decode(text))).is_some()
     }
-}
-
-/// The size in a row's `width` and `height`, if it gives one.
-pub(super) fn read_size(width: &str, height: &str) -> Result<Option<Shape>, String> {
-    if width.is_empty() && height.is_empty() {
-        return Ok(None);
-    }
-    let side = |name, cell: &str| match cell.parse().ok().or_else(|| spreadsheet::whole_number(cell)) {
-        Some(side) => Ok(side),
-        None if cell.is_empty() => {
-            Err(format!("the {name} is empty; give both width and height, or neither"))
-        }
-        None => Err(format!("the {name} `{cell:.20}` is not a whole number; give 1 to {}", Shape::MAX_SIDE)),
-    };
-    Shape::new(side("width", width)?, side("height", height)?).map(Some).map_err(|error| error.to_string())
 }
 
 /// Whether `text` has a word that is neither a cell nor a goal's name.

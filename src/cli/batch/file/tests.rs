@@ -27,8 +27,8 @@ fn read_in_steps(bytes: &[u8], step: usize) -> Vec<String> {
     let mut rows = Vec::new();
     while let Some(block) = reader.next_block().unwrap() {
         assert_eq!(block.indices().start, rows.len() as u64);
-        rows.extend(block.indices().map(|index| reader.layout().row(&block, index)).map(
-            |Row { line, id, query }| match query {
+        rows.extend(block.indices().map(|index| reader.format().row(&block, index)).map(
+            |BatchRow { line, id, query }| match query {
                 Ok(query) => format!("{line} {id} {}>{}", query.puzzle.start(), query.puzzle.goal()),
                 Err(fault) => format!("{line} {id}: {fault}"),
             },

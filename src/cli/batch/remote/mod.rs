@@ -1,8 +1,8 @@
 //! Solves a batch on a server: over several connections, so that a balancer can use every replica, and
 //! sending again whatever a lost stream left unanswered.
 
-mod lane;
 mod queue;
+mod stream;
 
 use std::num::NonZeroUsize;
 use std::sync::Arc;
@@ -12,21 +12,22 @@ use prost::Message;
 use tokio::runtime::Runtime;
 use tokio::task::JoinSet;
 
-use super::file::{Block, Layout, Row};
+use super::file::{BatchRow, Block, RowFormat};
 use super::lines::{Label, Lines};
-use super::sheet::Sheet;
-use crate::cli::client::{Server, request};
+use super::reorder::ReorderBuffer;
+use crate::cli::client::RemoteServer;
 use crate::cli::exit::bad_input;
-use crate::cli::flags::{Settings, parse_duration};
-use crate::grpc::convert::Query;
+use crate::cli::flags::parse_duration;
+use crate::grpc::convert::{Unary, read_duration};
 use crate::grpc::proto::{GetServerInfoRequest, GetServerInfoResponse, SolveBatchRequest, SolveRequest};
-use lane::{Lane, Window};
-use queue::{Job, Queue};
+use crate::request::{Query, Settings};
+use queue::{PendingRow, Queue};
+use stream::{SendWindow, StreamTask};
 
 /// The most boards that one stream has unanswered.
 const WIDEST_WINDOW: usize = 256;
 /// How long the streams get to end in good order, once every board is answered.
-const FAREWELL: Duration = Duration::from_secs(1);
+const CLOSING_TIME: Duration = Duration::from_secs(1);
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Using a server")]
@@ -44,16 +45,17 @@ pub(super) struct StreamFlags {
 /// A server that has answered once, so that a wrong address or token is told before any row is written.
 pub(super) struct Connection {
     runtime: Runtime,
-    server: Server,
+    server: RemoteServer,
     info: GetServerInfoResponse,
 }
 
 impl Connection {
-    pub fn open(server: Server, settings: &Settings) -> anyhow::Result<Self> {
+    pub fn open(server: RemoteServer, settings: &Settings) -> anyhow::Result<Self> {
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
         let info = runtime.block_on(async { server.client().get_server_info(GetServerInfoRequest {}).await });
         let info = info.map_err(|status| server.explain(&status))?.into_inner();
-        if let Some((limit, most)) = settings.options.time_limit.zip(request::max_time_limit(&info))
+        if let Some((limit, most)) =
+            settings.options.time_limit.zip(info.max_time_limit.and_then(read_duration))
             && limit > most
             && limit != Duration::MAX
         {
@@ -70,44 +72,44 @@ impl Connection {
         self,
         flags: &StreamFlags,
         at_once: Option<NonZeroUsize>,
-        layout: Layout,
-        sheet: Arc<Sheet>,
+        format: RowFormat,
+        reorder: Arc<ReorderBuffer>,
     ) -> Streams {
         let Self { runtime, server, info } = self;
         let streams = usize::from(flags.streams).min(at_once.map_or(usize::MAX, NonZeroUsize::get));
         let replica_threads = usize::try_from(info.threads).unwrap_or(1).max(1);
-        let shared = Arc::new(Shared {
+        let shared = Arc::new(RemoteBatch {
             server,
             info,
-            layout,
-            sheet,
+            format,
+            reorder,
             queue: Queue::default(),
             retry_for: flags.retry_for,
         });
-        let mut lanes = JoinSet::new();
-        for lane in 0..streams {
-            let window = match at_once.map(|boards| (boards.get() - lane).div_ceil(streams)) {
-                Some(share) => Window::between(share.min(replica_threads), share.min(WIDEST_WINDOW)),
-                None => Window::between(replica_threads, WIDEST_WINDOW),
+        let mut tasks = JoinSet::new();
+        for stream in 0..streams {
+            let window = match at_once.map(|boards| (boards.get() - stream).div_ceil(streams)) {
+                Some(share) => SendWindow::between(share.min(replica_threads), share.min(WIDEST_WINDOW)),
+                None => SendWindow::between(replica_threads, WIDEST_WINDOW),
             };
-            lanes.spawn_on(Lane::new(Arc::clone(&shared), window).run(), runtime.handle());
+            tasks.spawn_on(StreamTask::new(Arc::clone(&shared), window).run(), runtime.handle());
         }
-        Streams { shared, lanes, runtime }
+        Streams { shared, tasks, runtime }
     }
 }
 
-struct Shared {
-    server: Server,
+struct RemoteBatch {
+    server: RemoteServer,
     info: GetServerInfoResponse,
-    layout: Layout,
-    sheet: Arc<Sheet>,
+    format: RowFormat,
+    reorder: Arc<ReorderBuffer>,
     queue: Queue,
     retry_for: Duration,
 }
 
 pub(super) struct Streams {
-    shared: Arc<Shared>,
-    lanes: JoinSet<()>,
+    shared: Arc<RemoteBatch>,
+    tasks: JoinSet<()>,
     runtime: Runtime,
 }
 
@@ -116,26 +118,37 @@ impl Streams {
     pub fn sender(&self) -> impl Fn(Block) + Send + use<> {
         let shared = Arc::clone(&self.shared);
         move |block| {
-            shared.queue.extend(Vec::from_iter(block.indices().filter_map(|index| shared.job(&block, index))))
+            shared
+                .queue
+                .extend(Vec::from_iter(block.indices().filter_map(|index| shared.pending_row(&block, index))))
         }
     }
 
     pub fn close(self) {
         self.shared.queue.close();
-        drop(self.runtime.block_on(async { tokio::time::timeout(FAREWELL, self.lanes.join_all()).await }));
+        drop(
+            self.runtime.block_on(async { tokio::time::timeout(CLOSING_TIME, self.tasks.join_all()).await }),
+        );
     }
 }
 
-impl Shared {
-    /// The job for a row, unless it is answered here. Rows are read here so that errors read as they do locally.
-    fn job(&self, block: &Block, index: u64) -> Option<Job> {
-        let Row { line, id, query } = self.layout.row(block, index);
-        match query.and_then(|query| self.request(&query)) {
-            Ok(request) => Some(Job { index, line, id: id.into_owned(), request, first_refused: None }),
+impl RemoteBatch {
+    /// Reads a row, and answers a bad one at once, so that its error is worded as it is without a server.
+    fn pending_row(&self, block: &Block, index: u64) -> Option<PendingRow> {
+        let BatchRow { line, id, query } = self.format.row(block, index);
+        match query.and_then(|query| Ok((self.request(&query)?, query.settings.convention))) {
+            Ok((request, convention)) => Some(PendingRow {
+                index,
+                line,
+                id: id.into_owned(),
+                request,
+                convention,
+                first_refused: None,
+            }),
             Err(fault) => {
                 let mut lines = Lines::starting_at(index);
                 lines.push_bad_row(Label { line, id: &id }, &fault);
-                self.sheet.write(lines);
+                self.reorder.write(lines);
                 None
             }
         }
@@ -143,7 +156,7 @@ impl Shared {
 
     fn request(&self, query: &Query) -> Result<SolveBatchRequest, String> {
         let SolveRequest { start, goal, options } =
-            request::for_query(query, request::max_time_limit(&self.info));
+            query.write_request(self.info.max_time_limit.and_then(read_duration));
         let request = SolveBatchRequest { start, goal, options, id: String::new() };
         // The server would end the whole stream, and again each time that the board was sent.
         match usize::try_from(self.info.max_message_size) {

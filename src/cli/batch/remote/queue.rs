@@ -2,27 +2,29 @@
 
 use std::collections::BTreeMap;
 use std::pin::pin;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use tokio::sync::Notify;
 
 use crate::cli::batch::lines::{Label, Lines};
 use crate::grpc::proto::SolveBatchRequest;
+use crate::puzzle::Convention;
 
 /// One board to send.
 #[derive(Debug)]
-pub(super) struct Job {
+pub(super) struct PendingRow {
     pub index: u64,
     pub line: u64,
     pub id: String,
     pub request: SolveBatchRequest,
+    pub convention: Convention,
     /// When a server first said that it was too busy for this board.
     pub first_refused: Option<Instant>,
 }
 
-impl Job {
-    /// The job's line of the sheet, as `push` writes it.
+impl PendingRow {
+    /// The row's line of output, as `push` writes it.
     pub fn answer(&self, push: impl FnOnce(&mut Lines, Label<'_>)) -> Lines {
         let mut lines = Lines::starting_at(self.index);
         push(&mut lines, Label { line: self.line, id: &self.id });
@@ -39,34 +41,30 @@ pub(super) struct Queue {
 #[derive(Default)]
 struct State {
     /// By index, so that a board that is sent again goes first and frees the lines that wait for it.
-    jobs: BTreeMap<u64, Job>,
+    rows: BTreeMap<u64, PendingRow>,
     is_closed: bool,
     /// The first loss of a stream since any stream's last answer.
     outage_began: Option<Instant>,
 }
 
 impl Queue {
-    fn lock(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    pub fn extend(&self, jobs: impl IntoIterator<Item = Job>) {
-        self.lock().jobs.extend(jobs.into_iter().map(|job| (job.index, job)));
+    pub fn extend(&self, rows: impl IntoIterator<Item = PendingRow>) {
+        self.state.lock().rows.extend(rows.into_iter().map(|row| (row.index, row)));
         self.changed.notify_waiters();
     }
 
-    pub fn try_take(&self) -> Option<Job> {
-        self.lock().jobs.pop_first().map(|(_, job)| job)
+    pub fn try_take(&self) -> Option<PendingRow> {
+        self.state.lock().rows.pop_first().map(|(_, row)| row)
     }
 
-    /// The next job, or `None` once the queue is closed. Cancelling this loses no job.
-    pub async fn take(&self) -> Option<Job> {
+    /// The next row, or `None` once the queue is closed. Cancelling this loses no row.
+    pub async fn take(&self) -> Option<PendingRow> {
         loop {
             let changed = pin!(self.changed.notified());
-            if let Some(job) = self.try_take() {
-                return Some(job);
+            if let Some(row) = self.try_take() {
+                return Some(row);
             }
-            if self.lock().is_closed {
+            if self.state.lock().is_closed {
                 return None;
             }
             changed.await;
@@ -74,16 +72,16 @@ impl Queue {
     }
 
     pub fn close(&self) {
-        self.lock().is_closed = true;
+        self.state.lock().is_closed = true;
         self.changed.notify_waiters();
     }
 
     pub fn note_answer(&self) {
-        self.lock().outage_began = None;
+        self.state.lock().outage_began = None;
     }
 
     /// Notes the loss of a stream, and returns how long the outage has lasted.
     pub fn note_loss(&self) -> Duration {
-        self.lock().outage_began.get_or_insert_with(Instant::now).elapsed()
+        self.state.lock().outage_began.get_or_insert_with(Instant::now).elapsed()
     }
 }

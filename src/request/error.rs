@@ -23,8 +23,12 @@ impl FieldError {
         Self { field: field.into(), description }
     }
 
+    pub(super) fn out_of_range(field: &str, value: i32, most: usize) -> Self {
+        Self::new(field, format!("{value} is out of range; use 1 to {most}"))
+    }
+
     /// The same fault, seen from the message that holds this one as `parent`.
-    pub(super) fn within(self, parent: &str) -> Self {
+    pub fn within(self, parent: &str) -> Self {
         Self { field: format!("{parent}.{}", self.field), ..self }
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use console::{Term, style};
 
-use super::path::{Path, Step};
+use super::path::{Path, PathStep};
 use crate::cli::exit::bad_input;
 use crate::cli::output::Output;
 use crate::cli::progress;
@@ -16,28 +16,31 @@ const LONGEST_DELAY: Duration = Duration::from_millis(250);
 const LONGEST_SHOW: Duration = Duration::from_secs(30);
 
 /// Where the frames go.
-pub(super) struct Stage {
+pub(super) struct Screen {
     shape: Shape,
     cell_width: usize,
     is_live: bool,
 }
 
-impl Stage {
-    /// Refuses a board that the terminal cannot hold, so call this before the search.
-    pub fn for_shape(shape: Shape) -> anyhow::Result<Self> {
-        let terminal = Term::stdout();
-        let is_live = progress::is_live(&terminal);
-        let stage = Self { shape, cell_width: (shape.cells() - 1).ilog10() as usize + 2, is_live };
+impl Screen {
+    pub fn new(shape: Shape) -> Self {
+        let is_live = progress::is_live(&Term::stdout());
+        Self { shape, cell_width: (shape.cells() - 1).ilog10() as usize + 2, is_live }
+    }
+
+    /// Refuses a board that the terminal cannot hold.
+    pub fn check_room(&self) -> anyhow::Result<()> {
         // The cursor rests on the line below the frame.
-        let (columns, rows) = (shape.width() * stage.cell_width + 3, stage.frame_height() + 1);
-        match terminal.size_checked().filter(|_| is_live) {
+        let (columns, rows) = (self.shape.width() * self.cell_width + 3, self.frame_height() + 1);
+        match Term::stdout().size_checked().filter(|_| self.is_live) {
             Some((height, width)) if rows > height.into() || columns > width.into() => {
                 Err(bad_input(format!(
-                    "--animate needs a terminal of {columns} columns and {rows} rows for a {shape} board; \
-                 enlarge it, or use --path"
+                    "--animate needs a terminal of {columns} columns and {rows} rows for a {} board; \
+                     enlarge it, or use --path",
+                    self.shape
                 )))
             }
-            _ => Ok(stage),
+            _ => Ok(()),
         }
     }
 
@@ -47,7 +50,7 @@ impl Stage {
     }
 
     pub fn play(&self, path: &Path<'_>, delay: Option<Duration>, output: &mut Output) -> anyhow::Result<()> {
-        let total = path.move_count();
+        let total = path.moves.len();
         let delay = delay.unwrap_or(LONGEST_DELAY.min(LONGEST_SHOW.div_f64(total.max(1) as f64)));
         path.for_each_board(|board, step| {
             if self.is_live && step.is_some() {
@@ -57,15 +60,17 @@ impl Stage {
             }
             self.draw(board, step, output)?;
             match step {
-                Some(Step { number, letter, tile }) => write!(output, "{number}/{total} {letter} {tile}")?,
+                Some(PathStep { number, letter, tile }) => {
+                    write!(output, "{number}/{total} {letter} {tile}")?
+                }
                 None => write!(output, "0/{total}")?,
             }
-            // A longer caption may have stood here.
+            // Erases what is left of the last frame's caption.
             writeln!(output, "{}", if self.is_live { "\x1b[K" } else { "" })
         })
     }
 
-    fn draw(&self, board: &Board, step: Option<Step>, output: &mut Output) -> anyhow::Result<()> {
+    fn draw(&self, board: &Board, step: Option<PathStep>, output: &mut Output) -> anyhow::Result<()> {
         let digits = self.cell_width - 1;
         let border = "─".repeat(self.shape.width() * self.cell_width + 1);
         writeln!(output, "┌{border}┐")?;

@@ -1,9 +1,7 @@
 //! What `build.rs` generates from `proto/`: the messages, their proto JSON, the client and the server.
 
-mod duration;
-
-pub(crate) use duration::Duration;
 pub(crate) use generated::*;
+pub(crate) use pbjson_types::Duration;
 
 /// The encoded `FileDescriptorSet` of the service, comments included.
 pub(crate) const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/own/descriptors.bin"));

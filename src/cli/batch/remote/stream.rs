@@ -8,28 +8,28 @@ use tokio::sync::mpsc::{self, UnboundedSender};
 use tokio_stream::wrappers::UnboundedReceiverStream;
 use tonic::{Code, Status};
 
-use super::Shared;
-use super::queue::Job;
-use crate::cli::batch::lines::solving_time;
-use crate::cli::client::Client;
+use super::RemoteBatch;
+use super::queue::PendingRow;
+use crate::cli::client::{Client, UNREADABLE};
+use crate::grpc::convert::read_solution;
 use crate::grpc::proto::solve_batch_response::Answer;
 use crate::grpc::proto::{BatchError, SolveBatchRequest, SolveBatchResponse};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(20);
 const LONGEST_PAUSE: Duration = Duration::from_secs(1);
-/// Long searches answer seldom, so time alone does not show that a server is gone.
+/// A long search is silent too, so a server counts as gone only after this many lost streams.
 const FEWEST_TRIES: u32 = 4;
 
 /// How many boards a stream may have unanswered. Quick boards need many, to hide the round trip. Slow ones
 /// must be few, or they would wait on one replica while another is idle.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Window {
+pub(super) struct SendWindow {
     least: usize,
     most: usize,
     size: usize,
 }
 
-impl Window {
+impl SendWindow {
     /// About how much solving a stream should have in hand.
     const WORK: Duration = Duration::from_millis(50);
 
@@ -43,18 +43,18 @@ impl Window {
     }
 }
 
-pub(super) struct Lane {
-    shared: Arc<Shared>,
-    window: Window,
-    /// The jobs on the open stream, by their place in it.
-    unanswered: HashMap<i64, Job>,
+pub(super) struct StreamTask {
+    shared: Arc<RemoteBatch>,
+    window: SendWindow,
+    /// The rows on the open stream, by their place in it.
+    unanswered: HashMap<i64, PendingRow>,
     sent: i64,
-    /// Streams lost since this lane's last answer.
+    /// Streams lost since this connection's last answer.
     losses: u32,
 }
 
-impl Lane {
-    pub fn new(shared: Arc<Shared>, window: Window) -> Self {
+impl StreamTask {
+    pub fn new(shared: Arc<RemoteBatch>, window: SendWindow) -> Self {
         Self { shared, window, unanswered: HashMap::new(), sent: 0, losses: 0 }
     }
 
@@ -69,17 +69,17 @@ impl Lane {
             }
             self.losses += 1;
             let is_gone = shared.queue.note_loss() >= shared.retry_for && self.losses >= FEWEST_TRIES;
-            if is_gone || !may_pass(status.code()) {
+            if is_gone || !is_worth_retrying(status.code()) {
                 let error = shared.server.explain(&status);
-                return shared.sheet.fail(error.context("the batch is unfinished"));
+                return shared.reorder.fail(error.context("the batch is unfinished"));
             }
-            shared.queue.extend(self.unanswered.drain().map(|(_, job)| job));
+            shared.queue.extend(self.unanswered.drain().map(|(_, row)| row));
             tokio::time::sleep(LONGEST_PAUSE.min(FIRST_PAUSE * (1 << self.losses.min(10)))).await;
         }
     }
 
     /// Runs one stream until it is lost, or the batch is over.
-    async fn stream(&mut self, client: &mut Client, first: Job) -> Result<(), Status> {
+    async fn stream(&mut self, client: &mut Client, first: PendingRow) -> Result<(), Status> {
         let (requests, receiver) = mpsc::unbounded_channel();
         self.sent = 0;
         self.send(&requests, first);
@@ -92,9 +92,9 @@ impl Lane {
                 response = responses.message() => {
                     self.receive(response?.ok_or_else(|| Status::unavailable("the stream ended early"))?)?;
                 }
-                job = self.shared.queue.take(), if self.unanswered.len() < self.window.size => {
-                    let Some(job) = job else { break };
-                    self.send(&requests, job);
+                row = self.shared.queue.take(), if self.unanswered.len() < self.window.size => {
+                    let Some(row) = row else { break };
+                    self.send(&requests, row);
                     self.fill_window(&requests);
                 }
             }
@@ -106,55 +106,62 @@ impl Lane {
 
     fn fill_window(&mut self, requests: &UnboundedSender<SolveBatchRequest>) {
         while self.unanswered.len() < self.window.size
-            && let Some(job) = self.shared.queue.try_take()
+            && let Some(row) = self.shared.queue.try_take()
         {
-            self.send(requests, job);
+            self.send(requests, row);
         }
     }
 
-    fn send(&mut self, requests: &UnboundedSender<SolveBatchRequest>, job: Job) {
+    fn send(&mut self, requests: &UnboundedSender<SolveBatchRequest>, row: PendingRow) {
         // If the stream is gone, its responses will say why.
-        drop(requests.send(job.request.clone()));
-        self.unanswered.insert(self.sent, job);
+        drop(requests.send(row.request.clone()));
+        self.unanswered.insert(self.sent, row);
         self.sent += 1;
     }
 
     fn receive(&mut self, response: SolveBatchResponse) -> Result<(), Status> {
-        let (answer, job) = (response.answer)
+        let (answer, row) = (response.answer)
             .and_then(|answer| Some((answer, self.unanswered.remove(&response.index?)?)))
             .ok_or_else(|| Status::failed_precondition("it sent a response that answers no request"))?;
         match answer {
             Answer::Result(result) => {
                 self.losses = 0;
                 self.shared.queue.note_answer();
-                self.window.adapt(solving_time(&result));
-                self.shared.sheet.write(job.answer(|lines, label| lines.push_response(label, &result)));
+                self.shared.reorder.write(row.answer(|lines, label| {
+                    match read_solution(result, row.convention) {
+                        Some(solution) => {
+                            self.window.adapt(solution.stats().elapsed());
+                            lines.push_solution(label, &solution, row.convention);
+                        }
+                        None => lines.push_failure(label, UNREADABLE),
+                    }
+                }));
             }
-            Answer::Error(error) => self.receive_error(job, &error),
+            Answer::Error(error) => self.receive_error(row, &error),
         }
         Ok(())
     }
 
-    fn receive_error(&self, mut job: Job, BatchError { code, message }: &BatchError) {
-        let refused_for = job.first_refused.get_or_insert_with(Instant::now).elapsed();
+    fn receive_error(&self, mut row: PendingRow, BatchError { code, message }: &BatchError) {
+        let refused_for = row.first_refused.get_or_insert_with(Instant::now).elapsed();
         let lines = match Code::from(*code) {
             Code::Unavailable | Code::ResourceExhausted if refused_for < self.shared.retry_for => {
                 let shared = Arc::clone(&self.shared);
                 tokio::spawn(async move {
                     tokio::time::sleep(refused_for.clamp(FIRST_PAUSE, LONGEST_PAUSE)).await;
-                    shared.queue.extend([job]);
+                    shared.queue.extend([row]);
                 });
                 return;
             }
-            Code::InvalidArgument => job.answer(|lines, label| lines.push_bad_row(label, message)),
-            _ => job.answer(|lines, label| lines.push_failure(label, message)),
+            Code::InvalidArgument => row.answer(|lines, label| lines.push_bad_row(label, message)),
+            _ => row.answer(|lines, label| lines.push_failure(label, message)),
         };
-        self.shared.sheet.write(lines);
+        self.shared.reorder.write(lines);
     }
 }
 
 /// Whether another stream may fare better. A broken connection comes under many codes.
-fn may_pass(code: Code) -> bool {
+fn is_worth_retrying(code: Code) -> bool {
     use Code::{FailedPrecondition, InvalidArgument, PermissionDenied, Unauthenticated, Unimplemented};
     !matches!(code, FailedPrecondition | InvalidArgument | PermissionDenied | Unauthenticated | Unimplemented)
 }

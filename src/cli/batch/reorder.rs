@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::io::{self, IsTerminal};
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
+
+use parking_lot::{Condvar, Mutex};
 
 use super::file::Block;
 use super::lines::{HEADER, Lines, Tally};
@@ -15,12 +16,12 @@ const TICK: Duration = Duration::from_millis(50);
 /// More errors than this are only in the `error` column.
 const ERRORS_SHOWN: u64 = 20;
 
-/// The answer sheet, which the reader and the solvers share.
-pub(super) struct Sheet {
+/// The reader admits blocks to it, and the solvers write their lines.
+pub(super) struct ReorderBuffer {
     state: Mutex<State>,
     has_room: Condvar,
     is_over: Condvar,
-    /// How many bytes of input may be unanswered. Others work ahead this far while one board is slow.
+    /// How many bytes of input may be unanswered. While one board is slow, other threads work this far ahead.
     capacity: usize,
 }
 
@@ -48,7 +49,7 @@ pub(super) struct Count {
     pub written: u64,
 }
 
-impl Sheet {
+impl ReorderBuffer {
     pub fn new(capacity: usize) -> anyhow::Result<Self> {
         let mut output = Output::new();
         output.write_bytes(HEADER.as_bytes())?;
@@ -68,15 +69,10 @@ impl Sheet {
         Ok(Self { state: Mutex::new(state), has_room: Condvar::new(), is_over: Condvar::new(), capacity })
     }
 
-    fn lock(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Waits until there is room for `block`, each of whose rows must then be written once.
     pub fn admit(&self, block: &Block) {
-        let is_full = |state: &mut State| state.open_bytes >= self.capacity;
-        let mut state =
-            self.has_room.wait_while(self.lock(), is_full).unwrap_or_else(PoisonError::into_inner);
+        let mut state = self.state.lock();
+        self.has_room.wait_while(&mut state, |state| state.open_bytes >= self.capacity);
         state.count.read = block.indices().end;
         state.open_blocks.push_back((block.indices().end, block.bytes()));
         state.open_bytes += block.bytes();
@@ -87,7 +83,7 @@ impl Sheet {
         if lines.indices.is_empty() {
             return;
         }
-        let mut state = self.lock();
+        let mut state = self.state.lock();
         let bytes_before = state.open_bytes;
         state.count.answered += lines.indices.end - lines.indices.start;
         state.early.insert(lines.indices.start, lines);
@@ -106,23 +102,23 @@ impl Sheet {
 
     /// Says that no more blocks will come. The rows that came are still answered.
     pub fn end_input(&self, end: anyhow::Result<()>) {
-        self.lock().input_end = Some(end);
+        self.state.lock().input_end = Some(end);
         self.is_over.notify_one();
     }
 
     /// Ends the batch now.
     pub fn fail(&self, error: anyhow::Error) {
-        self.lock().failure.get_or_insert(error);
+        self.state.lock().failure.get_or_insert(error);
         self.is_over.notify_one();
     }
 
     /// Waits for the last line, and meanwhile calls `report` many times a second.
     pub fn wait(&self, mut report: impl FnMut(Count)) -> anyhow::Result<(Count, Tally)> {
-        let mut state = self.lock();
+        let mut state = self.state.lock();
         while !state.is_over() {
             state.output.flush()?;
             report(state.count);
-            state = self.is_over.wait_timeout(state, TICK).unwrap_or_else(PoisonError::into_inner).0;
+            self.is_over.wait_for(&mut state, TICK);
         }
         let flushed = state.output.flush();
         state.failure.take().map_or(flushed, Err)?;

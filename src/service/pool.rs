@@ -1,21 +1,22 @@
-//! A number of slots for work, and a bounded line of those who wait for one.
+//! A number of slots for work, and a bounded queue for them.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use tokio::sync::oneshot;
 
-/// Who asks for a slot. The classes share a lane evenly, and each may always run one job, even if that is one
-/// more than the lane has slots. So neither can starve the other, however long its searches take.
+/// Who asks for a slot. The classes share a pool evenly, and each may always run one job, even if that is one
+/// more than the pool has slots. So neither can starve the other, however long its searches take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Class {
     Call,
-    /// A batch bounds its own items, so these take no room in the line.
+    /// A batch bounds its own items, so these take no room in the queue.
     BatchItem,
 }
 
 #[derive(Debug)]
-pub(super) struct Lane {
+pub(super) struct Pool {
     slots: usize,
     max_waiting: usize,
     state: Mutex<State>,
@@ -32,15 +33,15 @@ struct State {
     arrivals: u64,
 }
 
-impl Lane {
+impl Pool {
     pub fn new(slots: usize, max_waiting: usize) -> Arc<Self> {
         Arc::new(Self { slots, max_waiting, state: Mutex::default() })
     }
 
-    /// Joins the line. If that overfills it, its last member is turned away.
+    /// Joins the queue. If that overfills it, the call with the highest rank is turned away.
     pub fn join(self: &Arc<Self>, class: Class, rank: usize) -> Place {
         let (grant, granted) = oneshot::channel();
-        let mut state = self.state();
+        let mut state = self.state.lock();
         state.arrivals += 1;
         let key = (rank, state.arrivals);
         state.waiting[class as usize].insert(key, grant);
@@ -49,15 +50,15 @@ impl Lane {
         if calls.len() > self.max_waiting {
             calls.pop_last();
         }
-        Place { lane: Arc::clone(self), class, key, granted: Some(granted) }
+        Place { pool: Arc::clone(self), class, key, granted: Some(granted) }
     }
 
     pub fn running(&self, class: Class) -> usize {
-        self.state().running[class as usize]
+        self.state.lock().running[class as usize]
     }
 
     pub fn waiting(&self, class: Class) -> usize {
-        self.state().waiting[class as usize].len()
+        self.state.lock().waiting[class as usize].len()
     }
 
     fn fill_slots(&self, state: &mut State) {
@@ -78,16 +79,12 @@ impl Lane {
         state.running[class as usize] -= 1;
         self.fill_slots(state);
     }
-
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
 }
 
-/// A place in the line. Dropping it leaves the line, so work whose caller has gone is skipped.
+/// A place in the queue. Dropping it leaves the queue, so work whose caller has gone is skipped.
 #[derive(Debug)]
 pub(super) struct Place {
-    lane: Arc<Lane>,
+    pool: Arc<Pool>,
     class: Class,
     key: Key,
     /// `None` once the wait has ended.
@@ -95,11 +92,11 @@ pub(super) struct Place {
 }
 
 impl Place {
-    /// Waits for a slot. `None` if the line was full, and on every later call. Cancelling this keeps the place.
-    pub async fn slot(&mut self) -> Option<Slot> {
+    /// Waits for a slot. `None` if the queue was full, and on every later call. Cancelling this keeps the place.
+    pub async fn slot(&mut self) -> Option<Permit> {
         let granted = self.granted.as_mut()?.await.is_ok();
         self.granted = None;
-        granted.then(|| Slot { lane: Arc::clone(&self.lane), class: self.class })
+        granted.then(|| Permit { pool: Arc::clone(&self.pool), class: self.class })
     }
 
     pub fn was_turned_away(&self) -> bool {
@@ -110,24 +107,24 @@ impl Place {
 impl Drop for Place {
     fn drop(&mut self) {
         let Some(mut granted) = self.granted.take() else { return };
-        let mut state = self.lane.state();
+        let mut state = self.pool.state.lock();
         state.waiting[self.class as usize].remove(&self.key);
         if granted.try_recv().is_ok() {
-            self.lane.release(&mut state, self.class);
+            self.pool.release(&mut state, self.class);
         }
     }
 }
 
 /// The right to keep a thread busy, until this is dropped.
 #[derive(Debug)]
-pub(super) struct Slot {
-    lane: Arc<Lane>,
+pub(super) struct Permit {
+    pool: Arc<Pool>,
     class: Class,
 }
 
-impl Drop for Slot {
+impl Drop for Permit {
     fn drop(&mut self) {
-        self.lane.release(&mut self.lane.state(), self.class);
+        self.pool.release(&mut self.pool.state.lock(), self.class);
     }
 }
 
@@ -137,36 +134,36 @@ mod tests {
     use super::*;
 
     #[tokio::test]
-    async fn a_full_line_turns_away_its_highest_rank() {
-        let lane = Lane::new(1, 2);
-        let running = lane.join(Call, 0).slot().await;
-        let [mut hard, mut medium, mut easy] = [30, 20, 10].map(|rank| lane.join(Call, rank));
+    async fn a_full_queue_turns_away_its_highest_rank() {
+        let pool = Pool::new(1, 2);
+        let running = pool.join(Call, 0).slot().await;
+        let [mut hard, mut medium, mut easy] = [30, 20, 10].map(|rank| pool.join(Call, rank));
         assert!(hard.slot().await.is_none());
 
         drop(running);
         let running = easy.slot().await;
-        assert_eq!((lane.running(Call), lane.waiting(Call)), (1, 1));
+        assert_eq!((pool.running(Call), pool.waiting(Call)), (1, 1));
         drop(running);
         assert!(medium.slot().await.is_some());
     }
 
     #[tokio::test]
     async fn one_who_leaves_gives_back_a_slot_that_was_granted_meanwhile() {
-        let lane = Lane::new(1, 2);
-        let [granted, waiting, mut last] = [0; 3].map(|rank| lane.join(Call, rank));
+        let pool = Pool::new(1, 2);
+        let [granted, waiting, mut last] = [0; 3].map(|rank| pool.join(Call, rank));
         drop(waiting);
         drop(granted);
         drop(last.slot().await.unwrap());
-        assert_eq!((lane.running(Call), lane.waiting(Call)), (0, 0));
+        assert_eq!((pool.running(Call), pool.waiting(Call)), (0, 0));
     }
 
     #[test]
     fn calls_and_batches_share_the_slots() {
-        let lane = Lane::new(4, 10);
-        let mut items: Vec<_> = (0..10).map(|_| lane.join(BatchItem, 0)).collect();
-        let _calls = [0; 5].map(|rank| lane.join(Call, rank));
-        assert_eq!((lane.running(Call), lane.running(BatchItem)), (1, 4));
+        let pool = Pool::new(4, 10);
+        let mut items: Vec<_> = (0..10).map(|_| pool.join(BatchItem, 0)).collect();
+        let _calls = [0; 5].map(|rank| pool.join(Call, rank));
+        assert_eq!((pool.running(Call), pool.running(BatchItem)), (1, 4));
         items.drain(..4);
-        assert_eq!((lane.running(Call), lane.running(BatchItem)), (2, 2));
+        assert_eq!((pool.running(Call), pool.running(BatchItem)), (2, 2));
     }
 }

@@ -1,4 +1,4 @@
-//! Where a batch's boards come from, and how much of it has been read.
+//! A file or standard input, and how much of it has been read.
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
@@ -6,19 +6,19 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use crate::cli::exit::bad_input;
+use super::exit::bad_input;
 
 /// A file, or standard input.
 pub(super) struct Source {
     input: Box<dyn Read + Send>,
-    name: String,
-    gauge: Arc<Gauge>,
+    pub name: String,
+    pub gauge: Arc<Gauge>,
 }
 
 /// How much of a [`Source`] has been read.
 #[derive(Default)]
 pub(super) struct Gauge {
-    is_typed: bool,
+    pub is_typed: bool,
     /// The size of a regular file.
     total_bytes: Option<u64>,
     bytes_read: AtomicU64,
@@ -35,14 +35,6 @@ impl Source {
         let total_bytes = file.metadata().ok().filter(|about| about.is_file()).map(|about| about.len());
         Ok(Self { input: Box::new(file), name, gauge: Arc::new(Gauge { total_bytes, ..Gauge::default() }) })
     }
-
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    pub fn gauge(&self) -> Arc<Gauge> {
-        Arc::clone(&self.gauge)
-    }
 }
 
 impl Read for Source {
@@ -54,10 +46,6 @@ impl Read for Source {
 }
 
 impl Gauge {
-    pub fn is_typed(&self) -> bool {
-        self.is_typed
-    }
-
     /// About how many rows there are in all, if the rest are like those that have been read.
     pub fn expected_rows(&self, rows_read: u64) -> Option<f64> {
         let share_read = self.bytes_read.load(Relaxed).max(1) as f64 / self.total_bytes?.max(1) as f64;

@@ -1,0 +1,82 @@
+//! A server, called one request at a time.
+
+use std::time::Duration;
+
+use anyhow::Context;
+use tokio::runtime::Runtime;
+use tonic::{Request, Status};
+
+use super::server::{Link, RemoteServer, client};
+use crate::cli::watch::Watch;
+use crate::grpc::convert::{Unary, read_duration};
+use crate::grpc::proto::{self, solver_service_server::SERVICE_NAME};
+use crate::request::Query;
+use crate::solver::Solution;
+
+pub(in crate::cli) const UNREADABLE: &str = "the server's answer is malformed, or is from a later release";
+
+pub(in crate::cli) struct Remote {
+    server: RemoteServer,
+    link: Link,
+    runtime: Runtime,
+}
+
+impl Remote {
+    pub fn new(server: RemoteServer) -> anyhow::Result<Self> {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let link = runtime.block_on(async { server.link() });
+        Ok(Self { server, link, runtime })
+    }
+
+    pub fn ask<O: Unary>(&self, operation: &O) -> anyhow::Result<O::Answer> {
+        let request = Request::new(self.request(operation)?);
+        let path = format!("/{SERVICE_NAME}/{}", O::METHOD).parse()?;
+        let response = self.wait(async {
+            let mut grpc = tonic::client::Grpc::new(self.link.clone()).max_decoding_message_size(usize::MAX);
+            grpc.ready().await.map_err(|error| Status::from_error(error.into()))?;
+            grpc.unary(request, path, tonic_prost::ProstCodec::default()).await
+        })?;
+        operation.read_response(response.into_inner()).context(UNREADABLE)
+    }
+
+    pub fn solve_watched(&self, query: &Query, watch: &Watch) -> anyhow::Result<Solution> {
+        let proto::SolveRequest { start, goal, options } = self.request(query)?;
+        // Ctrl-C may make any message the last, so each needs its moves.
+        let request = proto::SolveProgressRequest { start, goal, options, omit_moves: false };
+        let explanation = Some("Stopped before the server had an answer.".into());
+        let mut best = Some(Solution::from_server(None, Some(0), explanation, Default::default()));
+        let follow = async {
+            let mut stream = client(self.link.clone()).solve_progress(request).await?.into_inner();
+            while let Some(message) = stream.message().await? {
+                best =
+                    message.best.and_then(|best| query.read_response(best)).inspect(|best| watch.show(best));
+                if message.done {
+                    return Ok(());
+                }
+            }
+            Err(Status::unavailable("the stream ended before its last message"))
+        };
+        self.wait(async {
+            tokio::select! {
+                ended = follow => ended,
+                () = watch.interrupted() => Ok(()),
+            }
+        })?;
+        best.context(UNREADABLE)
+    }
+
+    /// The server is asked for its maximum only if the operation has no time limit.
+    fn request<O: Unary>(&self, operation: &O) -> anyhow::Result<O::Request> {
+        let mut max_time_limit = None;
+        if operation.options().time_limit == Some(Duration::MAX) {
+            let info =
+                self.wait(client(self.link.clone()).get_server_info(proto::GetServerInfoRequest {}))?;
+            max_time_limit = info.into_inner().max_time_limit.and_then(read_duration);
+        }
+        Ok(operation.write_request(max_time_limit))
+    }
+
+    fn wait<T>(&self, call: impl Future<Output = Result<T, Status>>) -> anyhow::Result<T> {
+        self.runtime.block_on(call).map_err(|status| self.server.explain(&status))
+    }
+}

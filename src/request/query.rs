@@ -1,0 +1,49 @@
+//! A puzzle to solve, with which most other questions begin too.
+
+use std::time::Duration;
+
+use super::{FieldError, Operation};
+use crate::puzzle::{Convention, Puzzle};
+use crate::solver::{Algorithm, Options, Solution, Solver};
+
+/// How long to look for a short solution, when a search that was only after a proof is stopped.
+const LAST_LOOK: Duration = Duration::from_millis(100);
+
+/// How to search, and how to write moves.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Settings {
+    pub options: Options,
+    pub convention: Convention,
+}
+
+impl Settings {
+    pub fn query(&self, puzzle: Puzzle) -> Query {
+        Query { puzzle, settings: self.clone() }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Query {
+    pub puzzle: Puzzle,
+    pub settings: Settings,
+}
+
+impl Query {
+    /// The same question, for a caller who has stopped waiting: any solution will do, and soon.
+    pub fn last_look(&self) -> Self {
+        let options = self.options().clone().algorithm(Algorithm::Auto).require_optimal(false);
+        Settings { options: options.time_limit(LAST_LOOK), ..self.settings }.query(self.puzzle.clone())
+    }
+}
+
+impl Operation for Query {
+    type Answer = Solution;
+
+    fn options(&self) -> &Options {
+        &self.settings.options
+    }
+
+    fn run(&self, solver: &Solver, options: &Options) -> Result<Solution, FieldError> {
+        Ok(solver.solve(&self.puzzle, options))
+    }
+}

@@ -1,0 +1,53 @@
+//! Random boards to make.
+
+use std::time::Duration;
+
+use super::{FieldError, Operation};
+use crate::puzzle::Board;
+use crate::solver::{Options, ScrambleError, ScrambleOptions, Scrambles, Solver};
+
+#[derive(Debug)]
+pub(crate) struct ScrambleQuery {
+    pub goal: Board,
+    pub options: ScrambleOptions,
+}
+
+impl ScrambleQuery {
+    /// A `count` of 0 is one board.
+    pub fn new(
+        goal: Board,
+        count: i32,
+        distance: Option<i32>,
+        seed: Option<i64>,
+        time_limit: Option<Duration>,
+    ) -> Result<Self, FieldError> {
+        let natural = |field, value: i32| {
+            usize::try_from(value)
+                .map_err(|_| FieldError::new(field, format!("{value} is negative; give 0 or more")))
+        };
+        let options = ScrambleOptions {
+            // Every seed is as good as another, so a negative one just names other bits.
+            seed: seed.map(i64::cast_unsigned),
+            distance: distance.map(|distance| natural("distance", distance)).transpose()?,
+            count: natural("count", count)?.max(1),
+            search: Options { time_limit, ..Options::new() },
+        };
+        Ok(Self { goal, options })
+    }
+}
+
+impl Operation for ScrambleQuery {
+    type Answer = Scrambles;
+
+    fn options(&self) -> &Options {
+        &self.options.search
+    }
+
+    fn run(&self, solver: &Solver, options: &Options) -> Result<Scrambles, FieldError> {
+        let options = ScrambleOptions { search: options.clone(), ..self.options };
+        solver.scramble(&self.goal, &options).map_err(|error| match error {
+            ScrambleError::Count { .. } => FieldError::new("count", error),
+            ScrambleError::Distance { .. } => FieldError::new("distance", error),
+        })
+    }
+}
