@@ -17,7 +17,7 @@ use crate::grpc::server::{Config, Server, TlsFiles};
 use crate::grpc::web::Origin;
 use crate::notation;
 use crate::puzzle::{Board, Shape};
-use crate::service::{ByteSize, Limits, Service, Tokens, default_max_memory, logging};
+use crate::service::{Limits, Service, Tokens, byte_size, default_max_memory, logging};
 use crate::solver::Solver;
 use crate::table::{TableId, Tier};
 
@@ -45,7 +45,7 @@ pub(super) struct Args {
     /// The memory for searches, small tables and unread streams together [default: 2GiB, or half the
     /// container's limit if that is less]
     #[arg(long, env = "TILEPATH_MAX_MEMORY", value_name = "BYTES", value_parser = memory)]
-    max_memory: Option<ByteSize>,
+    max_memory: Option<usize>,
 
     /// The folder of table files [default: the user's cache folder]
     #[arg(long, env = "TILEPATH_TABLE_DIR", value_name = "DIR", value_hint = ValueHint::DirPath)]
@@ -129,7 +129,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Exit> {
     let _log = logging::start(args.observability.log_format, args.observability.log_level)?;
 
     crate::sys::return_freed_memory();
-    let ByteSize(max_memory) = args.max_memory.unwrap_or_else(default_max_memory);
+    let max_memory = args.max_memory.unwrap_or_else(default_max_memory);
     let solver = SolverFlags { threads: args.threads, table_dir: args.table_dir }.builder();
     let service = Service::new(solver.max_memory(max_memory).long_lived().build(), args.limits);
     let runtime = tokio::runtime::Builder::new_multi_thread()
@@ -278,7 +278,6 @@ fn threads(text: &str) -> Result<NonZeroUsize, &'static str> {
     text.trim().parse().ok().filter(|threads: &NonZeroUsize| threads.get() <= 1024).ok_or("use 1 to 1024")
 }
 
-fn memory(text: &str) -> Result<ByteSize, String> {
-    let size: ByteSize = text.parse()?;
-    if size.0 >= 16 << 20 { Ok(size) } else { Err("the least is 16MiB".into()) }
+fn memory(text: &str) -> Result<usize, String> {
+    Some(byte_size(text)?).filter(|&size| size >= 16 << 20).ok_or("the least is 16MiB".into())
 }

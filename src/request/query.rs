@@ -47,3 +47,34 @@ impl Operation for Query {
         Ok(solver.solve(&self.puzzle, options))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::solver::Outcome;
+
+    #[test]
+    fn a_last_look_keeps_the_callers_settings_and_the_stopped_searchs_bound() {
+        let options = Options::new().algorithm(Algorithm::Bfs).require_optimal(true);
+        let query =
+            Settings { options, convention: Convention::Tile }.query("1230".parse().unwrap()).last_look();
+        assert!(query.options().accepts_feasible() && query.settings.convention == Convention::Tile);
+        assert_eq!(query.options().time_limit, Some(LAST_LOOK));
+
+        let answer = |moves: Option<&str>, bound| {
+            Solution::from_server(
+                moves.map(|moves| moves.parse().unwrap()),
+                Some(bound),
+                None,
+                Default::default(),
+            )
+        };
+        for (proven, bound, outcome) in
+            [(1, 3, Outcome::Feasible), (5, 5, Outcome::Feasible), (7, 7, Outcome::Optimal)]
+        {
+            let best = answer(Some("R7"), 3).in_place_of(&answer(None, proven));
+            assert_eq!((best.lower_bound(), best.outcome()), (Some(bound), outcome));
+            assert_eq!(best.explanation().is_some(), outcome == Outcome::Feasible);
+        }
+    }
+}

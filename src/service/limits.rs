@@ -1,9 +1,8 @@
 //! The limits that an operator sets.
 
-use std::fmt;
-use std::str::FromStr;
 use std::time::Duration;
 
+use bytesize::ByteSize;
 use clap::value_parser;
 
 #[derive(Clone, Debug, clap::Args)]
@@ -22,7 +21,7 @@ pub(crate) struct Limits {
     /// The largest request message
     #[arg(long, env = "TILEPATH_MAX_MESSAGE_SIZE", value_name = "BYTES", default_value = "16MiB")]
     #[arg(value_parser = message_size)]
-    pub max_message_size: ByteSize,
+    pub max_message_size: usize,
 
     /// How many calls one connection may have open
     #[arg(long, env = "TILEPATH_MAX_STREAMS", value_name = "N", default_value_t = 1024)]
@@ -50,10 +49,10 @@ pub(crate) struct Limits {
 }
 
 /// 2 GiB, or half of a container's limit if that is less: the other half is for large tables and sockets.
-pub(crate) fn default_max_memory() -> ByteSize {
+pub(crate) fn default_max_memory() -> usize {
     let limit_files = ["/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"];
     let limit = |file| std::fs::read_to_string(file).ok()?.trim().parse::<usize>().ok();
-    ByteSize(limit_files.into_iter().filter_map(limit).map(|bytes| bytes / 2).fold(2 << 30, usize::min))
+    limit_files.into_iter().filter_map(limit).map(|bytes| bytes / 2).fold(2 << 30, usize::min)
 }
 
 /// At most a year, so that adding it to the clock cannot overflow.
@@ -69,32 +68,16 @@ fn positive_time(text: &str) -> Result<Duration, String> {
     Some(time(text)?).filter(|time| !time.is_zero()).ok_or_else(|| "it must be above zero".into())
 }
 
-fn message_size(text: &str) -> Result<ByteSize, String> {
-    let size: ByteSize = text.parse()?;
-    if (1 << 10..=1 << 30).contains(&size.0) { Ok(size) } else { Err("use 1KiB to 1GiB".into()) }
+fn message_size(text: &str) -> Result<usize, String> {
+    Some(byte_size(text)?).filter(|size| (1 << 10..=1 << 30).contains(size)).ok_or("use 1KiB to 1GiB".into())
 }
 
-/// A number of bytes, written as `4096`, `500MB`, `512Mi` or `1.5GiB`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct ByteSize(pub usize);
-
-impl FromStr for ByteSize {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let bytes = parse_size::parse_size(text.trim()).ok().and_then(|bytes| bytes.try_into().ok());
-        bytes.map(Self).ok_or_else(|| "give a size such as 4096, 500MB or 2GiB".into())
-    }
-}
-
-impl fmt::Display for ByteSize {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let units = [(30, "GiB"), (20, "MiB"), (10, "KiB")];
-        match units.into_iter().find(|(shift, _)| self.0 > 0 && self.0.trailing_zeros() >= *shift) {
-            Some((shift, unit)) => write!(f, "{} {unit}", self.0 >> shift),
-            None => write!(f, "{} bytes", self.0),
-        }
-    }
+/// Reads `4096`, `500MB`, `512Mi` or `1.5GiB`.
+pub(crate) fn byte_size(text: &str) -> Result<usize, String> {
+    // The parser takes no sign, and no fraction without a unit. It reads a size that overflows as the largest.
+    let size = format!("{}B", text.trim().trim_start_matches('+').trim_end_matches(['b', 'B'])).parse();
+    let bytes = size.ok().and_then(|ByteSize(bytes)| bytes.try_into().ok());
+    bytes.filter(|&bytes| bytes < usize::MAX).ok_or_else(|| "give a size such as 4096, 500MB or 2GiB".into())
 }
 
 #[cfg(test)]
@@ -103,13 +86,17 @@ mod tests {
 
     #[test]
     fn sizes_are_read_as_operators_write_them() {
-        for (text, bytes) in
-            [("4096", 4096), ("500MB", 500_000_000), ("512Mi", 512 << 20), ("1.5 GiB", 3 << 29), ("2k", 2000)]
-        {
-            assert_eq!(text.parse(), Ok(ByteSize(bytes)), "{text}");
+        for (text, bytes) in [
+            ("+4096.0", 4096),
+            ("500MB", 500_000_000),
+            ("512Mi", 512 << 20),
+            ("1.5 GiB", 3 << 29),
+            (".5k", 500),
+        ] {
+            assert_eq!(byte_size(text), Ok(bytes), "{text}");
         }
-        for text in ["", "MB", "-1", "1XB", "inf", "NaN", "99999999999TB"] {
-            assert!(text.parse::<ByteSize>().is_err(), "{text}");
+        for text in ["", "MB", "-1", "1XB", "inf", "NaN", "1e3", "99999999999TB"] {
+            assert!(byte_size(text).is_err(), "{text}");
         }
     }
 }

@@ -12,7 +12,7 @@ mod tokens;
 
 use std::sync::Arc;
 
-pub(crate) use limits::{ByteSize, Limits, default_max_memory};
+pub(crate) use limits::{Limits, byte_size, default_max_memory};
 pub(crate) use metrics::{CallLabels, Metrics};
 pub(crate) use phase::{Lifecycle, Phase};
 pub(crate) use pool::Class;

@@ -2,8 +2,6 @@ use std::time::Duration;
 
 use humantime::format_duration;
 
-use super::ByteSize;
-
 /// Why the server did not answer a valid call. A message names the flag that sets the limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Refusal {
@@ -16,7 +14,7 @@ pub(crate) enum Refusal {
     )]
     NoMemory,
     #[error("the request has {size} bytes, and the most is {limit} (--max-message-size); send less")]
-    MessageTooLarge { size: usize, limit: ByteSize },
+    MessageTooLarge { size: usize, limit: usize },
     #[error("this connection has {0} calls open already (--max-streams); let some finish first")]
     TooManyStreams(u32),
     #[error("the server has {0} connections open already (--max-connections); try again shortly")]

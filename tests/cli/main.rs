@@ -5,6 +5,7 @@ pub mod common;
 
 mod batch;
 mod canned;
+mod encodings;
 mod games;
 mod manual;
 mod replicas;

@@ -33,7 +33,7 @@ impl RequestBody {
         let size = self.framing.advance(data);
         let service = &self.call.service;
         let limit = service.limits.max_message_size;
-        if size > limit.0 {
+        if size > limit {
             return Err(Refusal::MessageTooLarge { size, limit });
         }
         // A message is in memory twice: as bytes, and decoded.

@@ -69,7 +69,7 @@ mod tests {
 
     #[test]
     fn every_method_of_the_proto_is_known() {
-        let files = pbjson_types::FileDescriptorSet::decode(DESCRIPTORS).unwrap().file;
+        let files = prost_types::FileDescriptorSet::decode(DESCRIPTORS).unwrap().file;
         let methods = &files.iter().find_map(|file| file.service.first()).unwrap().method;
         for method in methods {
             let rpc = Rpc::of_path(&format!("/tilepath.v1.SolverService/{}", method.name()));

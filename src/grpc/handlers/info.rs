@@ -25,7 +25,7 @@ pub(super) async fn get_server_info(
         tables: tables.collect(),
         max_memory: solver.resources().memory.capacity().try_into().unwrap_or(i64::MAX),
         max_queue: limits.max_queue as i32,
-        max_message_size: write_count(limits.max_message_size.0),
+        max_message_size: write_count(limits.max_message_size),
         max_streams: limits.max_streams as i32,
         max_connections: limits.max_connections as i32,
         idle_timeout: Some(limits.idle_timeout.into()),

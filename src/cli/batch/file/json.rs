@@ -3,7 +3,6 @@
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::defaults::Defaults;
@@ -64,11 +63,13 @@ fn read_query(mut fields: Map<String, Value>, defaults: &Defaults) -> Result<Que
     Ok(Query { puzzle, settings: settings.map_err(|error| error.to_string())? })
 }
 
-fn read_options(options: Value) -> Result<proto::SolveOptions, String> {
-    // The parser's own error for "250ms" does not say what is wanted.
-    let limit = options.get("timeLimit").or(options.get("time_limit")).filter(|limit| limit.is_string());
-    if limit.is_some_and(|limit| proto::Duration::deserialize(limit).is_err()) {
-        return Err("options: a duration is written in seconds, such as \"0.25s\"".into());
+fn read_options(mut options: Value) -> Result<proto::SolveOptions, String> {
+    // prost's parser also takes more than nine decimals, as a script that prints a float gives.
+    for key in ["timeLimit", "time_limit"] {
+        if let Some(Value::String(limit)) = options.get_mut(key) {
+            let fault = "options: a duration is written in seconds, such as \"0.25s\"";
+            *limit = limit.parse::<prost_types::Duration>().map_err(|_| fault)?.to_string();
+        }
     }
     message("options", options)
 }

@@ -185,7 +185,7 @@ fn one_board_a_line_loses_no_bad_line() {
 
 #[test]
 fn json_lines_are_requests_or_bare_boards() {
-    let file = r#"{"id":"a","start":{"text":"123.46758"},"goal":{"text":"snail"},"options":{"timeLimit":"1s"}}
+    let file = r#"{"id":"a","start":{"text":"123.46758"},"goal":{"text":"snail"},"options":{"timeLimit":"0.30000000000000004s"}}
         {"ID":7,"start":{"tiles":[4.0,"1",2,5,0,3],"width":3.0},"goal":null,"optimal":5}
         {"start":"412503","width":2,"height":3}
         {"start":[[1,2],[0,3]],"goal":"blank-first"}
@@ -193,6 +193,7 @@ fn json_lines_are_requests_or_bare_boards() {
         {"id":"c"}
         // exported today
         {"start":{"tiles":[1,2,3,null]}}
+        {"start":"1230","options":{"timeLimit":"250ms"}}
         {"id":"d","start":"#;
     check(
         file,
@@ -204,7 +205,8 @@ fn json_lines_are_requests_or_bare_boards() {
             "5 b: start: unknown field `txt`",
             "6 c: start: there is no board",
             "8 : start.tiles: null is not a whole number",
-            "9 : this is not JSON",
+            "9 : options: a duration is written in seconds",
+            "10 : this is not JSON",
         ],
     );
 }
