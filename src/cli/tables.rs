@@ -20,6 +20,7 @@ const EXAMPLES: &str = "\
 Examples:
   tilepath tables build 4x4                 for every goal with its blank in a corner
   tilepath tables build 4x4 --goal snail
+  tilepath tables build 5x5 --tier huge     for every goal, and the fastest proofs
   tilepath tables list";
 
 #[derive(Debug, clap::Args)]
@@ -38,13 +39,22 @@ enum Action {
         /// A goal name or board; only its blank's cell matters [default: standard]
         #[arg(long, allow_hyphen_values = true)]
         goal: Option<String>,
+        /// `huge` adds up to 4 GB of tables that serve every goal, in up to five minutes
+        #[arg(long, ignore_case = true, default_value = "large")]
+        tier: TierName,
     },
     /// List the table files
     List(SolverFlags),
     /// Check every byte of a size's table files
     Verify(SizeArgs),
-    /// Delete a size's table files, small and large, for every goal
+    /// Delete a size's table files, of every tier and goal
     Remove(SizeArgs),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+enum TierName {
+    Large,
+    Huge,
 }
 
 #[derive(Debug, clap::Args)]
@@ -65,7 +75,7 @@ impl SizeArgs {
 pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
     let mut out = Output::new();
     let exit = match &args.action {
-        Action::Build { target, goal } => build(target, goal.as_deref(), &mut out),
+        Action::Build { target, goal, tier } => build(target, goal.as_deref(), *tier, &mut out),
         Action::List(solver) => list(&folder(solver)?, &mut out),
         Action::Verify(target) => verify(target, &mut out),
         Action::Remove(target) => remove(target, &mut out),
@@ -78,17 +88,20 @@ fn folder(flags: &SolverFlags) -> anyhow::Result<Folder> {
         .context("there is no cache folder for this user; give --table-dir")
 }
 
-fn build(target: &SizeArgs, goal: Option<&str>, out: &mut Output) -> anyhow::Result<Exit> {
+fn build(target: &SizeArgs, goal: Option<&str>, tier: TierName, out: &mut Output) -> anyhow::Result<Exit> {
     let goal = read_lone_goal(goal.unwrap_or(Goal::Standard.name()), target.size)
         .map_err(|error| bad_input(format!("--goal: {error}")))?;
     let folder = folder(&target.solver)?;
     let cores = Cores::new(target.solver.builder().build().resources().cores.total());
     let _core = cores.occupy();
-    for tier in [Tier::Small, Tier::Large] {
-        let id = TableId::for_goal(&goal, tier).map_err(bad_input)?;
-        if !id.is_stored() {
-            continue;
-        }
+    let layout = TableId::for_goal(&goal, Tier::Large).map_err(bad_input)?.layout();
+    let best = if tier == TierName::Huge { Tier::Huge } else { Tier::Large };
+    if TableId::new(layout, best).is_none() {
+        note(format_args!("{} needs no huge tables, as its large one is exact", target.size));
+    }
+    let ids =
+        Tier::ALL.into_iter().filter(|&tier| tier <= best).filter_map(|tier| TableId::new(layout, tier));
+    for id in ids.filter(|id| id.is_stored()) {
         let (started, path) = (Instant::now(), folder.path(id));
         let cannot_write = || format!("cannot write {}", path.display());
         let progress = Progress::bar(id.to_string());

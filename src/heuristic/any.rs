@@ -20,16 +20,23 @@ pub(crate) trait WithHeuristic {
 pub(crate) enum AnyHeuristic {
     LinearConflict(Layout),
     Exact(Arc<Exact>),
-    UpTo16(Arc<Additive<16, 6>>),
-    UpTo25(Arc<Additive<32, { 2 * MAX_GROUPS }>>),
+    /// By the most cells and groups. The less room a node takes, the faster it is searched.
+    Patterns16x2(Arc<Additive<16, 2, 2>>),
+    Patterns16x3(Arc<Additive<16, 3, 2>>),
+    Patterns32x4(Arc<Additive<32, 4, 2>>),
+    Patterns32x5(Arc<Additive<32, MAX_GROUPS, 2>>),
 }
 
 impl AnyHeuristic {
-    pub fn of_tables(tables: TableSet) -> Self {
-        match (tables.header().contents, tables.header().id.layout().shape.cells()) {
-            (Contents::Exact, _) => Self::Exact(Arc::new(Exact::new(tables))),
-            (Contents::Additive(_), ..=16) => Self::UpTo16(Arc::new(Additive::new(tables))),
-            (Contents::Additive(_), _) => Self::UpTo25(Arc::new(Additive::new(tables))),
+    /// `layout` is that of the tables, or for a catalog any of its shape.
+    pub fn of_tables(tables: Arc<TableSet>, layout: Layout) -> Self {
+        let partitions = &tables.partitions(layout);
+        match (layout.shape.cells(), partitions.iter().map(Vec::len).max()) {
+            _ if tables.header().contents == Contents::Exact => Self::Exact(Arc::new(Exact::new(tables))),
+            (..=16, Some(..=2)) => Self::Patterns16x2(Arc::new(Additive::new(tables, layout, partitions))),
+            (..=16, _) => Self::Patterns16x3(Arc::new(Additive::new(tables, layout, partitions))),
+            (_, Some(..=4)) => Self::Patterns32x4(Arc::new(Additive::new(tables, layout, partitions))),
+            (_, _) => Self::Patterns32x5(Arc::new(Additive::new(tables, layout, partitions))),
         }
     }
 
@@ -41,8 +48,10 @@ impl AnyHeuristic {
                 _ => work.run(&Arc::new(LinearConflict::<Box<[u16]>>::new(layout))),
             },
             Self::Exact(heuristic) => work.run(heuristic),
-            Self::UpTo16(heuristic) => work.run(heuristic),
-            Self::UpTo25(heuristic) => work.run(heuristic),
+            Self::Patterns16x3(heuristic) => work.run(heuristic),
+            Self::Patterns32x5(heuristic) => work.run(heuristic),
+            Self::Patterns16x2(heuristic) => work.run(heuristic),
+            Self::Patterns32x4(heuristic) => work.run(heuristic),
         }
     }
 
@@ -50,8 +59,10 @@ impl AnyHeuristic {
         match self {
             Self::LinearConflict(_) => None,
             Self::Exact(heuristic) => Some(&heuristic.tables),
-            Self::UpTo16(heuristic) => Some(&heuristic.tables),
-            Self::UpTo25(heuristic) => Some(&heuristic.tables),
+            Self::Patterns16x3(heuristic) => Some(&heuristic.tables),
+            Self::Patterns32x5(heuristic) => Some(&heuristic.tables),
+            Self::Patterns16x2(heuristic) => Some(&heuristic.tables),
+            Self::Patterns32x4(heuristic) => Some(&heuristic.tables),
         }
     }
 
@@ -70,6 +81,8 @@ impl AnyHeuristic {
             _ if self.is_exact() => "exact table",
             Some(Tier::Small) => "small pattern tables",
             Some(Tier::Large) => "large pattern tables",
+            Some(Tier::Scratch) => "scratch pattern tables",
+            Some(Tier::Huge) => "huge pattern tables",
         }
     }
 }

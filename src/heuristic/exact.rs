@@ -1,7 +1,9 @@
 //! The true distance, from a table of every board.
 
+use std::sync::Arc;
+
 use super::cells::Nibbles;
-use super::{Cells, Heuristic};
+use super::{Cells, Heuristic, MAX_PARTS};
 use crate::puzzle::{Direction, Problem, Shape};
 use crate::sys::prefetch;
 use crate::table::{HEADER_BYTES, TableSet, exact_index, order};
@@ -9,7 +11,7 @@ use crate::table::{HEADER_BYTES, TableSet, exact_index, order};
 /// It is aligned so that the count of its users, which every call changes, has a cache line to itself.
 #[repr(align(64))]
 pub(crate) struct Exact {
-    pub(super) tables: TableSet,
+    pub(super) tables: Arc<TableSet>,
     shape: Shape,
     blank_home: usize,
     is_out_of_cache: bool,
@@ -35,7 +37,7 @@ fn ordinal(home: usize, blank_home: usize) -> usize {
 }
 
 impl Exact {
-    pub(super) fn new(tables: TableSet) -> Self {
+    pub(super) fn new(tables: Arc<TableSet>) -> Self {
         let layout = tables.header().id.layout();
         let mut passing = [[0; 16]; 16];
         let tiles = || (0..layout.shape.cells()).filter(|&home| home != layout.blank_home);
@@ -129,7 +131,7 @@ impl Heuristic for Exact {
     }
 
     #[inline(always)]
-    fn apply(&self, node: &mut Node, [probe, _]: [&Probe; 2]) -> u32 {
+    fn apply(&self, node: &mut Node, [probe, ..]: [&Probe; MAX_PARTS]) -> u32 {
         Cells::swap(&mut node.cells, node.at.blank.into(), probe.blank.into());
         node.at = *probe;
         probe.distance.into()

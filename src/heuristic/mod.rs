@@ -5,11 +5,16 @@ mod any;
 mod cells;
 mod conflict;
 mod exact;
+mod member;
+mod survey;
 
 pub(crate) use any::{AnyHeuristic, WithHeuristic};
 pub(crate) use cells::Cells;
+pub(crate) use survey::{Surveyor, WideNode};
 
 use crate::puzzle::{Direction, Problem};
+
+pub(crate) const MAX_PARTS: usize = 3;
 
 /// An admissible estimate, with the board that it is kept up to date on.
 ///
@@ -25,10 +30,14 @@ pub(crate) trait Heuristic: Send + Sync + 'static {
 
     /// How many nodes are best expanded together.
     const BATCH: usize;
-    /// The estimate is the greater of this many parts, 1 or 2. A move that the first rules out needs no second.
+    /// The estimate is the greatest of this many parts. A move that one rules out needs no later one.
     const PARTS: usize = 1;
 
     fn root(&self, problem: &Problem) -> Self::Node;
+
+    fn surveyor(&self) -> Option<&dyn Surveyor<Self::Node>> {
+        None
+    }
 
     fn cells(node: &Self::Node) -> &Self::Cells;
 
@@ -46,34 +55,20 @@ pub(crate) trait Heuristic: Send + Sync + 'static {
     /// Step 3: this part of the estimate after the move.
     fn resolve(&self, probe: &mut Self::Probe) -> u32;
 
-    /// Step 4: makes a move on a copy of the node that was probed, given its first and last parts, resolved.
+    /// Step 4: makes a move on a copy of the node that was probed, given its parts, resolved.
     /// Returns the new estimate.
-    fn apply(&self, node: &mut Self::Node, probes: [&Self::Probe; 2]) -> u32;
+    fn apply(&self, node: &mut Self::Node, probes: [&Self::Probe; MAX_PARTS]) -> u32;
 
-    /// Steps 1 to 3.
-    #[inline(always)]
-    fn look_up(&self, node: &Self::Node, direction: Direction) -> [Self::Probe; 2] {
-        let mut probes = [Self::Probe::default(); 2];
-        for (part, probe) in probes[..Self::PARTS].iter_mut().enumerate() {
-            self.probe(node, direction, part, probe);
-            self.fetch(probe);
-            self.resolve(probe);
-        }
-        probes
-    }
-
-    /// All four steps, in place.
-    #[inline(always)]
-    fn advance(&self, node: &mut Self::Node, direction: Direction) {
-        let probes = self.look_up(node, direction);
-        self.apply(node, [&probes[0], &probes[Self::PARTS - 1]]);
-    }
-
-    /// All four steps, on a copy.
+    /// All four steps.
     #[inline(always)]
     fn child(&self, node: &Self::Node, direction: Direction) -> Self::Node {
-        let (probes, mut child) = (self.look_up(node, direction), node.clone());
-        self.apply(&mut child, [&probes[0], &probes[Self::PARTS - 1]]);
+        let mut probes = [Self::Probe::default(); MAX_PARTS];
+        let parts = &mut probes[..Self::PARTS];
+        parts.iter_mut().enumerate().for_each(|(part, probe)| self.probe(node, direction, part, probe));
+        parts.iter_mut().for_each(|probe| self.fetch(probe));
+        parts.iter_mut().for_each(|probe| _ = self.resolve(probe));
+        let mut child = node.clone();
+        self.apply(&mut child, probes.each_ref());
         child
     }
 }

@@ -67,10 +67,9 @@ pub fn table_header(bytes: &[u8]) {
     image.copy_from_slice(bytes);
     image[8..16].copy_from_slice(&xxh3_64(&bytes[16..]).to_le_bytes());
     if let Some(tables) = checked(TableSet::from_image(image)) {
-        assert_eq!(
-            AnyHeuristic::of_tables(tables).tables().map(|tables| tables.image().len()),
-            Some(bytes.len())
-        );
+        let layout = tables.header().id.layout();
+        let heuristic = AnyHeuristic::of_tables(tables.into(), layout);
+        assert_eq!(heuristic.tables().map(|tables| tables.image().len()), Some(bytes.len()));
     }
 }
 

@@ -15,18 +15,26 @@ pub(crate) struct Forecast {
 }
 
 impl Forecast {
-    const USUAL_GROWTH: f64 = 7.0;
+    pub(super) const USUAL_GROWTH: f64 = 7.0;
     /// Early iterations grow faster than later ones.
     const GROWTH: (f64, f64) = (2.0, 8.0);
     const SHORTEST_SECONDS: f64 = 1e-6;
 
     /// Until an iteration has ended, the forecast is the least that can be hoped for.
     pub fn new(first_bound: usize) -> Self {
-        Self { bound: first_bound, seconds: Self::SHORTEST_SECONDS, nodes: None, growth: Self::USUAL_GROWTH }
+        Self::sampled(first_bound, Self::SHORTEST_SECONDS)
     }
 
-    /// Notes a whole iteration.
+    /// From an estimate of one iteration.
+    pub fn sampled(bound: usize, seconds: f64) -> Self {
+        Self { bound, seconds, nodes: None, growth: Self::USUAL_GROWTH }
+    }
+
+    /// Notes a whole iteration. An estimate of a later one tells more.
     pub fn record(&mut self, bound: usize, nodes: u64, time: Duration) {
+        if bound < self.bound {
+            return;
+        }
         let growth = |last: u64| (nodes as f64 / last.max(1) as f64).clamp(Self::GROWTH.0, Self::GROWTH.1);
         let growth = self.nodes.map_or(Self::USUAL_GROWTH, growth);
         *self = Self { bound, seconds: time.as_secs_f64(), nodes: Some(nodes), growth };

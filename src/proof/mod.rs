@@ -2,15 +2,19 @@
 //!
 //! Nothing else raises a bound, and it does so only from a heuristic or from a search that covered a whole tree.
 
+mod end;
 mod forecast;
+mod plan;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use end::End;
 pub(crate) use forecast::Forecast;
+pub(crate) use plan::Plan;
 
-use crate::budget::Limit;
-use crate::puzzle::Direction;
-use crate::search::{Backlog, NodeCount, Quota, Search};
+use crate::budget::{Budget, Limit};
+use crate::puzzle::{Direction, Random};
+use crate::search::{Backlog, Ending, NodeCount, Quota, Search};
 
 /// All solutions of a puzzle have the same parity, so their lengths lie this far apart.
 pub(crate) const LENGTH_STEP: usize = 2;
@@ -71,6 +75,12 @@ impl Proof {
         self.search = search;
     }
 
+    /// Goes on with the search of a new proof from the other end. What was searched of the iteration is lost.
+    pub fn turn_to(&mut self, other: Self) {
+        self.switch(other.search);
+        self.iteration = None;
+    }
+
     /// Looks for a solution of at most `bound` moves, and shorter than any that it has found. A bound above the
     /// lower one skips the iterations between.
     ///
@@ -99,15 +109,36 @@ impl Proof {
         }
     }
 
-    /// Searches one unit, which shows nothing about the bound. Returns the units that are left of it, and a
-    /// solution if it stopped at one.
-    pub fn search_unit(&mut self, unit: &Unit, quota: Quota) -> (Vec<Unit>, Option<Vec<Direction>>) {
+    /// Estimates the nodes of the iteration with this bound, from a sample that is `width` nodes wide.
+    pub fn tree_size(&self, bound: usize, width: usize, budget: Budget) -> Option<f64> {
+        self.search.tree_size(bound, width, budget)
+    }
+
+    /// The iteration with this bound as about `count` units, in random order. They share `nodes` by their slack.
+    pub fn split(&self, bound: usize, count: usize, nodes: f64) -> Vec<(Vec<Direction>, u64)> {
+        let (mut subtrees, mut random) = (self.search.split(bound, count), Random::new(1));
+        (1..subtrees.len()).for_each(|last| subtrees.swap(last, random.below(last + 1)));
+        let widest = subtrees.iter().map(|&(_, slack)| slack).max().unwrap_or(0);
+        let weight = |slack| Forecast::USUAL_GROWTH.powf(-(((widest - slack) / LENGTH_STEP) as f64));
+        let scale = nodes / subtrees.iter().map(|&(_, slack)| weight(slack)).sum::<f64>();
+        subtrees.into_iter().map(|(moves, slack)| (moves, (scale * weight(slack)).ceil() as u64)).collect()
+    }
+
+    /// Searches the last of `units`, and puts what is left of it in its place. That shows nothing about the bound.
+    pub fn search_last(&mut self, units: &mut Vec<Unit>, quota: Quota) -> Ending {
+        let Some(Unit { moves, bound }) = units.pop() else { return Ok(None) };
         self.set_aside();
-        let mut backlog = Backlog::below(&unit.moves);
-        let ending = self.search.run(unit.bound, &mut backlog, quota, &mut self.nodes);
+        let mut backlog = Backlog::below(&moves);
+        let ending = self.search.run(bound, &mut backlog, quota, &mut self.nodes);
         self.search.set_aside(&mut backlog);
-        let left = std::iter::from_fn(|| Some(Unit { moves: backlog.pop()?, bound: unit.bound }));
-        (left.collect(), ending.ok().flatten())
+        let first = units.len();
+        units.extend(std::iter::from_fn(|| Some(Unit { moves: backlog.pop()?, bound })));
+        // The deepest stay last, so that the units stay few.
+        units[first..].reverse();
+        // Units may each end too soon for the search to look at the clock.
+        ending.and_then(|solution| {
+            solution.map_or_else(|| quota.budget.check().map(|()| None), |it| Ok(Some(it)))
+        })
     }
 
     fn set_aside(&mut self) {

@@ -15,7 +15,10 @@ fn shape(width: usize, height: usize) -> Shape {
 
 fn tables(layout: Layout, tier: Tier) -> AnyHeuristic {
     let id = TableId::new(layout, tier).unwrap();
-    AnyHeuristic::of_tables(TableSet::build(id, &Resources::new(1, 0).cores, &|_| {}).unwrap())
+    AnyHeuristic::of_tables(
+        Arc::new(TableSet::build(id, &Resources::new(1, 0).cores, &|_| {}).unwrap()),
+        layout,
+    )
 }
 
 fn layouts(shape: Shape) -> impl Iterator<Item = Layout> {
@@ -230,13 +233,15 @@ fn units_in_any_order_with_any_tables_find_the_shortest_length() {
             // The last bound skips iterations, and so meets longer solutions too.
             for bound in [length - 2, length, length + 4] {
                 let mut proofs = heuristics.each_ref().map(|heuristic| Proof::new(ida(heuristic, problem)));
-                let (mut units, mut shortest) = (vec![Unit { moves: Vec::new(), bound }], None);
+                let (mut units, mut shortest) = (Vec::new(), None);
+                let subtrees = proofs[random.below(2)].split(bound, 1 + random.below(100), 1.0);
+                units.extend(subtrees.into_iter().map(|(moves, _)| Unit { moves, bound }));
                 while !units.is_empty() {
                     let mut unit = units.swap_remove(random.below(units.len()));
                     unit.bound = shortest.map_or(bound, |shortest| shortest - 2);
                     let quota = Quota { budget, nodes: 1 + random.below(300) as u64 };
-                    let (left, solution) = proofs[random.below(2)].search_unit(&unit, quota);
-                    units.extend(left);
+                    units.push(unit);
+                    let solution = proofs[random.below(2)].search_last(&mut units, quota).ok().flatten();
                     shortest = solution
                         .inspect(|moves| assert!(problem.after(moves).is_solved()))
                         .map(|it| it.len())

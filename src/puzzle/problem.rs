@@ -19,6 +19,17 @@ impl Layout {
         layout.turned(Symmetry::canonical(layout.shape, layout.blank_home))
     }
 
+    /// The layouts of `shape` that differ by more than a symmetry.
+    pub fn all_normal(shape: Shape) -> impl Iterator<Item = Self> {
+        (0..shape.cells())
+            .map(move |blank_home| Self { shape, blank_home })
+            .filter(|layout| layout.is_normal())
+    }
+
+    pub fn is_normal(self) -> bool {
+        self == self.turned(Symmetry::canonical(self.shape, self.blank_home))
+    }
+
     pub fn turned(self, symmetry: Symmetry) -> Self {
         Self { shape: symmetry.shape(self.shape), blank_home: symmetry.cell(self.shape, self.blank_home) }
     }

@@ -12,6 +12,21 @@ impl Symmetry {
     pub const IDENTITY: Self = Self { flip_rows: false, flip_columns: false, transpose: false };
     pub const TRANSPOSE: Self = Self { flip_rows: false, flip_columns: false, transpose: true };
 
+    pub const COUNT: usize = 8;
+
+    pub fn from_index(index: usize) -> Self {
+        Self { flip_rows: index & 1 != 0, flip_columns: index & 2 != 0, transpose: index & 4 != 0 }
+    }
+
+    pub fn index(self) -> usize {
+        usize::from(self.flip_rows) | usize::from(self.flip_columns) << 1 | usize::from(self.transpose) << 2
+    }
+
+    /// Those that leave `shape` as it is.
+    pub fn all_keeping(shape: Shape) -> impl Iterator<Item = Self> {
+        (0..Self::COUNT).map(Self::from_index).filter(move |symmetry| symmetry.shape(shape) == shape)
+    }
+
     /// The symmetry that makes `shape` no wider than tall, and gives `cell` the lowest number it can have.
     pub fn canonical(shape: Shape, cell: usize) -> Self {
         let (row, column) = shape.row_and_column(cell);

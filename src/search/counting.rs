@@ -9,7 +9,7 @@ use std::sync::Arc;
 use foldhash::fast::FixedState;
 use hashbrown::HashMap;
 
-use super::frame::Rules;
+use super::frame::{Place, Rules, Scope};
 use super::leads::Leads;
 use super::legal::LegalMoves;
 use super::paths::Backlog;
@@ -155,9 +155,7 @@ impl<H: Heuristic> Count for Counter<H> {
                 continue;
             };
             let mut work = 1;
-            if self.legal.onward(H::blank(&visit.node), None) >> direction.index() & 1 == 1
-                && Some(direction) != visit.back
-            {
+            if self.legal.allows(H::blank(&visit.node), direction) && Some(direction) != visit.back {
                 self.try_move(depth, direction, budget, &mut work)?;
             }
             self.path[depth].tried += 1;
@@ -201,7 +199,7 @@ impl<H: Heuristic> Counter<H> {
                     heuristic: &*self.heuristic,
                     pruning,
                     legal: &self.legal,
-                    root: &node,
+                    root: &Place::at(Scope::Focused(node.clone())),
                     bound: left,
                 };
                 let (stack, backlog) =

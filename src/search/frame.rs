@@ -1,28 +1,109 @@
 //! A node of the depth-first tree, and the rules that define that tree.
 
-use super::legal::LegalMoves;
+use super::legal::{LegalMoves, directions};
 use super::paths::PathId;
-use crate::heuristic::Heuristic;
+use crate::heuristic::{Heuristic, WideNode};
+use crate::puzzle::{Direction, Problem};
 use crate::table::Pruning;
 
 pub(super) const ALL_OPEN: u8 = 0b1111;
 
-/// What stays the same while a tree is searched.
-pub(super) struct Rules<'a, H: Heuristic> {
-    pub heuristic: &'a H,
-    pub pruning: &'a Pruning,
-    pub legal: &'a LegalMoves,
-    pub root: &'a H::Node,
-    /// The most moves that a solution may have.
-    pub bound: u32,
-}
+/// Nodes with less slack than this are about 97 in 100, and follow only the partitions that led at their parents.
+const MIN_WIDE_SLACK: u32 = 4;
 
 /// A node to expand.
 pub(super) struct Frame<N> {
     pub node: N,
     pub path: PathId,
     pub depth: u32,
-    pub pruning_state: u16,
+    pub pruning_state: u32,
     /// A bit for each direction that is still to be tried.
     pub open: u8,
+}
+
+/// A node of either kind. It is wide from the root down to where it comes near the bound.
+#[derive(Clone)]
+pub(super) enum Scope<N> {
+    Wide(WideNode),
+    Focused(N),
+}
+
+/// A place in the tree, for all that goes a move at a time.
+#[derive(Clone)]
+pub(super) struct Place<N> {
+    pub scope: Scope<N>,
+    pub depth: u32,
+    pub pruning_state: u32,
+}
+
+impl<N> Place<N> {
+    pub fn root<H: Heuristic<Node = N>>(heuristic: &H, problem: &Problem) -> Self {
+        Self::at(match heuristic.surveyor() {
+            Some(surveyor) => Scope::Wide(surveyor.wide_root(problem)),
+            None => Scope::Focused(heuristic.root(problem)),
+        })
+    }
+
+    pub fn at(scope: Scope<N>) -> Self {
+        Self { scope, depth: 0, pruning_state: Pruning::START }
+    }
+
+    pub fn estimate<H: Heuristic<Node = N>>(&self) -> u32 {
+        match &self.scope {
+            Scope::Wide(node) => node.estimate(),
+            Scope::Focused(node) => H::estimate(node),
+        }
+    }
+}
+
+/// What stays the same while a tree is searched.
+pub(super) struct Rules<'a, H: Heuristic> {
+    pub heuristic: &'a H,
+    pub pruning: &'a Pruning,
+    pub legal: &'a LegalMoves,
+    pub root: &'a Place<H::Node>,
+    /// The most moves that a solution may have.
+    pub bound: u32,
+}
+
+impl<H: Heuristic> Rules<'_, H> {
+    /// The place after `moves`, unless it is cut off.
+    pub fn place_after(&self, moves: &[Direction]) -> Option<Place<H::Node>> {
+        let root = self.within_bound(self.root.clone());
+        moves.iter().fold(root, |place, &direction| self.child(&place?, direction))
+    }
+
+    pub fn children(&self, place: &Place<H::Node>) -> impl Iterator<Item = (Direction, Place<H::Node>)> {
+        directions(ALL_OPEN).filter_map(|direction| Some((direction, self.child(place, direction)?)))
+    }
+
+    /// How many moves a solution through `place` may waste.
+    pub fn slack(&self, place: &Place<H::Node>) -> Option<u32> {
+        self.bound.checked_sub(place.depth + place.estimate::<H>())
+    }
+
+    fn child(&self, place: &Place<H::Node>, direction: Direction) -> Option<Place<H::Node>> {
+        let pruning_state = self.pruning.after(place.pruning_state)[direction.index()];
+        let is_open = |blank| pruning_state != Pruning::CUT && self.legal.allows(blank, direction);
+        let scope = match &place.scope {
+            Scope::Wide(node) if is_open(node.blank()) => {
+                Scope::Wide(self.heuristic.surveyor()?.wide_child(node, direction))
+            }
+            Scope::Focused(node) if is_open(H::blank(node)) => {
+                Scope::Focused(self.heuristic.child(node, direction))
+            }
+            _ => return None,
+        };
+        self.within_bound(Place { scope, depth: place.depth + 1, pruning_state })
+    }
+
+    fn within_bound(&self, mut place: Place<H::Node>) -> Option<Place<H::Node>> {
+        let slack = self.slack(&place)?;
+        if let (Scope::Wide(node), Some(surveyor)) = (&place.scope, self.heuristic.surveyor())
+            && slack < MIN_WIDE_SLACK
+        {
+            place.scope = Scope::Focused(surveyor.focus(node));
+        }
+        Some(place)
+    }
 }

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use super::frame::Rules;
-use super::interface::{Ending, NodeCount, Quota, Search};
+use super::frame::{Place, Rules, Scope};
+use super::interface::{Ending, NodeCount, Quota, Search, Subtree};
 use super::leads::Leads;
 use super::legal::LegalMoves;
 use super::paths::Backlog;
 use super::stack::Stack;
-use super::team;
+use super::{sample, split, team};
+use crate::budget::Budget;
 use crate::heuristic::{AnyHeuristic, Cells, Heuristic, WithHeuristic};
 use crate::puzzle::Problem;
 use crate::table::Pruning;
@@ -23,11 +24,9 @@ pub(crate) fn ida_star(heuristic: &AnyHeuristic, pruning: Pruning, problem: &Pro
 
         fn run<H: Heuristic>(self, heuristic: &Arc<H>) -> Self::Output {
             let Self(pruning, problem) = self;
+            let (legal, root) = (LegalMoves::new(problem.shape()), Place::root(&**heuristic, problem));
             Box::new(IdaStar {
-                heuristic: Arc::clone(heuristic),
-                pruning,
-                legal: LegalMoves::new(problem.shape()),
-                root: heuristic.root(problem),
+                ground: Ground { heuristic: Arc::clone(heuristic), pruning, legal, root },
                 stack: Stack::new(Leads::none()),
                 on_leads: Some(0),
                 previous_nodes: 0,
@@ -38,11 +37,23 @@ pub(crate) fn ida_star(heuristic: &AnyHeuristic, pruning: Pruning, problem: &Pro
     heuristic.run(Start(pruning, problem))
 }
 
-struct IdaStar<H: Heuristic> {
+/// What the trees of all bounds have in common.
+struct Ground<H: Heuristic> {
     heuristic: Arc<H>,
     pruning: Pruning,
     legal: LegalMoves,
-    root: H::Node,
+    root: Place<H::Node>,
+}
+
+impl<H: Heuristic> Ground<H> {
+    fn rules(&self, bound: usize) -> Rules<'_, H> {
+        let Self { heuristic, pruning, legal, root } = self;
+        Rules { heuristic, pruning, legal, root, bound: bound as u32 }
+    }
+}
+
+struct IdaStar<H: Heuristic> {
+    ground: Ground<H>,
     stack: Stack<H>,
     /// While the stack holds leads, the nodes spent on them. They get as many as the last iteration took.
     on_leads: Option<u64>,
@@ -53,12 +64,12 @@ struct IdaStar<H: Heuristic> {
 
 impl<H: Heuristic> Search for IdaStar<H> {
     fn estimate(&self) -> usize {
-        H::estimate(&self.root) as usize
+        self.ground.root.estimate::<H>() as usize
     }
 
     fn run(&mut self, bound: usize, backlog: &mut Backlog, quota: Quota, nodes: &mut NodeCount) -> Ending {
-        let Self { heuristic, pruning, legal, root, stack, .. } = self;
-        let rules = Rules { heuristic: &**heuristic, pruning, legal, root, bound: bound as u32 };
+        let (rules, stack) = (self.ground.rules(bound), &mut self.stack);
+        let Rules { legal, root, .. } = rules;
         if let Some(spent) = &mut self.on_leads {
             let first = *spent;
             while !stack.is_empty() && *spent < self.previous_nodes {
@@ -73,7 +84,9 @@ impl<H: Heuristic> Search for IdaStar<H> {
             }
             stack.clear();
             let count = MIN_LEADS + self.previous_nodes as usize / 4;
-            (stack.leads, self.on_leads) = (Leads::up_to(count, H::cells(root).heap_bytes()), None);
+            let heap_bytes =
+                if let Scope::Focused(node) = &root.scope { H::cells(node).heap_bytes() } else { 0 };
+            (stack.leads, self.on_leads) = (Leads::up_to(count, heap_bytes), None);
         }
         let before = self.nodes;
         let ending = team::search(&rules, stack, backlog, quota, &mut self.nodes);
@@ -83,6 +96,14 @@ impl<H: Heuristic> Search for IdaStar<H> {
             (self.on_leads, self.previous_nodes) = (Some(0), std::mem::take(&mut self.nodes));
         }
         ending
+    }
+
+    fn tree_size(&self, bound: usize, width: usize, budget: Budget) -> Option<f64> {
+        sample::tree_size(&self.ground.rules(bound), width, budget).ok()
+    }
+
+    fn split(&self, bound: usize, count: usize) -> Vec<Subtree> {
+        split::split(&self.ground.rules(bound), count)
     }
 
     fn set_aside(&mut self, backlog: &mut Backlog) {

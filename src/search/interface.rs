@@ -7,6 +7,9 @@ use crate::puzzle::Direction;
 /// A solution within the bound, `None` once it is certain that there is none, or the limit that paused the search.
 pub(crate) type Ending = Result<Option<Vec<Direction>>, Limit>;
 
+/// The moves to the root of a subtree, and the slack there, on which its size mostly depends.
+pub(crate) type Subtree = (Vec<Direction>, usize);
+
 /// A search of one problem. It can be paused and run again, and loses nothing by that.
 pub(crate) trait Search: Send {
     /// A lower bound that takes no search.
@@ -16,6 +19,17 @@ pub(crate) trait Search: Send {
     ///
     /// A best-first search always covers the whole tree. It leaves the backlog alone, and its bound must not fall.
     fn run(&mut self, bound: usize, backlog: &mut Backlog, quota: Quota, nodes: &mut NodeCount) -> Ending;
+
+    /// Estimates the nodes of a run with this bound, from a sample that is `width` nodes wide. `None` if this
+    /// search cannot tell, or `budget` ends first.
+    fn tree_size(&self, _bound: usize, _width: usize, _budget: Budget) -> Option<f64> {
+        None
+    }
+
+    /// Cuts the tree of `bound` into about `count` subtrees, if this search can.
+    fn split(&self, _bound: usize, _count: usize) -> Vec<Subtree> {
+        vec![(Vec::new(), 0)]
+    }
 
     /// Puts back what it has taken from the backlog and not yet searched.
     fn set_aside(&mut self, _backlog: &mut Backlog) {}

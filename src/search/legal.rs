@@ -27,6 +27,10 @@ impl LegalMoves {
         &self.0
     }
 
+    pub fn allows(&self, cell: usize, direction: Direction) -> bool {
+        self.0[cell] >> direction.index() & 1 == 1
+    }
+
     /// The legal moves that do not undo `last`, as bits.
     #[inline(always)]
     pub fn onward(&self, cell: usize, last: Option<Direction>) -> u8 {

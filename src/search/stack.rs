@@ -1,24 +1,27 @@
 //! One thread's part of a depth-first search.
 
 use super::depth_first::expand;
-use super::frame::{ALL_OPEN, Frame, Rules};
+use super::frame::{ALL_OPEN, Frame, Place, Rules, Scope};
 use super::interface::Ending;
 use super::leads::Leads;
 use super::paths::{Backlog, PathId, PathTree};
 use crate::budget::{Budget, Reservation};
 use crate::heuristic::{Cells, Heuristic};
 use crate::puzzle::Direction;
-use crate::table::Pruning;
 
 /// Only on big boards does a stack grow past this.
 const UNCOUNTED_BYTES: usize = 1 << 18;
 /// Paths that lead to no frame are dropped once there are about this many.
 const SPARE_PATHS: usize = 1 << 15;
+/// Wide nodes are expanded until they have left this many frames, so that batches are full.
+const REFILL: usize = 48;
 /// How many frames go to a thread that asks for work.
 const FRAMES_TO_GIVE: usize = 16;
 
 pub(super) struct Stack<H: Heuristic> {
     frames: Vec<Frame<H::Node>>,
+    /// They are expanded when `frames` runs out, and refill it.
+    wide: Vec<(Place<H::Node>, PathId)>,
     pub leads: Leads<H::Node>,
     paths: PathTree,
     /// How many paths were in use at the last clean-up.
@@ -29,11 +32,11 @@ pub(super) struct Stack<H: Heuristic> {
 impl<H: Heuristic> Stack<H> {
     pub fn new(leads: Leads<H::Node>) -> Self {
         let frames = Vec::with_capacity(8 * H::BATCH);
-        Self { frames, leads, paths: PathTree::default(), live_paths: 0, reservation: None }
+        Self { frames, wide: Vec::new(), leads, paths: PathTree::default(), live_paths: 0, reservation: None }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.frames.is_empty()
+        self.frames.is_empty() && self.wide.is_empty()
     }
 
     pub fn clear(&mut self) {
@@ -42,19 +45,35 @@ impl<H: Heuristic> Stack<H> {
 
     /// Puts the node after `moves` on the stack, unless the rules cut it off. Returns the moves if they solve.
     pub fn push(&mut self, rules: &Rules<H>, moves: Vec<Direction>) -> Option<Vec<Direction>> {
-        let (mut node, mut path, mut pruning_state) = (rules.root.clone(), PathId::EMPTY, Pruning::START);
-        for &direction in &moves {
-            pruning_state = Some(rules.pruning.after(pruning_state)[direction.index()])
-                .filter(|&state| state != Pruning::CUT)?;
-            rules.heuristic.advance(&mut node, direction);
-            path = self.paths.then(path, direction);
+        let place = rules.place_after(&moves)?;
+        let path = moves.iter().fold(PathId::EMPTY, |path, &direction| self.paths.then(path, direction));
+        self.push_place(place, path).then_some(moves)
+    }
+
+    /// Returns whether `place` is the goal.
+    fn push_place(&mut self, place: Place<H::Node>, path: PathId) -> bool {
+        let is_goal = place.estimate::<H>() == 0;
+        match place {
+            Place { scope: Scope::Focused(node), depth, pruning_state } => {
+                self.frames.push(Frame { node, path, depth, pruning_state, open: ALL_OPEN });
+            }
+            wide => self.wide.push((wide, path)),
         }
-        let (depth, estimate) = (moves.len() as u32, H::estimate(&node));
-        if depth + estimate > rules.bound {
-            return None;
+        is_goal
+    }
+
+    /// Expands wide nodes until there are enough frames. Returns the path of a solution, if it meets one.
+    fn refill(&mut self, rules: &Rules<H>, end: u64, expanded: &mut u64) -> Option<PathId> {
+        let mut solution = None;
+        while solution.is_none() && self.frames.len() < REFILL && *expanded < end {
+            let (place, path) = self.wide.pop()?;
+            *expanded += 1;
+            for (direction, child) in rules.children(&place) {
+                let path = self.paths.then(path, direction);
+                solution = solution.or(self.push_place(child, path).then_some(path));
+            }
         }
-        self.frames.push(Frame { node, path, depth, pruning_state, open: ALL_OPEN });
-        (estimate == 0).then_some(moves)
+        solution
     }
 
     /// Puts the leads on the stack, with the deepest on top.
@@ -70,16 +89,31 @@ impl<H: Heuristic> Stack<H> {
 
     /// Expands about `quota` nodes, or until the stack is empty, and adds their number to `expanded`.
     pub fn expand(&mut self, rules: &Rules<H>, quota: u64, budget: Budget, expanded: &mut u64) -> Ending {
-        let Self { frames, leads, paths, .. } = self;
-        if let Some(solution) = expand(rules, frames, paths, leads, quota, expanded) {
-            return Ok(Some(paths.moves(solution)));
+        let end = *expanded + quota;
+        while *expanded < end && !self.is_empty() {
+            let solution = match self.frames.is_empty() {
+                true => self.refill(rules, end, expanded),
+                false => expand(
+                    rules,
+                    &mut self.frames,
+                    &mut self.paths,
+                    &mut self.leads,
+                    end - *expanded,
+                    expanded,
+                ),
+            };
+            if let Some(solution) = solution {
+                return Ok(Some(self.paths.moves(solution)));
+            }
         }
+        let Self { frames, wide, leads, paths, .. } = self;
         if paths.len() > SPARE_PATHS + 4 * self.live_paths {
-            let all = std::mem::take(paths);
-            paths.copy(&all, frames.iter_mut().map(|frame| &mut frame.path).chain(leads.paths()));
+            let (all, wide) = (std::mem::take(paths), wide.iter_mut().map(|(_, path)| path));
+            paths.copy(&all, frames.iter_mut().map(|frame| &mut frame.path).chain(wide).chain(leads.paths()));
             self.live_paths = paths.len();
         }
-        let bytes = frames.len() * (size_of::<Frame<H::Node>>() + H::cells(rules.root).heap_bytes());
+        let heap_bytes = frames.first().map_or(0, |frame| H::cells(&frame.node).heap_bytes());
+        let bytes = frames.len() * (size_of::<Frame<H::Node>>() + heap_bytes);
         if bytes > UNCOUNTED_BYTES || self.reservation.is_some() {
             budget.memory().resize(&mut self.reservation, bytes)?;
         }
@@ -88,12 +122,18 @@ impl<H: Heuristic> Stack<H> {
 
     /// Gives up the shallowest frames, which have the most work below them, and keeps at least half.
     pub fn give_some(&mut self, backlog: &mut Backlog) {
-        let count = FRAMES_TO_GIVE.min(self.frames.len() / 2);
-        backlog.extend(&self.paths, self.frames.drain(..count).map(|frame| frame.path));
+        if self.wide.is_empty() {
+            let count = FRAMES_TO_GIVE.min(self.frames.len() / 2);
+            backlog.extend(&self.paths, self.frames.drain(..count).map(|frame| frame.path));
+        } else {
+            let count = FRAMES_TO_GIVE.min(self.wide.len() / 2);
+            backlog.extend(&self.paths, self.wide.drain(..count).map(|(_, path)| path));
+        }
     }
 
     pub fn give_all(&mut self, backlog: &mut Backlog) {
-        backlog.extend(&self.paths, self.frames.drain(..).map(|frame| frame.path));
+        let wide = self.wide.drain(..).map(|(_, path)| path);
+        backlog.extend(&self.paths, wide.chain(self.frames.drain(..).map(|frame| frame.path)));
         self.reservation = None;
     }
 }

@@ -4,11 +4,11 @@
 //! one easy board never waits for a table, and many easy boards soon get one. Fetching runs on a thread of its
 //! own, so that a cancelled call does not lose the work.
 
-use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 use std::{fmt, io, panic, thread};
 
+use foldhash::HashMap;
 use parking_lot::{Condvar, Mutex};
 
 use crate::budget::{Budget, Limit, Reservation, Resources};
@@ -34,9 +34,18 @@ pub(crate) trait TableStore: fmt::Debug + Send + Sync {
 pub(super) struct Resident {
     pub id: TableId,
     pub bytes: usize,
-    pub heuristic: AnyHeuristic,
+    /// One for each layout that the tables serve.
+    heuristics: Vec<(Layout, AnyHeuristic)>,
     /// Large tables are the operator's choice, and lie outside the memory budget.
     _memory: Option<Reservation>,
+}
+
+impl Resident {
+    #[inline]
+    pub fn heuristic(&self, layout: Layout) -> &AnyHeuristic {
+        let served = self.heuristics.iter().find(|(served, _)| *served == layout);
+        &served.expect("tables are found by a layout that they serve").1
+    }
 }
 
 /// Better tables than a search has now.
@@ -45,6 +54,7 @@ pub(super) struct Offer {
     pub id: TableId,
     /// About how long they take to fetch.
     pub cost: Duration,
+    pub is_built: bool,
     /// How much longer searching without them is the better bet. `None` once they are on their way.
     pub unpaid: Option<Duration>,
 }
@@ -52,7 +62,7 @@ pub(super) struct Offer {
 #[derive(Default)]
 struct Holdings {
     /// Each with the number of its last use.
-    residents: HashMap<Layout, (Arc<Resident>, u64)>,
+    residents: HashMap<TableId, (Arc<Resident>, u64)>,
     uses: u64,
     accounts: HashMap<TableId, Account>,
 }
@@ -78,8 +88,8 @@ pub(super) struct TableCache {
     tiny: [OnceLock<Arc<Resident>>; TINY_SLOTS],
     state: Mutex<Holdings>,
     fetched: Condvar,
-    /// Small tables are built one at a time, which bounds the threads and memory that requests can set to work.
-    building: Mutex<()>,
+    /// Small tables are built one at a time, and so are catalogs, which bounds the threads and memory that requests can set to work.
+    building: [Mutex<()>; 2],
 }
 
 impl TableCache {
@@ -92,7 +102,7 @@ impl TableCache {
             tiny,
             state: Mutex::default(),
             fetched: Condvar::new(),
-            building: Mutex::default(),
+            building: Default::default(),
         })
     }
 
@@ -110,7 +120,7 @@ impl TableCache {
     pub fn resident(&self, layout: Layout) -> Option<Arc<Resident>> {
         let mut state = self.state.lock();
         let now = state.next_use();
-        let (resident, last_used) = state.residents.get_mut(&layout)?;
+        let (resident, last_used) = state.best(layout).and_then(|id| state.residents.get_mut(&id))?;
         *last_used = now;
         Some(Arc::clone(resident))
     }
@@ -123,15 +133,18 @@ impl TableCache {
     }
 
     /// Of the tables that beat those `held`, the ones that can be had soonest.
-    pub fn offer(&self, layout: Layout, held: Option<TableId>) -> Option<Offer> {
+    pub fn offer(&self, layout: Layout, held: Option<Tier>) -> Option<Offer> {
         let offer = |tier| {
-            let id = TableId::new(layout, tier).filter(|&id| held < Some(id))?;
+            let id = TableId::new(layout, tier).filter(|_| held < Some(tier))?;
             let stored_bytes =
                 self.store.as_ref().filter(|_| id.is_stored()).and_then(|store| store.stored_bytes(id));
             let (cost, price) = match stored_bytes {
-                Some(bytes) if self.long_lived => (id.load_cost(bytes), EAGER_PRICE),
+                Some(bytes) if self.long_lived && tier != Tier::Huge => (id.load_cost(bytes), EAGER_PRICE),
                 Some(bytes) => (id.load_cost(bytes), id.load_cost(bytes)),
-                None if tier == Tier::Small => (id.small_build_cost().0, id.small_build_cost().0),
+                None if tier == Tier::Small || (tier == Tier::Scratch && self.has_room_for(id)) => {
+                    let cost = id.build_time(self.resources.cores.total());
+                    (cost, cost)
+                }
                 None => return None,
             };
             let mut state = self.state.lock();
@@ -139,14 +152,26 @@ impl TableCache {
             let unpaid = account.fetching_since.is_none().then(|| price.saturating_sub(account.paid));
             // Tables that are overdue may take as long again.
             let due = cost.max(account.fetching_since.map_or(Duration::ZERO, |since| since.elapsed()));
-            Some((unpaid.unwrap_or_default() + due, Offer { id, cost, unpaid }))
+            Some((
+                unpaid.unwrap_or_default() + due,
+                Offer { id, cost, is_built: stored_bytes.is_none(), unpaid },
+            ))
         };
-        // On a tie, the first.
-        [Tier::Large, Tier::Small]
-            .into_iter()
-            .filter_map(offer)
-            .min_by_key(|&(due, _)| due)
-            .map(|(_, offer)| offer)
+        // On a tie, the best.
+        Tier::ALL.into_iter().rev().filter_map(offer).min_by_key(|&(due, _)| due).map(|(_, offer)| offer)
+    }
+
+    /// Searches need the rest of the memory.
+    fn allowance(&self) -> usize {
+        self.resources.memory.capacity() / 4
+    }
+
+    fn has_room_for(&self, id: TableId) -> bool {
+        id.build_bytes() <= self.allowance()
+    }
+
+    pub fn is_stored(&self, id: TableId) -> bool {
+        self.store.as_ref().is_some_and(|store| store.stored_bytes(id).is_some())
     }
 
     /// Counts time that was spent for want of the tables on offer, and fetches them once they are paid for.
@@ -202,22 +227,26 @@ impl TableCache {
     }
 
     /// Never builds a large table. Returns whether the tables are now in memory.
-    fn fetch_now(&self, id: TableId) -> bool {
+    pub fn fetch_now(&self, id: TableId) -> bool {
+        if self.state.lock().holds(id) {
+            return true;
+        }
         let admitted = match id.tier() {
-            Tier::Large => match self.store.as_ref().and_then(|store| store.load(id)) {
+            Tier::Large | Tier::Huge => match self.store.as_ref().and_then(|store| store.load(id)) {
                 Some(tables) => self.admit(tables),
                 None => return false,
             },
-            Tier::Small => self.load_or_build(id, &|_| {}).and_then(|tables| self.admit(tables)),
+            _ => self.load_or_build(id, &|_| {}).and_then(|tables| self.admit(tables)),
         };
         admitted.inspect_err(|error| tracing::warn!("going on without the {id}: {error}")).is_ok()
     }
 
     fn load_or_build(&self, id: TableId, progress: &(dyn Fn(f64) + Sync)) -> io::Result<TableSet> {
         let build = || {
-            let is_small = id.tier() == Tier::Small;
-            let _turn = (is_small && !id.is_tiny()).then(|| self.building.lock());
-            let _scratch = is_small.then(|| self.reserve(id.small_build_cost().1)).transpose()?;
+            let is_automatic = id.tier().is_automatic();
+            let _turn = (is_automatic && !id.is_tiny())
+                .then(|| self.building[usize::from(id.tier().is_catalog())].lock());
+            let _memory = is_automatic.then(|| self.reserve(id.build_bytes())).transpose()?;
             let _core = self.resources.cores.occupy();
             TableSet::build(id, &self.resources.cores, progress)
         };
@@ -229,20 +258,28 @@ impl TableCache {
 
     fn admit(&self, tables: TableSet) -> io::Result<()> {
         let (id, bytes) = (tables.header().id, tables.memory_bytes());
-        let memory = (id.tier() == Tier::Small).then(|| self.reserve(bytes)).transpose()?;
-        let resident =
-            Arc::new(Resident { id, bytes, heuristic: AnyHeuristic::of_tables(tables), _memory: memory });
+        let (memory, tables) =
+            (id.tier().is_automatic().then(|| self.reserve(bytes)).transpose()?, Arc::new(tables));
+        let served = Layout::all_normal(id.layout().shape).filter(|&layout| id.serves(layout));
+        let heuristics =
+            served.map(|layout| (layout, AnyHeuristic::of_tables(Arc::clone(&tables), layout))).collect();
+        let resident = Arc::new(Resident { id, bytes, heuristics, _memory: memory });
         if let Some(slot) = self.tiny_slot(id.layout()) {
             slot.get_or_init(|| Arc::clone(&resident));
         }
         let mut state = self.state.lock();
         if !state.holds(id) {
             let now = state.next_use();
-            state.residents.insert(id.layout(), (resident, now));
+            // Tables that may be evicted replace none that were asked for.
+            let is_needless = |old: TableId| {
+                id.serves(old.layout())
+                    && old.tier() < id.tier()
+                    && (old.tier() == Tier::Small || !id.tier().is_automatic())
+            };
+            state.residents.retain(|&old, _| !is_needless(old));
+            state.residents.insert(id, (resident, now));
         }
-        // Searches need the rest.
-        let allowance = self.resources.memory.capacity() / 4;
-        while state.evictable_bytes() > allowance && state.evict(Some(id)) {}
+        while state.evictable_bytes() > self.allowance() && state.evict(Some(id)) {}
         Ok(())
     }
 
@@ -275,15 +312,20 @@ impl Holdings {
         self.uses
     }
 
+    fn best(&self, layout: Layout) -> Option<TableId> {
+        let mut ids = Tier::ALL.into_iter().rev().filter_map(|tier| TableId::new(layout, tier));
+        ids.find(|id| self.residents.contains_key(id))
+    }
+
     /// Whether these tables, or better ones, are in memory.
     fn holds(&self, id: TableId) -> bool {
-        self.residents.get(&id.layout()).is_some_and(|(resident, _)| resident.id >= id)
+        self.best(id.layout()).is_some_and(|best| best.tier() >= id.tier())
     }
 
     fn evictable(&self) -> impl Iterator<Item = &(Arc<Resident>, u64)> {
         self.residents
             .values()
-            .filter(|(resident, _)| resident.id.tier() == Tier::Small && !resident.id.is_tiny())
+            .filter(|(resident, _)| resident.id.tier().is_automatic() && !resident.id.is_tiny())
     }
 
     fn evictable_bytes(&self) -> usize {
@@ -293,9 +335,8 @@ impl Holdings {
     /// Drops the small tables that were used longest ago, if there are any but `keep`.
     fn evict(&mut self, keep: Option<TableId>) -> bool {
         let candidates = self.evictable().filter(|(resident, _)| Some(resident.id) != keep);
-        let oldest =
-            candidates.min_by_key(|(_, last_used)| *last_used).map(|(resident, _)| resident.id.layout());
-        oldest.is_some_and(|layout| self.residents.remove(&layout).is_some())
+        let oldest = candidates.min_by_key(|(_, last_used)| *last_used).map(|(resident, _)| resident.id);
+        oldest.is_some_and(|id| self.residents.remove(&id).is_some())
     }
 }
 

@@ -80,7 +80,8 @@ impl Solver {
         };
         let order = Direction::ALL.map(|letter| back.inverse().direction(convention.convert(letter)));
         let (counting, _core) = (options.algorithm(Algorithm::Auto), self.resources.cores.occupy());
-        let (count, ending) = Driver::new(self, &problem, &counting, started).count(length, order);
+        let mut driver = Driver::new(self, &problem, &counting, started);
+        let (count, ending) = driver.count(length, order);
         let graph = count.graph();
 
         let wanted = graph.total().unwrap_or(u64::MAX).min(limit.min(Listing::MAX_LIMIT) as u64) as usize;

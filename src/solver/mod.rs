@@ -8,6 +8,7 @@ mod game_tests;
 mod hint;
 mod listing;
 mod options;
+mod parts;
 mod policy;
 mod scramble;
 mod solution;
@@ -25,12 +26,13 @@ use driver::{Driver, Found};
 pub use hint::Hint;
 pub use listing::Listing;
 pub use options::{Algorithm, Options};
+pub(crate) use parts::{UnitResult, UnitSearch};
 pub use scramble::{ScrambleError, ScrambleOptions, Scrambles};
 pub use solution::{Outcome, Solution, Stats};
 pub use verify::{Verdict, Verification, VerifyOptions};
 
 use crate::budget::{Budget, Limit, Resources};
-use crate::puzzle::{Board, Layout, Problem, Puzzle, Shape};
+use crate::puzzle::{Board, Layout, Problem, Puzzle, Shape, Symmetry};
 use crate::table::{TableId, Tier};
 
 /// A set of tables in memory.
@@ -121,19 +123,9 @@ impl Solver {
             return Solution::unsolvable(puzzle, started.elapsed());
         };
         let solution = |driver: &Driver, best: Option<Found>, limit| {
-            let (bound, stats) = (driver.lower_bound(), driver.stats());
-            match best.filter(|(moves, _)| options.accepts_feasible() || moves.len() <= bound) {
-                Some((mut moves, algorithm)) => {
-                    back.turn_moves(&mut moves);
-                    Solution::solved(
-                        puzzle,
-                        moves.into(),
-                        bound,
-                        Stats { algorithm: algorithm.into(), ..stats },
-                    )
-                }
-                None => Solution::limit_reached(bound, limit, stats),
-            }
+            let is_answer =
+                |(moves, _): &Found| options.accepts_feasible() || moves.len() <= driver.lower_bound();
+            solution_of(puzzle, back, driver, best.filter(is_answer), limit)
         };
         let mut driver = Driver::new(self, &problem, options, started);
         // A lookup in an exact table is over before a helper could be recalled.
@@ -165,7 +157,8 @@ impl Solver {
     }
 
     /// Loads the large tables for boards with this goal, or builds them, which can take minutes. They also serve
-    /// every goal whose blank is in a cell like this one's by symmetry.
+    /// every goal whose blank is in a cell like this one's by symmetry. If the table folder has huge tables for the
+    /// size, it loads those instead.
     ///
     /// # Errors
     /// If there is no memory for them, or the size has no tables: a single row or column, or over 25 cells.
@@ -177,12 +170,17 @@ impl Solver {
     pub(crate) fn preload(&self, goal: &Board, progress: &(dyn Fn(f64) + Sync)) -> io::Result<()> {
         let id = TableId::for_goal(goal, Tier::Large)
             .map_err(|error| io::Error::new(io::ErrorKind::InvalidInput, error))?;
-        self.cache.preload(id, progress)
+        let huge = TableId::new(id.layout(), Tier::Huge).filter(|&huge| self.cache.is_stored(huge));
+        if huge.is_some_and(|huge| self.cache.fetch_now(huge)) {
+            Ok(())
+        } else {
+            self.cache.preload(id, progress)
+        }
     }
 
     pub(crate) fn tables_in_use(&self) -> Vec<TableInfo> {
         let info = |resident: Arc<cache::Resident>| {
-            let header = resident.heuristic.tables()?.header();
+            let header = resident.heuristic(resident.id.layout()).tables()?.header();
             let description = format!("{}: {}", header.id, header.contents);
             Some(TableInfo { shape: header.id.layout().shape, description, bytes: resident.bytes })
         };
@@ -192,4 +190,18 @@ impl Solver {
     pub(crate) fn resources(&self) -> &Resources {
         &self.resources
     }
+}
+
+/// `best` as an answer to `puzzle`, with the driver's bound. Without it, `limit` is why there is none.
+fn solution_of(
+    puzzle: &Puzzle,
+    back: Symmetry,
+    driver: &Driver,
+    best: Option<Found>,
+    limit: Limit,
+) -> Solution {
+    let (bound, stats) = (driver.lower_bound(), driver.stats());
+    let Some((mut moves, algorithm)) = best else { return Solution::limit_reached(bound, limit, stats) };
+    back.turn_moves(&mut moves);
+    Solution::solved(puzzle, moves.into(), bound, Stats { algorithm: algorithm.into(), ..stats })
 }

@@ -25,6 +25,8 @@ pub struct Stats {
     pub(crate) heuristic: Cow<'static, str>,
     pub(crate) nodes_expanded: u64,
     pub(crate) elapsed: Duration,
+    /// During a long proof, the share that is done and the time that it still needs.
+    pub(crate) progress: Option<(f64, Duration)>,
 }
 
 impl Stats {
@@ -76,8 +78,8 @@ impl Solution {
         let stats = Stats {
             algorithm: "solvability check".into(),
             heuristic: "none".into(),
-            nodes_expanded: 0,
             elapsed,
+            ..Stats::default()
         };
         Self { moves: None, lower_bound: None, explanation: Some(puzzle.explain_unsolvable()), stats }
     }

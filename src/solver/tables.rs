@@ -11,9 +11,16 @@ use crate::heuristic::AnyHeuristic;
 use crate::puzzle::Layout;
 use crate::table::{TableId, Tier};
 
-/// Roughly how many times faster small tables search than none, and large ones than small.
-const SMALL_SPEED_UP: u32 = 300;
-const LARGE_SPEED_UP: u32 = 30;
+/// Roughly how many times faster tables search than linear conflict does.
+fn strength(tier: Option<Tier>) -> u32 {
+    match tier {
+        None => 1,
+        Some(Tier::Small) => 300,
+        Some(Tier::Large) => 9000,
+        Some(Tier::Scratch) => 36_000,
+        Some(Tier::Huge) => 72_000,
+    }
+}
 
 pub(super) struct Tables<'a> {
     /// `None` if the call can use no better tables than it has.
@@ -38,17 +45,22 @@ impl<'a> Tables<'a> {
     }
 
     pub fn heuristic(&self) -> &AnyHeuristic {
-        self.held.as_ref().map_or(&self.without, |held| &held.heuristic)
+        self.held.as_ref().map_or(&self.without, |held| held.heuristic(self.layout))
     }
 
     pub fn upgrade(&self) -> Option<Upgrade> {
-        let Offer { id, cost, unpaid, .. } = self.offer?;
-        let speed_up = match (&self.held, id.tier()) {
-            (None, Tier::Small) => SMALL_SPEED_UP,
-            (None, Tier::Large) => SMALL_SPEED_UP * LARGE_SPEED_UP,
-            (Some(_), _) => LARGE_SPEED_UP,
-        };
-        Some(Upgrade { cost, speed_up, unpaid: unpaid.map(|unpaid| unpaid.saturating_sub(self.owed)) })
+        let Offer { id, cost, is_built, unpaid } = self.offer?;
+        let speed_up = strength(Some(id.tier())) / strength(self.tier());
+        Some(Upgrade {
+            cost,
+            speed_up,
+            is_built,
+            unpaid: unpaid.map(|unpaid| unpaid.saturating_sub(self.owed)),
+        })
+    }
+
+    pub fn tier(&self) -> Option<Tier> {
+        self.held.as_ref().map(|held| held.id.tier())
     }
 
     pub fn count_search(&mut self, time: Duration) {
@@ -60,11 +72,10 @@ impl<'a> Tables<'a> {
     pub fn refresh(&mut self) -> bool {
         let Some(cache) = self.cache else { return false };
         self.pay();
-        let held = |tables: &Self| tables.held.as_ref().map(|held| held.id);
-        let better = cache.resident(self.layout).filter(|resident| Some(resident.id) > held(self));
+        let better = cache.resident(self.layout).filter(|resident| Some(resident.id.tier()) > self.tier());
         let is_new = better.is_some();
         self.held = better.map(Cow::Owned).or(self.held.take());
-        self.offer = if self.heuristic().is_exact() { None } else { cache.offer(self.layout, held(self)) };
+        self.offer = if self.heuristic().is_exact() { None } else { cache.offer(self.layout, self.tier()) };
         is_new
     }
 

@@ -70,7 +70,9 @@ impl Folder {
 
     pub fn path(&self, id: TableId) -> PathBuf {
         let layout = id.layout();
-        self.0.join(format!("{}-blank{}-{}.table", layout.shape, layout.blank_home, id.tier()))
+        let blank =
+            if id.tier().is_catalog() { String::new() } else { format!("-blank{}", layout.blank_home) };
+        self.0.join(format!("{}{blank}-{}.table", layout.shape, id.tier()))
     }
 
     /// Whether there is a file for these tables, whole or unfinished.
@@ -108,7 +110,7 @@ impl Folder {
         let path = self.path(id);
         let file = File::options().create(true).append(true).open(path.with_extension("lock"))?;
         if file.try_lock().is_err() {
-            if id.tier() == Tier::Large {
+            if !id.tier().is_automatic() {
                 tracing::warn!("waiting for another builder of the {id}");
             }
             file.lock()?;
@@ -118,7 +120,8 @@ impl Folder {
 
     fn warn_unused(&self, id: TableId, error: &LoadError) {
         let remedy = match id.tier() {
-            Tier::Small => "building it again",
+            Tier::Small | Tier::Scratch => "building it again",
+            Tier::Huge => "`tilepath tables build --tier huge` makes it again",
             Tier::Large => "`tilepath tables build` makes it again",
         };
         tracing::warn!("not using {}: {error}; {remedy}", self.path(id).display());
@@ -141,7 +144,7 @@ impl WriteLock {
             let mut file = File::create(self.partial())?;
             file.write_all(tables.image())?;
             // A small file that a power cut damages fails its checksum and is built again, sooner than a sync ends.
-            if tables.header().id.tier() == Tier::Large {
+            if !tables.header().id.tier().is_automatic() {
                 file.sync_all()?;
             }
             fs::rename(self.partial(), &self.path)

@@ -5,8 +5,9 @@ use std::ops::Range;
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::catalog::{self, PatternKey};
 use super::rows::Rows;
-use super::{Contents, MAX_GROUPS, Partition, Pattern, Pruning, Sections, TableId, Tier, exact};
+use super::{Contents, MAX_GROUPS, Partition, Pattern, Sections, TableId, Tier, exact};
 use crate::puzzle::{Layout, Shape, Symmetry};
 
 pub(crate) const HEADER_BYTES: usize = 128;
@@ -14,13 +15,19 @@ pub(crate) const HEADER_BYTES: usize = 128;
 pub(crate) const MAX_FILE_BYTES: u64 = u32::MAX as u64;
 
 const MAGIC: &[u8; 8] = b"TILEPATH";
-const VERSION: u32 = 1;
+/// Catalogs have version 2. Other tables keep version 1, which every release reads.
+const VERSION: u32 = 2;
 /// It covers all that follows it.
 const CHECKSUM: Range<usize> = 8..16;
 const VERSION_AT: usize = 16;
 const IDENTITY_AT: usize = 20;
 const PRUNING_STATES_AT: usize = 28;
 const GROUPS_AT: usize = 32;
+const PATTERNS_AT: usize = 72;
+/// A catalog lists its tables after the header, in a space of fixed size.
+const KEY_BYTES: usize = 8;
+const MAX_PATTERNS: usize = 496;
+const TIERS: [Tier; 3] = [Tier::Small, Tier::Large, Tier::Huge];
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum FormatError {
@@ -52,12 +59,12 @@ impl Header {
         }
         let bytes = bytes.first_chunk::<HEADER_BYTES>().ok_or(FormatError::Length)?;
         let number = |at: usize| u32::from_le_bytes(std::array::from_fn(|byte| bytes[at + byte]));
-        if number(VERSION_AT) != VERSION {
+        if !(1..=VERSION).contains(&number(VERSION_AT)) {
             return Err(FormatError::Version(number(VERSION_AT)));
         }
         let [width, height, blank_home, tier, kind] =
             std::array::from_fn(|field| usize::from(bytes[IDENTITY_AT + field]));
-        let id = Shape::new(width, height).ok().zip([Tier::Small, Tier::Large].get(tier));
+        let id = Shape::new(width, height).ok().zip(TIERS.get(tier));
         let id = id.and_then(|(shape, &tier)| TableId::new(Layout { shape, blank_home }, tier));
         let id = id.ok_or(FormatError::Invalid("size, blank cell or tier"))?;
 
@@ -66,28 +73,38 @@ impl Header {
         });
         let is_partitioned =
             partitions.iter().zip(view_layouts(id)).all(|(groups, layout)| groups.is_valid_for(layout));
+        let patterns = number(PATTERNS_AT) as usize;
         let contents = match kind {
+            2 if id.tier().is_catalog() && patterns <= MAX_PATTERNS => Contents::Catalog { patterns },
             0 if width * height <= TableId::MAX_EXACT_CELLS => Contents::Exact,
-            1 if is_partitioned && !id.is_tiny() => Contents::Additive(partitions),
+            1 if is_partitioned && !id.is_tiny() && !id.tier().is_catalog() => Contents::Additive(partitions),
             _ => return Err(FormatError::Invalid("kind or partition")),
         };
-        let pruning_states = u16::try_from(number(PRUNING_STATES_AT))
-            .map_err(|_| FormatError::Invalid("pruning automaton"))?;
-        Ok(Self { id, contents, pruning_states: pruning_states.into() })
+        Ok(Self { id, contents, pruning_states: number(PRUNING_STATES_AT) as usize })
     }
 
     /// Writes the header and the checksum of a finished image.
-    pub(super) fn seal(&self, image: &mut [u8]) {
+    pub(super) fn seal(&self, keys: &[PatternKey], image: &mut [u8]) {
         let mut put = |at: usize, bytes: &[u8]| image[at..at + bytes.len()].copy_from_slice(bytes);
         let Layout { shape, blank_home } = self.id.layout();
-        let kind = usize::from(self.contents != Contents::Exact);
+        let (version, kind) = match self.contents {
+            Contents::Exact => (1u32, 0),
+            Contents::Additive(_) => (1, 1),
+            Contents::Catalog { patterns } => {
+                put(PATTERNS_AT, &(patterns as u32).to_le_bytes());
+                (2, 2)
+            }
+        };
+        for (place, key) in keys.iter().enumerate() {
+            put(
+                HEADER_BYTES + KEY_BYTES * place,
+                [key.tiles, key.blank as u32].map(u32::to_le_bytes).as_flattened(),
+            );
+        }
+        let tier = TIERS.iter().position(|&tier| tier == self.id.tier()).unwrap_or(TIERS.len());
         put(0, MAGIC);
-        put(VERSION_AT, &VERSION.to_le_bytes());
-        put(
-            IDENTITY_AT,
-            &[shape.width(), shape.height(), blank_home, self.id.tier() as usize, kind]
-                .map(|field| field as u8),
-        );
+        put(VERSION_AT, &version.to_le_bytes());
+        put(IDENTITY_AT, &[shape.width(), shape.height(), blank_home, tier, kind].map(|field| field as u8));
         put(PRUNING_STATES_AT, &(self.pruning_states as u32).to_le_bytes());
         if let Contents::Additive(partitions) = self.contents {
             for (place, group) in partitions.iter().flat_map(|partition| partition.0).enumerate() {
@@ -98,12 +115,34 @@ impl Header {
         image[CHECKSUM].copy_from_slice(&checksum);
     }
 
+    /// The tables that a catalog's image lists.
+    pub(super) fn read_keys(&self, image: &[u8]) -> Result<Vec<PatternKey>, FormatError> {
+        let Contents::Catalog { patterns } = self.contents else { return Ok(Vec::new()) };
+        let list = image.get(HEADER_BYTES..HEADER_BYTES + KEY_BYTES * patterns).ok_or(FormatError::Length)?;
+        let numbers: Vec<u32> = list.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();
+        let keys =
+            numbers.as_chunks().0.iter().map(|&[tiles, blank]| PatternKey { tiles, blank: blank as usize });
+        let (keys, shape): (Vec<_>, _) = (keys.collect(), self.id.layout().shape);
+        catalog::is_valid(shape, &keys).then_some(keys).ok_or(FormatError::Invalid("list of patterns"))
+    }
+
     /// Where everything lies in the image that this header begins.
-    pub(super) fn sections(&self) -> ([Vec<Pattern>; 2], Sections) {
+    pub(super) fn sections(&self, keys: &[PatternKey]) -> ([Vec<Pattern>; 2], Sections) {
         let mut views: [Vec<Pattern>; 2] = Default::default();
         let mut end = HEADER_BYTES;
         match self.contents {
             Contents::Exact => end += exact::entries(self.id.layout().shape.cells()),
+            Contents::Catalog { .. } => {
+                end += KEY_BYTES * MAX_PATTERNS;
+                let (shape, size) =
+                    (self.id.layout().shape, |key: &PatternKey| key.tiles.count_ones() as usize);
+                let rows = Rows::of_sizes(shape, &keys.iter().map(size).collect());
+                for key in keys {
+                    let layout = Layout { shape, blank_home: key.blank };
+                    views[0].push(Pattern::new(layout, key.tiles, rows[&size(key)].clone(), end));
+                    end = views[0][views[0].len() - 1].bytes().end;
+                }
+            }
             Contents::Additive(partitions) => {
                 let layouts = view_layouts(self.id);
                 let size = |tiles: u32| tiles.count_ones() as usize;
@@ -130,7 +169,7 @@ impl Header {
             views,
             Sections {
                 distances: HEADER_BYTES..end,
-                pruning: end..end + self.pruning_states * Pruning::STATE_BYTES,
+                pruning: end..end + 4 * self.pruning_states * self.contents.state_bytes(),
             },
         )
     }

@@ -20,7 +20,7 @@ impl<'a> Level<'a> {
     /// `None` unless the tables are exact.
     pub fn new(tables: &'a TableSet, distance: usize) -> Option<Self> {
         let header = Some(tables.header()).filter(|header| header.contents == Contents::Exact)?;
-        let distances = &tables.image()[header.sections().1.distances];
+        let distances = &tables.image()[header.sections(&[]).1.distances];
         let distance = u8::try_from(distance).unwrap_or(u8::MAX);
         let matches = |block: &[u8]| {
             block.iter().fold(0u8, |count, &entry| count.wrapping_add(u8::from(entry == distance)))

@@ -1,12 +1,15 @@
 //! Distance tables: what they hold, how they are indexed and built, and their bytes. No files here.
 
+mod catalog;
 mod exact;
 mod format;
+mod group;
 mod level;
 pub(crate) mod order;
 mod partition;
 mod pattern;
 mod pattern_build;
+mod placement;
 mod pruning;
 mod pruning_build;
 mod reorder;
@@ -15,28 +18,37 @@ mod spec;
 #[cfg(test)]
 mod tests;
 mod transpose;
+mod walk;
 
 pub(crate) use exact::exact_index;
 pub(crate) use format::{FormatError, HEADER_BYTES, Header, MAX_FILE_BYTES};
+pub(crate) use group::Group;
 pub(crate) use level::Level;
 pub(crate) use partition::{MAX_GROUPS, Partition};
-pub(crate) use pattern::{Entry, Pattern, Placement};
+pub(crate) use pattern::{Entry, Pattern};
+pub(crate) use placement::Placement;
 pub(crate) use pruning::Pruning;
 pub(crate) use spec::{Contents, TableId, Tier};
+pub(crate) use walk::place_groups;
 
 use std::collections::BTreeMap;
 use std::io;
 use std::ops::Range;
 
 use crate::budget::Cores;
+use crate::puzzle::{Layout, Symmetry};
 use crate::sys::Pages;
+
+/// The most partitions of a catalog that a search follows.
+pub(crate) const MAX_PARTITIONS: usize = 64;
 
 /// All the tables of one layout and tier, as the image of their file.
 #[derive(Debug)]
 pub(crate) struct TableSet {
     header: Header,
     image: Pages,
-    /// The patterns of the board, and of the transposed board. Both are empty for an exact table.
+    /// The patterns of the board, and of the transposed board. A catalog has all its patterns in the first, and an
+    /// exact table has none.
     views: [Vec<Pattern>; 2],
     pruning: Pruning,
 }
@@ -44,20 +56,24 @@ pub(crate) struct TableSet {
 impl TableSet {
     /// Builds the tables on the calling thread and idle cores. `progress` gets the share done, 0 to 1.
     pub fn build(id: TableId, cores: &Cores, progress: &(dyn Fn(f64) + Sync)) -> io::Result<Self> {
-        let contents = id.contents();
+        let (contents, keys) = id.contents();
         let pruning = match contents {
             Contents::Exact => Pruning::reversals_only(),
-            Contents::Additive(_) => pruning_build::build(id.layout().shape, id.pruning_depth()),
+            _ => pruning_build::build(
+                id.layout().shape,
+                id.pruning_depth(),
+                u32::MAX as usize >> (32 - 8 * contents.state_bytes()),
+            ),
         };
         let header = Header { id, contents, pruning_states: pruning.states() };
-        let (views, sections) = header.sections();
+        let (views, sections) = header.sections(&keys);
         let mut image = Pages::zeroed(sections.pruning.end)?;
         match contents {
             Contents::Exact => exact::build(id.layout(), &mut image[sections.distances], cores, progress),
-            Contents::Additive(_) => pattern_build::build_all(&views, &mut image, cores, progress)?,
+            _ => pattern_build::build_all(&views, &mut image, cores, progress)?,
         }
-        pruning.write(&mut image[sections.pruning]);
-        header.seal(&mut image);
+        pruning.write(&mut image[sections.pruning], contents.state_bytes());
+        header.seal(&keys, &mut image);
         Ok(Self { header, image, views, pruning })
     }
 
@@ -65,12 +81,12 @@ impl TableSet {
     pub fn from_image(image: Pages) -> Result<Self, FormatError> {
         let header = Header::read(&image)?;
         format::verify_checksum(&image)?;
-        let (views, sections) = header.sections();
+        let (views, sections) = header.sections(&header.read_keys(&image)?);
         if image.len() != sections.pruning.end {
             return Err(FormatError::Length);
         }
-        let pruning =
-            Pruning::read(&image[sections.pruning]).ok_or(FormatError::Invalid("pruning automaton"))?;
+        let pruning = Pruning::read(&image[sections.pruning], header.contents.state_bytes())
+            .ok_or(FormatError::Invalid("pruning automaton"))?;
         Ok(Self { header, image, views, pruning })
     }
 
@@ -88,12 +104,29 @@ impl TableSet {
     pub fn memory_bytes(&self) -> usize {
         let rows: BTreeMap<_, _> =
             self.views.iter().flatten().map(|pattern| pattern.rows.allocation()).collect();
-        let pruning = self.pruning.states() * Pruning::STATE_BYTES;
+        let pruning = size_of_val(&*self.pruning.next);
         self.image.len() + pruning + rows.values().sum::<usize>()
     }
 
-    pub fn views(&self) -> &[Vec<Pattern>; 2] {
-        &self.views
+    /// The ways in which these tables split the tiles of `layout`.
+    pub fn partitions(&self, layout: Layout) -> Vec<Vec<Group>> {
+        let group = |pattern: &Pattern, symmetry| Group { pattern: pattern.clone(), symmetry };
+        if self.header.id.tier().is_catalog() {
+            let key = |pattern: &Pattern| catalog::PatternKey {
+                tiles: pattern.tiles,
+                blank: pattern.blank_home.into(),
+            };
+            let keys: Vec<_> = self.views[0].iter().map(key).collect();
+            let groups = |groups: Vec<_>| {
+                groups
+                    .into_iter()
+                    .map(|(number, turn)| group(&self.views[0][number], turn))
+                    .collect::<Vec<_>>()
+            };
+            return catalog::partitions(layout, &keys, MAX_PARTITIONS).into_iter().map(groups).collect();
+        }
+        let views = self.views.iter().zip([Symmetry::IDENTITY, Symmetry::TRANSPOSE]);
+        views.map(|(patterns, turn)| patterns.iter().map(|pattern| group(pattern, turn)).collect()).collect()
     }
 
     pub fn pruning(&self) -> &Pruning {
@@ -104,7 +137,7 @@ impl TableSet {
     pub fn histogram(&self) -> Option<Vec<u64>> {
         (self.header.contents == Contents::Exact).then(|| {
             let mut counts = vec![0; 256];
-            let distances = &self.image[self.header.sections().1.distances];
+            let distances = &self.image[self.header.sections(&[]).1.distances];
             distances.iter().for_each(|&distance| counts[usize::from(distance)] += 1);
             counts.truncate(counts.iter().rposition(|&count| count > 0).map_or(0, |last| last + 1));
             counts

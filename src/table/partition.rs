@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::Tier;
 use super::rows::CellSet;
-use crate::puzzle::{Layout, Symmetry};
+use crate::puzzle::{Layout, Shape, Symmetry};
 
 pub(crate) const MAX_GROUPS: usize = 5;
 
@@ -35,13 +35,7 @@ impl Partition {
             return [Self::from_drawing(layout, first), Self::from_drawing(transposed, second)];
         }
         let shape = layout.shape;
-        let largest = match (tier, shape.cells()) {
-            (Tier::Small, ..=16) => 6,
-            (Tier::Small, _) => 5,
-            (Tier::Large, ..=16) => 8,
-            (Tier::Large, ..=21) => 7,
-            (Tier::Large, _) => 6,
-        };
+        let largest = Self::largest_group(shape, tier);
         // Groups are cut from the far end, so the smallest lies by the blank's home, where it loses least.
         let first = Self::cut(layout, (0..shape.cells()).rev(), largest);
         let nearly_square = shape.height() <= shape.width() + 1;
@@ -56,6 +50,16 @@ impl Partition {
             )
         };
         [first, second]
+    }
+
+    pub(super) fn largest_group(shape: Shape, tier: Tier) -> usize {
+        match (tier, shape.cells()) {
+            (Tier::Small, ..=16) => 6,
+            (Tier::Small, _) => 5,
+            (_, ..=16) => 8,
+            (_, ..=21) => 7,
+            (_, _) => 6,
+        }
     }
 
     fn cut(layout: Layout, cells: impl Iterator<Item = usize>, size: usize) -> Self {

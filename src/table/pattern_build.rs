@@ -8,9 +8,9 @@ use std::io;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::order::factorial;
-use super::pattern::{Pattern, slides};
+use super::pattern::{Pattern, cells_before};
 use super::reorder::{Reorder, Union};
-use super::rows::{CellSet, Grid};
+use super::rows::{CellSet, Grid, cells_of};
 use super::transpose::transpose;
 use crate::budget::Cores;
 use crate::sys::{Pages, with_best_instructions};
@@ -26,11 +26,11 @@ pub(super) fn build_all(
     progress: &(dyn Fn(f64) + Sync),
 ) -> io::Result<()> {
     let mut patterns: Vec<&Pattern> = views.iter().flatten().collect();
-    patterns.sort_by_key(|pattern| (pattern.layout, pattern.size(), pattern.bytes().start));
+    patterns.sort_by_key(|pattern| (pattern.shape, pattern.size(), pattern.bytes().start));
     patterns.dedup_by_key(|pattern| pattern.bytes());
     let total: usize = patterns.iter().map(|pattern| pattern.bytes().len()).sum();
     let mut done = 0;
-    for alike in patterns.chunk_by(|a, b| (a.layout, a.size()) == (b.layout, b.size())) {
+    for alike in patterns.chunk_by(|a, b| (a.shape, a.size()) == (b.shape, b.size())) {
         let graph = Graph::new(alike[0]);
         for pattern in alike {
             let bytes = pattern.bytes().len();
@@ -40,6 +40,29 @@ pub(super) fn build_all(
         }
     }
     Ok(())
+}
+
+/// A tile of the group slides into the blank's region.
+struct GroupSlide {
+    occupied: CellSet,
+    blank: usize,
+    /// The tile's places in the group's reading order.
+    old_place: usize,
+    new_place: usize,
+}
+
+fn slides(grid: Grid, occupied: CellSet, region: CellSet) -> impl Iterator<Item = GroupSlide> {
+    cells_of(grid.around(region) & occupied).flat_map(move |from| {
+        cells_of(grid.around(1 << from) & region).map(move |to| {
+            let moved = occupied ^ 1 << from ^ 1 << to;
+            GroupSlide {
+                occupied: moved,
+                blank: from,
+                old_place: cells_before(occupied, from),
+                new_place: cells_before(moved, to),
+            }
+        })
+    })
 }
 
 /// A move that leads into a row.
@@ -71,13 +94,12 @@ struct Graph {
 
 impl Graph {
     fn new(pattern: &Pattern) -> Self {
-        let (shape, size) = (pattern.layout.shape, pattern.size());
+        let (shape, size) = (pattern.shape, pattern.size());
         let grid = Grid::new(shape);
         let rows = || {
             grid.sets(size).flat_map(|occupied| grid.regions(occupied).map(move |region| (occupied, region)))
         };
-        let dark: CellSet = (0..shape.cells()).map(|cell| (shape.distance(0, cell) as u32 % 2) << cell).sum();
-        let mut counts = [0; 2];
+        let (dark, mut counts) = (grid.dark(), [0; 2]);
         let seat = |(occupied, _): (CellSet, _)| {
             let colour = (occupied & dark).count_ones() as usize % 2;
             counts[colour] += 1;
@@ -129,7 +151,7 @@ impl Graph {
         }
         let colour = |rows: Vec<_>| Colour::new(rows, words);
         let [light, dark] = rows;
-        let (goal_colour, goal) = self.seats[pattern.rows.row(pattern.tiles, pattern.layout.blank_home)];
+        let (goal_colour, goal) = self.seats[pattern.rows.row(pattern.tiles, pattern.blank_home.into())];
         let (mut last, mut next) =
             if goal_colour == 0 { (colour(light)?, colour(dark)?) } else { (colour(dark)?, colour(light)?) };
         last.start_at(goal, words);

@@ -32,13 +32,26 @@ impl Grid {
         Self { width: shape.width(), all: (1 << shape.cells()) - 1, left_column }
     }
 
+    /// Every other cell, as on a chessboard.
+    pub fn dark(self) -> CellSet {
+        let odd_rows = cells_of(self.left_column)
+            .skip(1)
+            .step_by(2)
+            .fold(0, |rows, cell| rows | ((1 << self.width) - 1) << cell);
+        let odd_columns =
+            (1..self.width).step_by(2).fold(0, |columns, column| columns | self.left_column << column);
+        odd_rows ^ odd_columns
+    }
+
     /// The cells next to any of `set`.
+    #[inline(always)]
     pub fn around(self, set: CellSet) -> CellSet {
         let sideways = (set << 1 & !self.left_column) | (set & !self.left_column) >> 1;
         (sideways | set << self.width | set >> self.width) & self.all
     }
 
     /// The cells that a blank at `cell` reaches without moving a tile of `occupied`.
+    #[inline(always)]
     pub fn region(self, occupied: CellSet, cell: usize) -> CellSet {
         let mut region = 1 << cell;
         loop {
@@ -86,7 +99,7 @@ impl Grid {
 #[derive(Clone, Debug)]
 pub(super) struct Rows {
     index: Index,
-    count: usize,
+    count: u32,
 }
 
 #[derive(Clone, Debug)]
@@ -114,7 +127,10 @@ impl Rows {
         };
         let counts: Vec<_> = sizes.iter().map(|&size| (size, fill(size))).collect();
         let index = Index::Direct(words.into());
-        counts.into_iter().map(|(size, count)| (size, Self { index: index.clone(), count })).collect()
+        counts
+            .into_iter()
+            .map(|(size, count)| (size, Self { index: index.clone(), count: count as u32 }))
+            .collect()
     }
 
     /// Where the index is in memory, which tells whether it is shared, and its bytes.
@@ -128,7 +144,7 @@ impl Rows {
     }
 
     pub fn count(&self) -> usize {
-        self.count
+        self.count as usize
     }
 
     pub fn row(&self, occupied: CellSet, blank: usize) -> usize {
@@ -139,7 +155,10 @@ impl Rows {
     #[inline(always)]
     pub fn set_number(&self, occupied: CellSet) -> u32 {
         match &self.index {
-            Index::Direct(_) => occupied,
+            Index::Direct(words) => {
+                prefetch(words, occupied as usize);
+                occupied
+            }
             Index::Numbered(sets) => {
                 let (high, low) = sets.halves(occupied);
                 let number = sets.first_with_high[high] + u32::from(sets.among_low[low]);
@@ -199,7 +218,7 @@ impl NumberedSets {
             let packed = (count as u128) << 104 | grid.labels(occupied, 4, &mut count);
             sets.regions.push(Regions([0, 32, 64, 96].map(|shift| (packed >> shift) as u32)));
         }
-        Rows { index: Index::Numbered(Arc::new(sets)), count }
+        Rows { index: Index::Numbered(Arc::new(sets)), count: count as u32 }
     }
 
     #[inline(always)]

@@ -3,21 +3,42 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::{Partition, exact};
+use super::catalog::{self, PatternKey};
+use super::{Partition, Pattern, exact};
 use crate::puzzle::{Board, Layout, Shape, Symmetry};
 
-/// Small tables are built when a search needs them; large ones only when someone asks.
+/// From the weakest tables to the strongest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Tier {
+    /// Built when a search needs them.
     Small,
+    /// Built only when someone asks.
     Large,
+    /// A catalog that a long proof builds for itself, and that stays in memory.
+    Scratch,
+    /// A catalog that is built only when someone asks.
+    Huge,
+}
+
+impl Tier {
+    pub const ALL: [Self; 4] = [Self::Small, Self::Large, Self::Scratch, Self::Huge];
+
+    /// Whether searches build these tables. They then count toward the memory limit.
+    pub fn is_automatic(self) -> bool {
+        matches!(self, Self::Small | Self::Scratch)
+    }
+
+    /// A catalog serves a size, wherever the goal has its blank.
+    pub fn is_catalog(self) -> bool {
+        self > Self::Large
+    }
 }
 
 /// Names a set of tables. Only those that can exist have a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct TableId {
-    layout: Layout,
     tier: Tier,
+    layout: Layout,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +47,8 @@ pub(crate) enum Contents {
     Exact,
     /// Pattern tables for the board and for its transpose.
     Additive([Partition; 2]),
+    /// So many pattern tables, which combine into partitions for any goal.
+    Catalog { patterns: usize },
 }
 
 #[derive(Clone, Copy, Debug, thiserror::Error)]
@@ -39,13 +62,22 @@ impl TableId {
     /// Up to here the exact table takes a moment to build, so it is the small one too.
     pub const MAX_TINY_CELLS: usize = 10;
     pub(super) const MAX_EXACT_CELLS: usize = 12;
+    /// Smaller boards are proven before a catalog could pay.
+    const MIN_SCRATCH_CELLS: usize = 18;
 
     /// `None` for a line, which needs no table, for more than 25 cells, and for a layout not in normal form.
     pub fn new(layout: Layout, tier: Tier) -> Option<Self> {
         let Layout { shape, blank_home } = layout;
         let has_tables = !shape.is_line() && shape.cells() <= Self::MAX_CELLS && blank_home < shape.cells();
-        (has_tables && layout == layout.turned(Symmetry::canonical(shape, blank_home)))
-            .then_some(Self { layout, tier })
+        let fewest_cells = match tier {
+            Tier::Small | Tier::Large => 0,
+            // Up to here the large tables are exact.
+            Tier::Huge => Self::MAX_EXACT_CELLS + 1,
+            Tier::Scratch => Self::MIN_SCRATCH_CELLS,
+        };
+        let blank_home = if tier.is_catalog() { 0 } else { blank_home };
+        (has_tables && layout.is_normal() && shape.cells() >= fewest_cells)
+            .then_some(Self { layout: Layout { shape, blank_home }, tier })
     }
 
     pub fn for_goal(goal: &Board, tier: Tier) -> Result<Self, NoTables> {
@@ -56,7 +88,9 @@ impl TableId {
     pub fn all_of(shape: Shape) -> impl Iterator<Item = Self> {
         let shape = Symmetry::canonical(shape, 0).shape(shape);
         let tiers = move |blank_home| {
-            [Tier::Small, Tier::Large].map(|tier| Self::new(Layout { shape, blank_home }, tier))
+            Tier::ALL.map(|tier| {
+                Self::new(Layout { shape, blank_home }, tier).filter(|id| id.layout.blank_home == blank_home)
+            })
         };
         (0..shape.cells()).flat_map(tiers).flatten()
     }
@@ -69,32 +103,49 @@ impl TableId {
         self.tier
     }
 
+    pub fn serves(self, layout: Layout) -> bool {
+        Self::new(layout, self.tier) == Some(self)
+    }
+
     pub fn is_tiny(self) -> bool {
         self.cells() <= Self::MAX_TINY_CELLS
     }
 
     /// Tiny tables go to a file only when someone asks for them as the large ones.
     pub fn is_stored(self) -> bool {
-        self.tier == Tier::Large || !self.is_tiny()
+        !self.tier.is_automatic() || (self.tier == Tier::Small && !self.is_tiny())
     }
 
     fn cells(self) -> usize {
         self.layout.shape.cells()
     }
 
-    /// What this release builds. A file says itself what it holds.
-    pub(super) fn contents(self) -> Contents {
-        if self.is_tiny() || (self.tier == Tier::Large && self.cells() <= Self::MAX_EXACT_CELLS) {
-            Contents::Exact
+    /// What this release builds, and for a catalog its tables. A file says itself what it holds.
+    pub(super) fn contents(self) -> (Contents, Vec<PatternKey>) {
+        if self.tier.is_catalog() {
+            let (shape, (largest, max_bytes)) = (self.layout.shape, self.catalog_size());
+            let bytes = Pattern::bytes_by_size(shape, &[largest, (self.cells() - 1) % largest]);
+            let keys = catalog::design(shape, largest, |size| bytes[&size], max_bytes);
+            (Contents::Catalog { patterns: keys.len() }, keys)
+        } else if self.is_tiny() || (self.tier == Tier::Large && self.cells() <= Self::MAX_EXACT_CELLS) {
+            (Contents::Exact, Vec::new())
         } else {
-            Contents::Additive(Partition::for_views(self.layout, self.tier))
+            (Contents::Additive(Partition::for_views(self.layout, self.tier)), Vec::new())
+        }
+    }
+
+    /// The most tiles in a group of a catalog, and the most bytes of all its tables.
+    fn catalog_size(self) -> (usize, usize) {
+        match self.tier {
+            Tier::Scratch => (6, 350_000_000),
+            _ => (Partition::largest_group(self.layout.shape, Tier::Large), 2_000_000_000),
         }
     }
 
     pub(super) fn pruning_depth(self) -> usize {
         match self.tier {
             Tier::Small => 12,
-            Tier::Large => 14,
+            _ => 14,
         }
     }
 
@@ -103,22 +154,35 @@ impl TableId {
         Duration::from_nanos(bytes / 2) + Duration::from_millis(if self.cells() <= 16 { 1 } else { 5 })
     }
 
-    /// Roughly the time and the peak memory of building a small set, to judge when that pays.
-    pub fn small_build_cost(self) -> (Duration, usize) {
+    /// Roughly the time of building automatic tables, to judge when that pays.
+    pub fn build_time(self, threads: usize) -> Duration {
         match self.cells() {
-            cells @ ..=Self::MAX_TINY_CELLS => {
-                (Duration::from_nanos(60) * exact::entries(cells) as u32, 2 * exact::entries(cells))
+            _ if self.tier == Tier::Scratch => {
+                Duration::from_secs(2) + Duration::from_secs(36) / threads.min(16) as u32
             }
-            ..=12 => (Duration::from_millis(40), 8 << 20),
-            16 if self.layout.shape.width() == 4 => (Duration::from_millis(1000), 96 << 20),
-            _ => (Duration::from_millis(300), 40 << 20),
+            cells @ ..=Self::MAX_TINY_CELLS => Duration::from_nanos(60) * exact::entries(cells) as u32,
+            ..=12 => Duration::from_millis(40),
+            16 if self.layout.shape.width() == 4 => Duration::from_millis(1000),
+            _ => Duration::from_millis(300),
+        }
+    }
+
+    /// Roughly the peak memory of building automatic tables.
+    pub fn build_bytes(self) -> usize {
+        match self.cells() {
+            _ if self.tier == Tier::Scratch => self.catalog_size().1 + (128 << 20),
+            cells @ ..=Self::MAX_TINY_CELLS => 2 * exact::entries(cells),
+            ..=12 => 8 << 20,
+            16 if self.layout.shape.width() == 4 => 96 << 20,
+            _ => 40 << 20,
         }
     }
 }
 
 impl fmt::Display for TableId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {} tables for blank cell {}", self.tier, self.layout.shape, self.layout.blank_home)
+        write!(f, "{} {} tables", self.tier, self.layout.shape)?;
+        if self.tier.is_catalog() { Ok(()) } else { write!(f, " for blank cell {}", self.layout.blank_home) }
     }
 }
 
@@ -127,7 +191,16 @@ impl fmt::Display for Tier {
         f.pad(match self {
             Self::Small => "small",
             Self::Large => "large",
+            Self::Scratch => "scratch",
+            Self::Huge => "huge",
         })
+    }
+}
+
+impl Contents {
+    /// The bytes that name a state of the pruning automaton in a file.
+    pub(super) fn state_bytes(self) -> usize {
+        if matches!(self, Self::Catalog { .. }) { 4 } else { 2 }
     }
 }
 
@@ -136,6 +209,7 @@ impl fmt::Display for Contents {
         match self {
             Self::Exact => f.write_str("exact distances"),
             Self::Additive([partition, _]) => write!(f, "{partition} patterns"),
+            Self::Catalog { patterns } => write!(f, "a catalog of {patterns} patterns"),
         }
     }
 }

@@ -28,10 +28,12 @@ fn every_set_that_can_be_built_can_be_read() {
     let shapes =
         (1..=25).flat_map(|width| (1..=25 / width).filter_map(move |height| Shape::new(width, height).ok()));
     for id in shapes.flat_map(TableId::all_of) {
-        let (header, mut image) =
-            (Header { id, contents: id.contents(), pruning_states: 5 }, [0; HEADER_BYTES]);
-        header.seal(&mut image);
-        assert_eq!(Header::read(&image), Ok(header));
+        let ((contents, keys), mut image) = (id.contents(), [0; 4096]);
+        let header = Header { id, contents, pruning_states: 5 };
+        header.seal(&keys, &mut image);
+        assert_eq!(header.read_keys(&image).as_ref(), Ok(&keys), "{id}");
+        assert!(header.sections(&keys).1.pruning.end < 4_000_000_000, "{id}");
+        assert_eq!(Header::read(&image).ok(), id.tier().ne(&Tier::Scratch).then_some(header));
     }
 }
 
@@ -61,6 +63,6 @@ fn any_damage_is_refused() {
 #[test]
 fn a_later_format_version_is_named() {
     let mut bytes = build(2, 2, 1).image().to_vec();
-    bytes[16] = 2;
-    assert_eq!(open(&bytes).unwrap_err(), FormatError::Version(2));
+    bytes[16] = 3;
+    assert_eq!(open(&bytes).unwrap_err(), FormatError::Version(3));
 }

@@ -55,6 +55,7 @@ pub(crate) fn read_solution(response: proto::SolveResponse, convention: Conventi
     };
     let stats = response.stats.unwrap_or_default();
     let stats = Stats {
+        progress: None,
         algorithm: stats.algorithm.into(),
         heuristic: stats.heuristic.into(),
         nodes_expanded: stats.nodes_expanded.try_into().ok()?,

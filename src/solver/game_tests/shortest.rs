@@ -153,7 +153,8 @@ fn a_count_that_runs_out_of_memory_keeps_the_first_solutions() {
     let length = solver.solve(&puzzle, &unhurried()).move_count().unwrap();
     let tables = solver.cache.resident(problem.layout()).unwrap();
     let [(all, total), (first, no_total)] = [1 << 30, 0].map(|bytes| {
-        let mut count = crate::search::count(&tables.heuristic, &problem, length, Direction::ALL);
+        let mut count =
+            crate::search::count(tables.heuristic(problem.layout()), &problem, length, Direction::ALL);
         let ending = count.run(Budget::new(&Resources::new(1, bytes), None, None));
         assert_eq!(ending.err(), (bytes == 0).then_some(Limit::Memory));
         let graph = count.graph();

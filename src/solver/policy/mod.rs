@@ -41,6 +41,19 @@ const LAST_ITERATION_PARTS: u32 = 3;
 /// short as the bound makes the last and longest iteration needless.
 const LONG_ITERATION: Duration = Duration::from_millis(40);
 const SHORTENING_PARTS: u32 = 16;
+/// Then a sample chooses the end to search from. It looks no further than so many iterations ahead, is a node wide
+/// for each `TIME_PER_WIDTH` of the next, and takes at most one such part of that.
+const SAMPLED_AHEAD: usize = 4 * LENGTH_STEP;
+const TIME_PER_WIDTH: Duration = Duration::from_millis(4);
+const SAMPLE_WIDTHS: (usize, usize) = (12, 192);
+const SAMPLING_PARTS: u32 = 2;
+/// A long search pauses this often, to tell of its progress.
+const LONGEST_STEP: Duration = Duration::from_secs(1);
+/// A plan is made once an iteration would take this long. Its solution is all that its parts have to beat, so the
+/// beam search first gets one such part of the proof's time, within these limits.
+const PLANNED_ITERATION: Duration = Duration::from_millis(500);
+const PLANNING_PARTS: u32 = 200;
+const PLANNING_TIME: (Duration, Duration) = (Duration::from_millis(1500), Duration::from_secs(60));
 /// While tables are on their way, a search looks for them after each such part of their cost.
 const FETCH_PARTS: u32 = 16;
 const SHORTEST_LOOK: Duration = Duration::from_micros(500);
@@ -55,10 +68,17 @@ pub(super) enum Action {
     },
     /// Takes a step of the proof.
     Search {
+        bound: usize,
         until: Duration,
     },
     /// Finds a first solution whatever the time, and then shorter ones.
     Shorten {
+        until: Duration,
+    },
+    /// Estimates the tree of `bound` from both ends.
+    Sample {
+        bound: usize,
+        width: usize,
         until: Duration,
     },
     /// Sends for the better tables.
@@ -66,6 +86,8 @@ pub(super) enum Action {
     Wait {
         until: Duration,
     },
+    /// The rest of the proof is for a plan.
+    HandOver,
     Finish,
 }
 
@@ -137,30 +159,87 @@ impl CallState {
     fn prove(&self, ends: Duration, in_reach: Option<Upgrade>) -> Action {
         let within = |time: Duration| ends.min(self.now.saturating_add(time));
         let is_outgrown = in_reach.is_some_and(|upgrade| self.is_outgrown(upgrade));
-        if let Some(Upgrade { cost, unpaid: None, .. }) = in_reach.filter(|_| !self.has_tables) {
-            // A search without tables would only slow their builder. One with tables never waits for better ones.
-            let patience = (cost * PATIENCE).min(self.limit / 2).saturating_sub(self.waited);
-            if !patience.is_zero() && (is_outgrown || self.searched >= cost / FETCH_PARTS) {
-                return Action::Wait { until: within(patience) };
-            }
+        if let Some(time) = in_reach.and_then(|upgrade| self.time_to_wait(upgrade, is_outgrown)) {
+            return Action::Wait { until: within(time.min(LONGEST_STEP)) };
         }
-        let iteration = self.forecast.iteration(self.lower_bound);
+        let iteration = self.next_iteration();
         let is_long = iteration.min(ends.saturating_sub(self.now)) > LONG_ITERATION;
-        if self.may_shorten && is_long && !is_outgrown && self.shortened_at != Some(self.lower_bound) {
-            return Action::Shorten { until: within(iteration.min(self.left()) / SHORTENING_PARTS) };
+        if is_long
+            && !is_outgrown
+            && let Some(action) = self.prepare(iteration.min(self.left()), within)
+        {
+            return action;
         }
-        let until = match self.upgrade {
-            Some(Upgrade { cost, unpaid: None, .. }) => within(SHORTEST_LOOK.max(cost / FETCH_PARTS)),
-            Some(Upgrade { unpaid: Some(unpaid), .. }) if in_reach.is_some() => within(unpaid),
-            _ => ends,
+        let step = match self.upgrade {
+            Some(Upgrade { cost, unpaid: None, .. }) => SHORTEST_LOOK.max(cost / FETCH_PARTS),
+            Some(Upgrade { unpaid: Some(unpaid), .. }) if in_reach.is_some() => unpaid,
+            _ => LONGEST_STEP,
         };
-        Action::Search { until }
+        // An iteration may prove long though the forecast did not say so.
+        let longest = if is_long { LONGEST_STEP } else { LONG_ITERATION };
+        Action::Search { bound: self.next_bound(ends), until: within(step.min(longest)) }
     }
 
-    /// Whether better tables are clearly sooner fetched than the proof finished without them.
+    /// A search only slows the building of its tables. Waiting cannot make the answer worse if there is no deadline,
+    /// and is the better bet if there are no tables yet.
+    fn time_to_wait(&self, upgrade: Upgrade, is_outgrown: bool) -> Option<Duration> {
+        let is_worth_it = !self.has_tables || (upgrade.is_built && self.left() == AGES);
+        let is_due = upgrade.unpaid.is_none() && (is_outgrown || self.searched >= upgrade.cost / FETCH_PARTS);
+        let patience = (upgrade.cost * PATIENCE).min(self.limit / 2).saturating_sub(self.waited);
+        (is_worth_it && is_due && !patience.is_zero()).then_some(patience)
+    }
+
+    /// What is still to do before a long iteration.
+    fn prepare(&self, iteration: Duration, within: impl Fn(Duration) -> Duration) -> Option<Action> {
+        if self.is_due_to_shorten() {
+            return Some(Action::Shorten { until: within(iteration / SHORTENING_PARTS) });
+        }
+        let bound = (self.best?.checked_sub(LENGTH_STEP)?).min(self.lower_bound + SAMPLED_AHEAD);
+        if self.may_sample && self.sampled != Some(bound) && bound >= self.lower_bound {
+            let width =
+                (iteration.div_duration_f64(TIME_PER_WIDTH) as usize).clamp(SAMPLE_WIDTHS.0, SAMPLE_WIDTHS.1);
+            return Some(Action::Sample { bound, width, until: within(iteration / SAMPLING_PARTS) });
+        }
+        if !self.is_planning || iteration < PLANNED_ITERATION {
+            return None;
+        }
+        let time = (self.proof_time(0) / PLANNING_PARTS).clamp(PLANNING_TIME.0, PLANNING_TIME.1);
+        Some(if self.last_shortening < time / 2 {
+            Action::Shorten { until: within(time) }
+        } else {
+            Action::HandOver
+        })
+    }
+
+    fn is_due_to_shorten(&self) -> bool {
+        self.may_shorten && self.shortened_at != Some(self.lower_bound)
+    }
+
+    /// Once the beam search has stopped finding shorter solutions, its best is most likely shortest. Then only the
+    /// iteration just below it is needed, and the one before that is skipped.
+    fn next_bound(&self, ends: Duration) -> usize {
+        let last = self.lower_bound + LENGTH_STEP;
+        let is_sure = self.is_best_firm && !self.is_due_to_shorten() && self.best == Some(last + LENGTH_STEP);
+        let fits = ends >= AGES && !self.is_planning;
+        if is_sure && fits { last } else { self.lower_bound }
+    }
+
+    fn next_iteration(&self) -> Duration {
+        self.forecast.iteration(self.lower_bound).max(self.in_iteration)
+    }
+
+    /// Whether the proof is clearly sooner done by fetching better tables.
     fn is_outgrown(&self, upgrade: Upgrade) -> bool {
-        let next_iteration = || self.forecast.iteration(self.lower_bound) / LAST_ITERATION_PARTS;
-        self.best.map_or_else(next_iteration, |best| self.forecast.proof_of(best)) > upgrade.cost
+        let unknown = || self.next_iteration() / LAST_ITERATION_PARTS;
+        let mut time = self.best.map_or_else(unknown, |best| self.forecast.proof_of(best));
+        if self.has_tables && upgrade.is_built {
+            // That is dear, and the best solution may be too long. So the beam search goes first, and only the
+            // next two iterations count.
+            let sure = self.forecast.iteration(self.lower_bound + LENGTH_STEP);
+            time = if self.is_due_to_shorten() { Duration::ZERO } else { time.min(sure) };
+        }
+        let time = self.expected.unwrap_or(time);
+        time - time / upgrade.speed_up > upgrade.cost
     }
 
     fn is_within_reach(&self, shorter_by: usize) -> bool {

@@ -19,6 +19,12 @@ pub(in crate::solver) struct CallState {
     pub prospect: Option<Prospect>,
     /// Whether the beam search may help a proof.
     pub may_shorten: bool,
+    /// Whether a sample may choose the end to search from.
+    pub may_sample: bool,
+    /// Whether it hands its long iteration over to others.
+    pub is_planning: bool,
+    /// For a part of a planned proof, the time that it should take.
+    pub expected: Option<Duration>,
     pub limit: Duration,
     pub now: Duration,
     /// Whether the call was stopped or others wait, so that it should end as soon as it has an answer.
@@ -31,7 +37,13 @@ pub(in crate::solver) struct CallState {
     pub lower_bound: usize,
     /// The lower bound at which the beam search last ran.
     pub shortened_at: Option<usize>,
+    /// The time that that run was given, and whether it found nothing shorter.
+    pub last_shortening: Duration,
+    pub is_best_firm: bool,
+    /// The bound that was last sampled with the tables at hand.
+    pub sampled: Option<usize>,
     pub forecast: Forecast,
+    pub in_iteration: Duration,
 
     pub has_tables: bool,
     pub upgrade: Option<Upgrade>,
@@ -46,6 +58,9 @@ impl CallState {
         Self {
             prospect: None,
             may_shorten: false,
+            may_sample: false,
+            is_planning: false,
+            expected: None,
             limit,
             now: Duration::ZERO,
             is_hurried: false,
@@ -54,12 +69,30 @@ impl CallState {
             best: None,
             lower_bound,
             shortened_at: None,
+            last_shortening: Duration::ZERO,
+            is_best_firm: false,
+            sampled: None,
             forecast: Forecast::new(lower_bound),
+            in_iteration: Duration::ZERO,
             has_tables: false,
             upgrade: None,
             searched: Duration::ZERO,
             waited: Duration::ZERO,
         }
+    }
+
+    /// Forgets what was learnt with weaker tables.
+    pub fn take_tables(&mut self, lower_bound: usize) {
+        (self.has_tables, self.lower_bound, self.forecast) = (true, lower_bound, Forecast::new(lower_bound));
+        (self.sampled, self.searched, self.in_iteration) = (None, Duration::ZERO, Duration::ZERO);
+    }
+
+    /// The share of a long proof that is done, and the time that it still needs.
+    pub fn progress(&self) -> Option<(f64, Duration)> {
+        let whole = self.forecast.proof_of(self.sampled.and(self.best)?);
+        // A proof that has passed its estimate is not about to end.
+        let left = whole.saturating_sub(self.in_iteration).max(self.in_iteration / 16);
+        Some((self.now.div_duration_f64(self.now.saturating_add(left)), left))
     }
 }
 
@@ -116,6 +149,8 @@ pub(in crate::solver) struct Upgrade {
     pub cost: Duration,
     /// Roughly how many times faster they search.
     pub speed_up: u32,
+    /// Whether they must be built, which needs the cores, and not only read.
+    pub is_built: bool,
     /// How much longer searching without them is the better bet. `None` once they are on their way.
     pub unpaid: Option<Duration>,
 }

@@ -1,4 +1,4 @@
-use Action::{Fetch, Finish, Search, Shorten, Wait};
+use Action::{Fetch, Finish, HandOver, Sample, Search, Shorten, Wait};
 use Prospect::{Hopeless, Light, Open, Small};
 use Stage::{Attempt, FirstAnswer, FirstTry, LightProof, Proof, Shortening};
 
@@ -10,6 +10,10 @@ fn ms(millis: u64) -> Duration {
 
 fn begin(stage: Stage, until: Duration) -> Action {
     Action::Begin { stage, until }
+}
+
+fn search(until_millis: u64) -> Action {
+    Search { bound: 50, until: ms(until_millis) }
 }
 
 /// A call with a bound of 50 that has just begun.
@@ -34,7 +38,7 @@ fn proving(iteration_millis: u64) -> CallState {
 }
 
 fn upgrade(cost_millis: u64, unpaid_millis: Option<u64>) -> Option<Upgrade> {
-    Some(Upgrade { cost: ms(cost_millis), speed_up: 100, unpaid: unpaid_millis.map(ms) })
+    Some(Upgrade { cost: ms(cost_millis), speed_up: 100, is_built: false, unpaid: unpaid_millis.map(ms) })
 }
 
 #[track_caller]
@@ -92,7 +96,7 @@ fn a_call_that_is_late_or_hurried_still_gets_a_first_answer_and_no_more() {
     check(hurried(after(FirstTry, Open, 0)), begin(FirstAnswer, ms(130)));
     check(late(after(FirstAnswer, Open, 0)), Finish);
     check(hurried(after(FirstAnswer, Open, 0)), Finish);
-    check(hurried(proving(1)), Search { until: ms(10_000) });
+    check(hurried(proving(1)), search(1040));
     for limit in [Limit::Memory, Limit::Stopped] {
         check(CallState { last: Last::Paused(limit), ..proving(1) }, Finish);
     }
@@ -104,29 +108,29 @@ fn an_attempt_is_given_up_when_it_clearly_will_not_fit() {
         stage: Some((Attempt { is_last: true }, ms(600))),
         ..after(FirstAnswer, Open, proof_millis)
     };
-    check(attempt(1400), Search { until: ms(600) });
+    check(attempt(1400), search(140));
     check(attempt(1600), begin(Shortening { is_last: true }, ms(1100)));
 }
 
 #[test]
 fn the_beam_gets_one_try_before_a_long_iteration() {
-    check(proving(39), Search { until: ms(10_000) });
+    check(proving(39), search(1040));
     check(proving(1600), Shorten { until: ms(1100) });
-    check(CallState { shortened_at: Some(50), ..proving(1600) }, Search { until: ms(10_000) });
-    check(CallState { may_shorten: false, ..proving(1600) }, Search { until: ms(10_000) });
+    check(CallState { shortened_at: Some(50), ..proving(1600) }, search(2000));
+    check(CallState { may_shorten: false, ..proving(1600) }, search(2000));
 }
 
 #[test]
 fn tables_are_fetched_once_they_pay_and_are_awaited_only_so_long() {
     let coming = |state| CallState { upgrade: upgrade(320, None), may_shorten: false, ..state };
     for (state, expected) in [
-        (CallState { upgrade: upgrade(320, Some(200)), ..proving(1) }, Search { until: ms(1200) }),
+        (CallState { upgrade: upgrade(320, Some(30)), ..proving(1) }, search(1030)),
         (CallState { upgrade: upgrade(320, Some(200)), ..proving(1000) }, Fetch),
-        (CallState { upgrade: upgrade(9500, Some(200)), ..proving(1) }, Search { until: ms(10_000) }),
-        (coming(proving(1)), Search { until: ms(1020) }),
+        (CallState { upgrade: upgrade(9500, Some(30)), ..proving(1) }, search(1040)),
+        (coming(proving(1)), search(1020)),
         (coming(proving(1000)), Wait { until: ms(1640) }),
         (coming(CallState { searched: ms(20), waited: ms(600), ..proving(1) }), Wait { until: ms(1040) }),
-        (coming(CallState { waited: ms(640), ..proving(1000) }), Search { until: ms(1020) }),
+        (coming(CallState { waited: ms(640), ..proving(1000) }), search(1020)),
     ] {
         check(state, expected);
     }
@@ -135,7 +139,54 @@ fn tables_are_fetched_once_they_pay_and_are_awaited_only_so_long() {
 #[test]
 fn a_call_with_tables_neither_waits_for_better_ones_nor_counts_on_them() {
     let coming = |has_tables, state| CallState { upgrade: upgrade(160, None), has_tables, ..state };
-    check(coming(true, proving(5000)), Search { until: ms(1010) });
+    check(coming(true, proving(5000)), search(1010));
     check(coming(false, after(FirstAnswer, Open, 50_000)), begin(Attempt { is_last: false }, ms(850)));
     check(coming(true, after(FirstAnswer, Open, 50_000)), begin(Shortening { is_last: false }, ms(300)));
+}
+
+/// A call with no limit and a best solution of 54 moves, after the beam search has had its try.
+fn prepared(iteration_millis: u64) -> CallState {
+    let (limit, state) = (Duration::MAX, proving(iteration_millis));
+    let state = CallState { limit, stage: Some((Proof, limit)), has_tables: true, may_sample: true, ..state };
+    CallState { best: Some(54), shortened_at: Some(50), sampled: Some(52), ..state }
+}
+
+#[test]
+fn a_long_proof_samples_its_last_iteration_and_may_skip_to_it() {
+    let unsampled = |state| CallState { sampled: None, ..state };
+    let firm = |state| CallState { is_best_firm: true, ..state };
+    for (state, expected) in [
+        (unsampled(prepared(39)), search(1040)),
+        (unsampled(prepared(400)), Sample { bound: 52, width: 100, until: ms(1200) }),
+        (CallState { best: Some(90), ..prepared(400) }, Sample { bound: 58, width: 100, until: ms(1200) }),
+        (prepared(400), search(2000)),
+        (firm(prepared(400)), Search { bound: 52, until: ms(2000) }),
+        (CallState { stage: Some((Proof, ms(9000))), ..firm(prepared(400)) }, search(2000)),
+    ] {
+        check(state, expected);
+    }
+}
+
+#[test]
+fn a_catalog_is_built_only_for_iterations_that_are_sure_to_come() {
+    let upgrade = |unpaid| Some(Upgrade { cost: ms(30_000), speed_up: 4, is_built: true, unpaid });
+    let offered = |state| CallState { upgrade: upgrade(Some(ms(20_000))), ..state };
+    for (state, expected) in [
+        (offered(prepared(6000)), Fetch),
+        (offered(prepared(5000)), search(2000)),
+        (offered(CallState { best: Some(90), sampled: Some(58), ..prepared(5000) }), search(2000)),
+        (offered(CallState { shortened_at: None, ..prepared(6400) }), Shorten { until: ms(1400) }),
+        (offered(CallState { expected: Some(ms(50_000)), ..prepared(1) }), Fetch),
+        (CallState { upgrade: upgrade(None), ..prepared(6000) }, Wait { until: ms(2000) }),
+    ] {
+        check(state, expected);
+    }
+}
+
+#[test]
+fn a_plan_is_made_after_a_longer_look_for_a_short_solution() {
+    let planning = |state| CallState { is_planning: true, ..state };
+    check(planning(prepared(400)), search(2000));
+    check(planning(prepared(600)), Shorten { until: ms(2500) });
+    check(planning(CallState { last_shortening: ms(1500), ..prepared(600) }), HandOver);
 }

@@ -180,7 +180,7 @@ impl Solver {
             if self.cache.wait_for(id, self.budget(&search, shape, started)).is_err() {
                 return Ok(Vec::new());
             }
-            let tables = self.cache.tiny(layout).and_then(|resident| resident.heuristic.tables());
+            let tables = self.cache.tiny(layout).and_then(|resident| resident.heuristic(layout).tables());
             match tables.and_then(|tables| Level::new(tables, distance)) {
                 Some(level) if level.boards() == 0 => return too_far(level.farthest()),
                 Some(level) => {

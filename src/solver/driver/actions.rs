@@ -1,0 +1,154 @@
+//! Each action of the policy, and what it changes in the state of the call.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use super::{Driver, Found, Listener, Task};
+use crate::approx::{Improver, construct};
+use crate::budget::{Budget, Limit};
+use crate::proof::{Forecast, Proof, Step};
+use crate::search;
+use crate::solver::policy::Last;
+
+/// A proof turns to its other end only if that has less than this share of the nodes, as it loses its leads.
+const WORTH_TURNING: f64 = 0.9;
+
+impl<'a> Driver<'a> {
+    pub(super) fn search(&mut self, bound: usize, until: Duration) {
+        let (budget, mut bound) = (self.budget_until(until), bound);
+        let ending = match &mut self.task {
+            Task::Length(range) => {
+                bound = bound.max(*range.start());
+                match self.proof.step(bound, budget.into()) {
+                    Step::Solved(moves) => Ok(Some(moves)),
+                    Step::Raised => Ok(None),
+                    Step::Paused(limit) => Err(limit),
+                }
+            }
+            Task::Count(count) => count.run(budget).map(|()| None),
+            Task::Units(units) => self.proof.search_last(units, budget.into()),
+        };
+        let time = self.after(ending.as_ref().map(drop).map_err(|&limit| limit));
+        self.course.tables.count_search(time);
+        self.state.searched += time;
+        self.state.in_iteration += time;
+        if self.lower_bound() > bound {
+            let nodes = self.proof.nodes().in_tree;
+            let in_iteration = nodes - std::mem::replace(&mut self.first_nodes[1], nodes);
+            self.state.forecast.record(bound, in_iteration, std::mem::take(&mut self.state.in_iteration));
+        }
+        (self.state.lower_bound, self.state.upgrade) = (self.lower_bound(), self.course.tables.upgrade());
+        match ending {
+            Ok(Some(mut moves)) => {
+                self.course.end.turn_back(self.problem, &mut moves);
+                self.keep((moves, self.course.algorithm_name()));
+            }
+            Ok(None) => {}
+            Err(_) => self.take_best_tables(),
+        }
+    }
+
+    pub(super) fn shorten(&mut self, until: Duration, listener: Listener) {
+        let (budget, bound, before) = (self.budget_until(until), self.lower_bound(), self.state.best);
+        self.state.last_shortening = until.saturating_sub(self.state.now);
+        let mut offer = |driver: &mut Self, found| {
+            driver.keep(found);
+            if driver.state.prospect.is_some() {
+                listener(driver);
+            }
+        };
+        if self.best.is_none() {
+            offer(self, (construct(self.problem), "row by row"));
+        }
+        let to_beat = self.best.as_ref().filter(|(moves, _)| moves.len() > bound && budget.check().is_ok());
+        if let Some((to_beat, _)) = to_beat.cloned() {
+            let mut improver = self.improver.take().unwrap_or_else(|| Box::new(Improver::new(self.problem)));
+            let meets_bound = AtomicBool::new(false);
+            improver.run(budget.until(&meets_bound), &to_beat, &mut |moves| {
+                meets_bound.store(moves.len() == bound, Relaxed);
+                self.state.now = self.started.elapsed();
+                offer(self, (moves, "heuristic search"));
+            });
+            if let Some((_, name)) = self.best.as_mut().filter(|(moves, _)| moves.len() < to_beat.len()) {
+                *name = improver.name();
+            }
+            self.improver = Some(improver);
+        }
+        self.after(budget.check().and(Err(Limit::Time)));
+        (self.state.shortened_at, self.state.is_best_firm) = (Some(bound), self.state.best == before);
+        self.take_best_tables();
+    }
+
+    /// Estimates the tree of `bound` from both ends, and goes on from the one where it is smaller.
+    pub(super) fn sample(&mut self, bound: usize, width: usize, until: Duration) {
+        let budget = self.budget_until(until);
+        let mut nodes = self.proof.tree_size(bound, width, budget);
+        let other = nodes.and_then(|_| self.course.reversed(self.problem)).and_then(|course| {
+            let proof = Proof::new(course.search());
+            Some((proof.tree_size(bound, width, budget)?, proof, course))
+        });
+        // What has been searched of this iteration would be lost.
+        let done = (self.proof.nodes().in_tree - self.first_nodes[1]) as f64;
+        if let Some((fewer, proof, course)) =
+            other.filter(|other| Some(other.0 + done) < nodes.map(|it| it * WORTH_TURNING))
+        {
+            self.proof.turn_to(proof);
+            (self.course, nodes) = (course, Some(fewer));
+            (self.first_nodes[1], self.state.in_iteration) = (self.proof.nodes().in_tree, Duration::ZERO);
+        }
+        if let Some(nodes) = nodes {
+            self.state.forecast = Forecast::sampled(bound, nodes * self.seconds_a_node());
+        }
+        self.after(budget.check());
+        (self.state.sampled, self.state.lower_bound) = (Some(bound), self.lower_bound());
+        self.take_best_tables();
+    }
+
+    pub(super) fn fetch(&mut self) {
+        self.course.tables.fetch();
+        self.take_best_tables();
+    }
+
+    pub(super) fn wait(&mut self, until: Duration) {
+        let time = self.after(self.course.tables.wait(self.budget_until(until)));
+        self.state.waited += time;
+        self.take_best_tables();
+    }
+
+    /// With the tables at hand, and the threads that it has had.
+    pub(super) fn seconds_a_node(&self) -> f64 {
+        self.state.searched.as_secs_f64() / (self.proof.nodes().total() - self.first_nodes[0]).max(1) as f64
+    }
+
+    fn take_best_tables(&mut self) {
+        if self.course.tables.refresh() {
+            if let Task::Count(count) = &mut self.task {
+                let (length, order) = (count.graph().length, count.graph().order);
+                *count = search::count(self.course.tables.heuristic(), self.problem, length, order);
+            } else {
+                self.proof.switch(self.course.search());
+            }
+            self.first_nodes = [self.proof.nodes().total(), self.proof.nodes().in_tree];
+            self.state.take_tables(self.lower_bound());
+        }
+        self.state.upgrade = self.course.tables.upgrade();
+    }
+
+    fn keep(&mut self, found: Found) {
+        (self.state.best, self.best) = (Some(found.0.len()), Some(found));
+    }
+
+    fn budget_until(&self, until: Duration) -> Budget<'a> {
+        let budget = self.budget.ending(self.started.checked_add(until));
+        let is_optional = self.state.stage.is_some_and(|(stage, _)| stage.is_optional(self.state.prospect));
+        if is_optional { budget.for_polishing() } else { budget }
+    }
+
+    /// Notes how an action ended, and returns the time that it took.
+    fn after(&mut self, ending: Result<(), Limit>) -> Duration {
+        let before = std::mem::replace(&mut self.state.now, self.started.elapsed());
+        self.state.last = ending.map_or_else(Last::Paused, |()| Last::Progress);
+        self.state.is_hurried = self.budget.for_polishing().is_stopped();
+        self.state.now.saturating_sub(before)
+    }
+}

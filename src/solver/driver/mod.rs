@@ -1,0 +1,170 @@
+//! Does what the policy says, for one problem. Every call that searches goes through here.
+
+mod actions;
+mod course;
+mod tasks;
+
+use std::ops::RangeInclusive;
+use std::time::{Duration, Instant};
+
+use course::Course;
+
+use super::policy::{Action, CallState, Last, Prospect, choose};
+use super::{Algorithm, Options, Solver, Stats};
+use crate::approx::Improver;
+use crate::budget::{Budget, Limit};
+use crate::proof::{End, Proof, Unit};
+use crate::puzzle::{Direction, Problem};
+use crate::search::Count;
+
+/// Up to this many cells, a proof is quicker than any help from the beam search.
+const MAX_CELLS_UNHELPED: usize = 12;
+
+/// A solution, and the name of what found it.
+pub(super) type Found = (Vec<Direction>, &'static str);
+/// Hears of each shorter solution and higher bound, and now and then of a long proof's progress.
+pub(super) type Listener<'l> = &'l mut dyn FnMut(&Driver);
+
+pub(super) struct Driver<'a> {
+    problem: &'a Problem,
+    budget: Budget<'a>,
+    started: Instant,
+    state: CallState,
+    task: Task,
+    course: Course<'a>,
+    proof: Proof,
+    /// The proof's nodes when it took its tables, and when its iteration began.
+    first_nodes: [u64; 2],
+    improver: Option<Box<Improver>>,
+    best: Option<Found>,
+}
+
+/// What the searching is for.
+enum Task {
+    /// The length of a shortest solution. One outside the range need not be known exactly.
+    Length(RangeInclusive<usize>),
+    /// The solutions of a length that is already proven.
+    Count(Box<dyn Count>),
+    /// These units, until one of them gives a solution.
+    Units(Vec<Unit>),
+}
+
+impl<'a> Driver<'a> {
+    /// The time limit counts from `started`.
+    #[inline]
+    pub fn new(solver: &'a Solver, problem: &'a Problem, options: &'a Options, started: Instant) -> Self {
+        Self::from_end(End::Start, solver, problem, options, started)
+    }
+
+    #[inline]
+    pub fn from_end(
+        end: End,
+        solver: &'a Solver,
+        problem: &'a Problem,
+        options: &'a Options,
+        started: Instant,
+    ) -> Self {
+        let (course, shape) = (Course::new(&solver.cache, options.algorithm, problem, end), problem.shape());
+        let (heuristic, proof) = (course.tables.heuristic(), Proof::new(course.search()));
+        let is_helped = options.algorithm == Algorithm::Auto && shape.cells() > MAX_CELLS_UNHELPED;
+        let state = CallState {
+            prospect: (options.accepts_feasible() && !heuristic.is_exact()).then(|| Prospect::of(problem)),
+            may_shorten: is_helped,
+            may_sample: is_helped,
+            has_tables: heuristic.tables().is_some(),
+            upgrade: course.tables.upgrade(),
+            ..CallState::new(options.time_limit_for(shape), proof.lower_bound())
+        };
+        let (budget, task) = (solver.budget(options, shape, started), Task::Length(0..=usize::MAX));
+        Self {
+            problem,
+            budget,
+            started,
+            state,
+            task,
+            course,
+            proof,
+            first_nodes: [0; 2],
+            improver: None,
+            best: None,
+        }
+    }
+
+    /// Works until the task is done, or a limit is met.
+    #[inline]
+    pub fn run(&mut self, listener: Listener) -> Result<(), Limit> {
+        self.run_until(Duration::MAX, listener)
+    }
+
+    /// The same, but it returns after the first action that ends past `pause`, and can then be run again.
+    fn run_until(&mut self, pause: Duration, listener: Listener) -> Result<(), Limit> {
+        let mut heard = (0, None);
+        while !self.is_done() {
+            let news = (self.lower_bound(), self.state.progress().map(|_| self.state.now.as_secs()));
+            if std::mem::replace(&mut heard, news) != news {
+                listener(self);
+            }
+            match choose(&self.state) {
+                Action::Begin { stage, until } => {
+                    (self.state.stage, self.state.last) = (Some((stage, until)), Last::Progress);
+                    continue;
+                }
+                Action::Search { bound, until } => self.search(bound, until.min(pause)),
+                Action::Shorten { until } => self.shorten(until, listener),
+                Action::Sample { bound, width, until } => self.sample(bound, width, until),
+                Action::Fetch => self.fetch(),
+                Action::Wait { until } => self.wait(until.min(pause)),
+                Action::HandOver => break,
+                Action::Finish => {
+                    return Err(if let Last::Paused(limit) = self.state.last { limit } else { Limit::Time });
+                }
+            }
+            if self.state.now >= pause {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn is_done(&self) -> bool {
+        match &self.task {
+            Task::Length(range) => {
+                let bound = self.lower_bound().max(*range.start());
+                self.state.best.is_some_and(|best| best <= bound) || bound >= *range.end()
+            }
+            Task::Count(count) => count.graph().is_complete(),
+            Task::Units(units) => units.is_empty() || self.best.is_some(),
+        }
+    }
+
+    pub fn is_exact(&self) -> bool {
+        self.course.tables.heuristic().is_exact()
+    }
+
+    pub fn heuristic_name(&self) -> &'static str {
+        self.course.heuristic_name()
+    }
+
+    pub fn lower_bound(&self) -> usize {
+        self.proof.lower_bound()
+    }
+
+    pub fn best(&self) -> Option<&Found> {
+        self.best.as_ref()
+    }
+
+    pub fn take_best(&mut self) -> Option<Found> {
+        self.best.take()
+    }
+
+    pub fn stats(&self) -> Stats {
+        let beam_nodes = self.improver.as_ref().map_or(0, |improver| improver.nodes_expanded());
+        Stats {
+            algorithm: self.course.algorithm_name().into(),
+            heuristic: self.course.heuristic_name().into(),
+            nodes_expanded: self.proof.nodes().total() + beam_nodes,
+            elapsed: self.state.now.saturating_sub(self.state.waited),
+            progress: self.state.progress(),
+        }
+    }
+}
