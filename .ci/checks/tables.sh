@@ -51,6 +51,11 @@ echo "exact tables: published histograms"
 
 "$TILEPATH" tables build 5x5
 as_published korf-felner-easy3 3
+cp -r tests/released/proofs/planned "$scratch/proof"
+"$TILEPATH" prove --dir "$scratch/proof" --part 0/2
+"$TILEPATH" prove --dir "$scratch/proof" --part 1/2 --table-dir "$scratch/small"
+cut -f 6 "$scratch"/proof/records/*.tsv | sort -u | expect 'large pattern tables' 'small pattern tables'
+"$TILEPATH" prove --dir "$scratch/proof" --status | expect 'best 82' 'proven true'
 "$TILEPATH" batch --time-limit 200ms "$PUBLIC_BOARDS/korf-felner50.tsv" | paste - "$PUBLIC_BOARDS/korf-felner50.tsv" |
     awk -F'\t' 'NR > 1 && !($4 <= $NF && $NF <= $3 && ($2 == "optimal") == ($3 == $4)) { exit 1 } END { if (NR != 51) exit 1 }' ||
     fail "korf-felner50: a published length is outside its bounds"

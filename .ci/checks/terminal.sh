@@ -55,6 +55,15 @@ for place in "" "--server $server_address"; do
     never_shows 'Ctrl-C prints'
 done
 
+for proof in "solve --optimal" "prove --dir proof"; do
+    start "tilepath $proof $hard"
+    wait_until shows 'at least [0-9]+.* \[.*\] +[0-9]+% .* about .* left'
+    terminal send-keys C-c
+    ends 3
+    screen | expect 'not proven shortest'
+    never_shows '\] +[0-9]+%'
+done
+
 start "tilepath solve"
 wait_until shows 'Type the start'
 terminal send-keys 13524678. Enter 46758123. Enter

@@ -6,7 +6,7 @@ use super::exit::bad_input;
 use super::flags::SolverFlags;
 use super::watch::Watch;
 use crate::request::{Operation, Query};
-use crate::solver::{Solution, Solver};
+use crate::solver::{Outcome, Solution, Solver};
 
 pub(super) enum Backend {
     /// This starts no runtime.
@@ -31,6 +31,17 @@ impl Backend {
             }
             Self::Remote(remote) => remote.solve_watched(query, watch),
         }
+    }
+
+    /// Looks for a short solution, if Ctrl-C has left the search for a proof with none.
+    pub fn best_if_interrupted(&self, query: &Query, solution: Solution, watch: &Watch) -> Solution {
+        if solution.outcome() == Outcome::LimitReached
+            && watch.was_interrupted()
+            && let Ok(found) = self.ask(&query.last_look())
+        {
+            return found.in_place_of(&solution);
+        }
+        solution
     }
 }
 

@@ -39,7 +39,7 @@ pub(super) struct SearchFlags {
     /// The longest that a search may take, such as 250ms or 2m; 0 takes the first answer found [default: 10s
     /// up to 16 cells, 1s above]
     #[arg(long, value_name = "TIME", value_parser = parse_duration, allow_hyphen_values = true)]
-    time_limit: Option<Duration>,
+    pub time_limit: Option<Duration>,
 
     /// Run this search and no other [default: the best for the board]
     #[arg(long, value_name = "NAME", ignore_case = true)]
@@ -72,15 +72,23 @@ enum ConventionName {
 
 impl SearchFlags {
     pub fn settings(&self) -> Settings {
+        self.settings_with(self.optimal)
+    }
+
+    /// The settings as if --optimal were given.
+    pub fn proof_settings(&self) -> Settings {
+        self.settings_with(true)
+    }
+
+    fn settings_with(&self, optimal: bool) -> Settings {
         let algorithm = match self.algorithm {
             None => Algorithm::Auto,
             Some(AlgorithmName::AStar) => Algorithm::AStar,
             Some(AlgorithmName::IdaStar) => Algorithm::IdaStar,
             Some(AlgorithmName::Bfs) => Algorithm::Bfs,
         };
-        let time_limit = self.time_limit.or(self.optimal.then_some(Duration::MAX));
-        let options =
-            Options { time_limit, ..Options::new() }.algorithm(algorithm).require_optimal(self.optimal);
+        let time_limit = self.time_limit.or(optimal.then_some(Duration::MAX));
+        let options = Options { time_limit, ..Options::new() }.algorithm(algorithm).require_optimal(optimal);
         let convention = match self.convention {
             ConventionName::Blank => Convention::Blank,
             ConventionName::Tile => Convention::Tile,

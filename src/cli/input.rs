@@ -70,6 +70,17 @@ impl PuzzleArgs {
         })
     }
 
+    /// Like [`read`](Self::read), but reads standard input only for `-`.
+    pub fn read_if_given(&self) -> anyhow::Result<Option<Puzzle>> {
+        if self.start.is_some() || self.file.is_some() {
+            self.read().map(Some)
+        } else if self.board.goal.is_some() || self.board.size.is_some() {
+            Err(bad_input("--goal and --size need a start; give START, or - for standard input"))
+        } else {
+            Ok(None)
+        }
+    }
+
     /// Whether the puzzle comes from standard input.
     pub fn takes_standard_input(&self) -> bool {
         let is_dash = |path: &Path| path == Path::new("-");

@@ -19,6 +19,7 @@ mod batch;
 mod completions;
 mod health;
 mod hint;
+mod prove;
 mod scramble;
 mod serve;
 mod solutions;
@@ -60,6 +61,8 @@ struct CommandLine {
 enum Command {
     /// Find the fewest moves from a start to a goal
     Solve(solve::Args),
+    /// Prove a hard board in a folder that survives a restart, and that many machines can share
+    Prove(prove::Args),
     /// Solve a file of boards on all threads
     Batch(batch::Args),
     /// List the best next moves
@@ -84,6 +87,7 @@ impl Command {
     fn run(self) -> anyhow::Result<Exit> {
         match self {
             Self::Solve(args) => solve::run(&args),
+            Self::Prove(args) => prove::run(&args),
             Self::Batch(args) => batch::run(&args),
             Self::Hint(args) => hint::run(&args),
             Self::Verify(args) => verify::run(&args),

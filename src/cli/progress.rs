@@ -5,12 +5,19 @@ use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use console::Term;
-use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle, TermLike};
+use indicatif::{
+    HumanDuration, MultiProgress, ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle, TermLike,
+};
 
 static BARS: OnceLock<MultiProgress> = OnceLock::new();
 
 const STEPS: u64 = 10_000;
 const REDRAW: Duration = Duration::from_millis(100);
+
+const SPINNER: &str = "{spinner} {elapsed:>3}  {wide_msg}";
+const BAR: &str = "{msg} [{wide_bar}] {percent:>3}%  {elapsed}, {eta} left";
+/// A bar whose time left comes from the work itself, and not from its pace so far.
+const ESTIMATE: &str = "{msg} [{wide_bar}] {percent:>3}%  {elapsed}, about {prefix} left";
 
 /// One line of progress, which is erased when this is dropped.
 #[derive(Debug)]
@@ -19,23 +26,22 @@ pub(super) struct Progress(Option<ProgressBar>);
 impl Progress {
     /// A bar for work whose share done is known.
     pub fn bar(message: impl Into<String>) -> Self {
-        Self::start("{msg} [{wide_bar}] {percent:>3}%  {elapsed}, {eta} left", message.into())
+        Self::start(BAR, message.into())
     }
 
     /// A spinner for work of unknown length.
     pub fn spinner(message: impl Into<String>) -> Self {
-        Self::start("{spinner} {elapsed:>3}  {wide_msg}", message.into())
+        Self::start(SPINNER, message.into())
     }
 
     fn start(template: &'static str, message: String) -> Self {
         if !is_live(&Term::stderr()) {
             return Self(None);
         }
-        let style = ProgressStyle::with_template(template).expect("the template is valid");
         let bar = BARS
             .get_or_init(|| MultiProgress::with_draw_target(WithMargin::standard_error()))
             .add(ProgressBar::new(STEPS))
-            .with_style(style.progress_chars("=> "))
+            .with_style(style(template))
             .with_message(message)
             .with_finish(ProgressFinish::AndClear);
         bar.enable_steady_tick(REDRAW);
@@ -55,6 +61,16 @@ impl Progress {
         }
     }
 
+    /// Turns a spinner into a bar with the share done and the time left, or back.
+    pub fn set_estimate(&self, estimate: Option<(f64, Duration)>) {
+        let Some(bar) = &self.0 else { return };
+        if let Some((share, left)) = estimate {
+            self.set_share(share);
+            bar.set_prefix(roughly(left));
+        }
+        bar.set_style(style(if estimate.is_some() { ESTIMATE } else { SPINNER }));
+    }
+
     pub fn set_message(&self, message: impl Into<String>) {
         if let Some(bar) = &self.0 {
             bar.set_message(message.into());
@@ -68,6 +84,15 @@ impl Drop for Progress {
             bar.finish_and_clear();
         }
     }
+}
+
+fn style(template: &str) -> ProgressStyle {
+    ProgressStyle::with_template(template).expect("the template is valid").progress_chars("=> ")
+}
+
+/// `time` in one unit, such as `3 hours`.
+pub(super) fn roughly(time: Duration) -> String {
+    HumanDuration(time).to_string()
 }
 
 /// Whether `stream` is a terminal that can draw over what it shows.

@@ -1,14 +1,13 @@
 //! `tilepath solve`
 
-use super::answer::exit_for;
 use super::backend::{Backend, BackendFlags};
 use super::exit::Exit;
 use super::flags::SearchFlags;
 use super::input::PuzzleArgs;
 use super::solution::SolutionFlags;
 use super::watch::Watch;
-use crate::request::{Operation, Query};
-use crate::solver::{Outcome, Solution};
+use crate::request::Query;
+use crate::solver::Solution;
 
 /// Up to this many cells every search is over in a moment, so nothing is started to watch it.
 const INSTANT_CELLS: usize = 9;
@@ -41,23 +40,14 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
     let query = args.search.settings().query(args.puzzle.read()?);
     args.shown.check(&query)?;
     let solution = search(&args.backend.open()?, &query)?;
-    // After Ctrl-C, there may be an unproven solution where a proof was asked for.
-    let lacks_proof = solution.outcome() == Outcome::Feasible && !query.options().accepts_feasible();
-    let exit = if lacks_proof { Exit::LimitReached } else { exit_for(solution.outcome()) };
-    args.shown.print(&query, &solution, exit)
+    args.shown.print(&query, &solution)
 }
 
 fn search(backend: &Backend, query: &Query) -> anyhow::Result<Solution> {
     if query.puzzle.shape().cells() <= INSTANT_CELLS {
         return backend.ask(query);
     }
-    let watch = Watch::start();
+    let watch = Watch::start(query);
     let solution = backend.solve_watched(query, &watch)?;
-    if solution.outcome() == Outcome::LimitReached
-        && watch.was_interrupted()
-        && let Ok(found) = backend.ask(&query.last_look())
-    {
-        return Ok(found.in_place_of(&solution));
-    }
-    Ok(solution)
+    Ok(backend.best_if_interrupted(query, solution, &watch))
 }

@@ -1,4 +1,4 @@
-//! During a long search, shows the best length and the bound, and catches Ctrl-C.
+//! During a long search, shows the best length, the bound and the time left, and catches Ctrl-C and SIGTERM.
 
 use std::sync::Arc;
 use std::thread;
@@ -9,14 +9,21 @@ use tokio::sync::Notify;
 
 use super::progress::Progress;
 use crate::budget::StopHandle;
+use crate::request::Query;
 use crate::solver::Solution;
 
 /// A search that ends sooner than this shows nothing.
 const QUIET_START: Duration = Duration::from_millis(250);
-/// What a shell reports for a program that Ctrl-C has ended.
+/// What a shell reports for a program that Ctrl-C or SIGTERM has ended.
 const INTERRUPTED: i32 = 130;
+#[cfg(unix)]
+const TERMINATED: i32 = 143;
+/// `timeout` sends SIGTERM to the process and again to its group. So soon after the first, one is the same request.
+#[cfg(unix)]
+const REPEATED_SIGTERM: Duration = Duration::from_secs(5);
 
-/// While this lives, the first Ctrl-C stops the search. Any other ends the process, as usual.
+/// While this lives, the first Ctrl-C stops the search, and so does SIGTERM if a proof was asked for. Any other ends
+/// the process, as usual.
 pub(super) struct Watch(Arc<Watched>);
 
 #[derive(Default)]
@@ -30,20 +37,23 @@ struct Watched {
 struct State {
     move_count: Option<usize>,
     lower_bound: Option<usize>,
+    /// The share of the proof that is done, and the time left.
+    estimate: Option<(f64, Duration)>,
     progress: Option<Progress>,
     is_over: bool,
 }
 
 impl Watch {
     /// If the thread or the signal handler cannot be had, the search goes on unwatched.
-    pub fn start() -> Self {
+    pub fn start(query: &Query) -> Self {
         let (shared, started) = (Arc::<Watched>::default(), Instant::now());
-        let watched = Arc::clone(&shared);
+        let (watched, is_proof) = (Arc::clone(&shared), !query.settings.options.accepts_feasible());
         drop(thread::Builder::new().spawn(move || {
             let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-            runtime.map(|runtime| {
-                runtime.block_on(async { tokio::join!(watched.listen(), watched.appear(started)) })
-            })
+            let watch = async {
+                tokio::join!(watched.catch_sigterm(is_proof), watched.catch_ctrl_c(), watched.appear(started))
+            };
+            runtime.map(|runtime| runtime.block_on(watch))
         }));
         Self(shared)
     }
@@ -51,9 +61,8 @@ impl Watch {
     pub fn show(&self, best: &Solution) {
         let mut state = self.0.state.lock();
         (state.move_count, state.lower_bound) = (best.move_count(), best.lower_bound());
-        if let Some(progress) = &state.progress {
-            progress.set_message(state.message());
-        }
+        state.estimate = best.stats().progress;
+        state.draw();
     }
 
     pub fn stop_handle(&self) -> StopHandle {
@@ -64,7 +73,7 @@ impl Watch {
         self.0.stop.is_stopped()
     }
 
-    /// Waits for Ctrl-C.
+    /// Waits for a signal that stops the search.
     pub async fn interrupted(&self) {
         self.0.interrupted.notified().await;
     }
@@ -79,33 +88,58 @@ impl Drop for Watch {
 }
 
 impl Watched {
-    async fn listen(&self) {
+    async fn catch_ctrl_c(&self) {
         while tokio::signal::ctrl_c().await.is_ok() {
-            if self.state.lock().is_over || self.stop.is_stopped() {
-                std::process::exit(INTERRUPTED);
-            }
-            self.stop.stop();
-            self.interrupted.notify_one();
+            self.stop_or_exit(INTERRUPTED);
         }
+    }
+
+    #[cfg_attr(not(unix), expect(unused_variables))]
+    async fn catch_sigterm(&self, is_proof: bool) {
+        #[cfg(unix)]
+        if is_proof
+            && let Ok(mut signals) = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())
+        {
+            let mut first = None::<Instant>;
+            while signals.recv().await.is_some() {
+                if first.is_none_or(|first| first.elapsed() > REPEATED_SIGTERM) {
+                    self.stop_or_exit(TERMINATED);
+                    first = Some(Instant::now());
+                }
+            }
+        }
+    }
+
+    fn stop_or_exit(&self, status: i32) {
+        if self.state.lock().is_over || self.stop.is_stopped() {
+            std::process::exit(status);
+        }
+        self.stop.stop();
+        self.interrupted.notify_one();
     }
 
     async fn appear(&self, started: Instant) {
         tokio::time::sleep_until((started + QUIET_START).into()).await;
         let mut state = self.state.lock();
         if !state.is_over {
-            state.progress = Some(Progress::spinner(state.message()).since(started));
+            state.progress = Some(Progress::spinner("").since(started));
+            state.draw();
         }
     }
 }
 
 impl State {
-    fn message(&self) -> String {
-        match (self.move_count, self.lower_bound) {
-            (Some(best), Some(bound)) => {
-                format!("best {best} moves, at least {bound}; Ctrl-C prints the best so far")
-            }
-            (None, Some(bound)) => format!("at least {bound} moves; Ctrl-C prints the best so far"),
-            _ => "searching".into(),
-        }
+    fn draw(&self) {
+        let Some(progress) = &self.progress else { return };
+        let bounds = match (self.move_count, self.lower_bound) {
+            (Some(best), Some(bound)) => format!("best {best} moves, at least {bound}"),
+            (None, Some(bound)) => format!("at least {bound} moves"),
+            _ => return progress.set_message("searching"),
+        };
+        progress.set_estimate(self.estimate);
+        progress.set_message(match self.estimate {
+            Some(_) => bounds,
+            None => format!("{bounds}; Ctrl-C prints the best so far"),
+        });
     }
 }

@@ -4,12 +4,14 @@
 
 mod end;
 mod forecast;
+mod ledger;
 mod plan;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use end::End;
 pub(crate) use forecast::Forecast;
+pub(crate) use ledger::{Flaw, Ledger, Part, Record};
 pub(crate) use plan::Plan;
 
 use crate::budget::{Budget, Limit};

@@ -5,6 +5,7 @@ mod board;
 mod error;
 mod games;
 mod names;
+mod prove;
 mod query;
 mod scramble;
 pub(crate) mod text;
@@ -13,6 +14,7 @@ pub(crate) use board::BoardFields;
 pub(crate) use error::FieldError;
 pub(crate) use games::{HintQuery, ListingQuery, VerifyQuery};
 pub(crate) use names::{outcome_name, reported_length, verdict_name};
+pub(crate) use prove::ProofRun;
 pub(crate) use query::{Query, Settings};
 pub(crate) use scramble::ScrambleQuery;
 

@@ -26,7 +26,7 @@ use driver::{Driver, Found};
 pub use hint::Hint;
 pub use listing::Listing;
 pub use options::{Algorithm, Options};
-pub(crate) use parts::{UnitResult, UnitSearch};
+pub(crate) use parts::UnitSearch;
 pub use scramble::{ScrambleError, ScrambleOptions, Scrambles};
 pub use solution::{Outcome, Solution, Stats};
 pub use verify::{Verdict, Verification, VerifyOptions};

@@ -67,7 +67,7 @@ impl Solution {
     /// # Panics
     /// If the moves do not replay to the goal, or are fewer than the bound. Either is a bug in a search,
     /// and no answer is better than a wrong one.
-    pub(super) fn solved(puzzle: &Puzzle, moves: Moves, lower_bound: usize, stats: Stats) -> Self {
+    pub(crate) fn solved(puzzle: &Puzzle, moves: Moves, lower_bound: usize, stats: Stats) -> Self {
         assert!(puzzle.is_solved_by(&moves), "{} returned moves that miss the goal", stats.algorithm);
         assert!(lower_bound <= moves.len(), "{} overestimated", stats.heuristic);
         let explanation = explain_gap(moves.len(), lower_bound);
@@ -84,7 +84,7 @@ impl Solution {
         Self { moves: None, lower_bound: None, explanation: Some(puzzle.explain_unsolvable()), stats }
     }
 
-    pub(super) fn limit_reached(lower_bound: usize, limit: Limit, stats: Stats) -> Self {
+    pub(crate) fn limit_reached(lower_bound: usize, limit: Limit, stats: Stats) -> Self {
         let cause = match limit {
             Limit::Time => "ran out of time",
             Limit::Memory => "ran out of memory",

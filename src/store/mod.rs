@@ -3,12 +3,15 @@
 //! A file gets its name only when it is whole, and is read into memory and checked before use. So neither a
 //! crash while it is written nor a change to it afterwards can reach a search.
 
+mod proofs;
+
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use etcetera::BaseStrategy;
+pub(crate) use proofs::{ProofError, ProofFolder};
 
 use crate::solver::{SolverBuilder, TableStore};
 use crate::sys::Pages;

@@ -8,6 +8,8 @@ mod canned;
 mod encodings;
 mod games;
 mod manual;
+#[cfg(unix)]
+mod prove;
 mod replicas;
 mod run;
 mod server;

@@ -64,9 +64,14 @@ fn a_proof_may_take_the_servers_maximum_and_no_more() {
 fn ctrl_c_prints_the_best_that_the_server_has_sent() {
     let server = Server::start(&["--max-time-limit", "1h"]);
     let is_searching = || server.metric("busy_workers", &[]) > 0.0;
-    crate::solve::check_ctrl_c(&["--time-limit", "1h", "--server", &server.address], 0, is_searching);
+    crate::solve::check_signal(
+        libc::SIGINT,
+        &["--time-limit", "1h", "--server", &server.address],
+        0,
+        is_searching,
+    );
     crate::run::wait_until(|| !is_searching());
-    crate::solve::check_ctrl_c(&["--optimal", "--server", &server.address], 3, is_searching);
+    crate::solve::check_signal(libc::SIGINT, &["--optimal", "--server", &server.address], 3, is_searching);
 }
 
 #[test]

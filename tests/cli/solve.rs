@@ -115,25 +115,13 @@ fn a_full_disk_is_a_failure() {
     finish(command(&["solve", "12345678."]).stdout(full).spawn().unwrap()).fails(1, "cannot write");
 }
 
-/// Starts an endless search of [`HARD_5X5`], presses Ctrl-C once `is_under_way`, and expects a solution.
+/// Starts an endless search of [`HARD_5X5`], sends `signal` once `is_under_way`, and expects a solution.
 #[cfg(target_os = "linux")]
 #[track_caller]
-pub fn check_ctrl_c(flags: &[&str], status: i32, is_under_way: impl Fn() -> bool) {
+pub fn check_signal(signal: i32, flags: &[&str], status: i32, is_under_way: impl Fn() -> bool) {
     let child = command(&[&["solve", HARD_5X5, "--moves"], flags].concat()).spawn().unwrap();
-    let catches_sigint = || {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
-        let caught = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
-        u64::from_str_radix(caught.trim(), 16).unwrap() & 2 != 0
-    };
-    crate::run::wait_until(|| catches_sigint() && is_under_way());
-    assert!(
-        std::process::Command::new("sh")
-            .arg("-c")
-            .arg(format!("kill -INT {}", child.id()))
-            .status()
-            .unwrap()
-            .success()
-    );
+    crate::run::wait_until(|| crate::run::catches(&child, signal) && is_under_way());
+    crate::run::send(&child, signal);
     let ran = finish(child);
     let (count, moves) = ran.says("not proven shortest").exits(status).trim().split_once('\n').unwrap();
     assert!(solves(HARD_5X5, moves) && count == moves.len().to_string());
@@ -142,6 +130,16 @@ pub fn check_ctrl_c(flags: &[&str], status: i32, is_under_way: impl Fn() -> bool
 #[cfg(target_os = "linux")]
 #[test]
 fn ctrl_c_prints_the_best_so_far() {
-    check_ctrl_c(&["--time-limit", "1h"], 0, || true);
-    check_ctrl_c(&["--optimal"], 3, || true);
+    check_signal(libc::SIGINT, &["--time-limit", "1h"], 0, || true);
+    check_signal(libc::SIGINT, &["--optimal"], 3, || true);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn sigterm_prints_the_best_so_far_only_in_a_proof() {
+    check_signal(libc::SIGTERM, &["--optimal"], 3, || true);
+    let child = command(&["solve", HARD_5X5, "--time-limit", "1h"]).spawn().unwrap();
+    crate::run::wait_until(|| crate::run::catches(&child, libc::SIGINT));
+    crate::run::send(&child, libc::SIGTERM);
+    assert_eq!(finish(child).exits(crate::run::KILLED), "");
 }

@@ -9,6 +9,8 @@ pub mod reference;
 
 #[cfg(feature = "service")]
 mod flags;
+#[cfg(feature = "service")]
+mod proof_folders;
 mod rust_api;
 mod table_files;
 #[cfg(all(feature = "service", unix))]

@@ -5,11 +5,11 @@ mod path;
 
 use std::time::Duration;
 
-use super::answer::{explain, print, write_json};
+use super::answer::{exit_for, explain, print, write_json};
 use super::exit::Exit;
 use super::flags::parse_duration;
 use crate::request::{Query, reported_length};
-use crate::solver::Solution;
+use crate::solver::{Outcome, Solution};
 use animation::Screen;
 use path::Path;
 
@@ -17,15 +17,15 @@ use path::Path;
 pub(super) struct SolutionFlags {
     /// Also print the moves, as a line of letters
     #[arg(long)]
-    moves: bool,
+    pub moves: bool,
 
     /// Also print every board from the start to the goal, one a line
     #[arg(long)]
-    path: bool,
+    pub path: bool,
 
     /// Also play the solution on the terminal
     #[arg(long)]
-    animate: bool,
+    pub animate: bool,
 
     /// How long --animate shows each board [default: 250ms, or less for a long solution]
     #[arg(long, value_name = "TIME", value_parser = parse_duration, requires = "animate")]
@@ -33,7 +33,7 @@ pub(super) struct SolutionFlags {
 
     /// Print the whole SolveResponse as JSON instead
     #[arg(long)]
-    json: bool,
+    pub json: bool,
 }
 
 impl SolutionFlags {
@@ -42,7 +42,11 @@ impl SolutionFlags {
         if self.animate && !self.json { Screen::new(query.puzzle.shape()).check_room() } else { Ok(()) }
     }
 
-    pub fn print(&self, query: &Query, solution: &Solution, exit: Exit) -> anyhow::Result<Exit> {
+    pub fn print(&self, query: &Query, solution: &Solution) -> anyhow::Result<Exit> {
+        // After Ctrl-C, there may be an unproven solution where a proof was asked for.
+        let lacks_proof =
+            solution.outcome() == Outcome::Feasible && !query.settings.options.accepts_feasible();
+        let exit = if lacks_proof { Exit::LimitReached } else { exit_for(solution.outcome()) };
         print(exit, |output| {
             if self.json {
                 write_json(output, query, solution)?;
