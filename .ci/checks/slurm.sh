@@ -98,7 +98,7 @@ wait_until test -e "$proof/answer.txt"
 wait_until is_queue_empty
 
 [[ -n $(find "$proof/records" -size 4096c) ]] || fail "no part was killed midway"
-expect 'cut short' 'Part 0/3 is done' <"$proof/logs/part-0.log"
+expect 'Part 0/3 is done' <"$proof/logs/part-0.log"
 expect 'Part 1/3 is done' <"$proof/logs/part-1.log"
 expect NodeList=n1 NodeList=n2 <"$scratch/ended"
 expect 'proven true' <"$proof/status-after-parts"

@@ -212,15 +212,13 @@ fn a_part_may_run_twice_and_at_the_same_time() {
 
 #[test]
 fn a_kill_at_any_byte_loses_no_whole_record() {
-    let (proof, mut random) = (Proof::with_excess(6), ChaCha8Rng::seed_from_u64(1));
-    for _ in 0..4 {
-        let before = proof.count("unitsDone");
-        proof.run_with_room(4 + random.next_u32() % 8, "").exits(KILLED);
-        let finished = proof.records().lines().filter(|line| line.contains("\t\t")).count() as u64;
-        assert!((before + 1..=finished).contains(&proof.count("unitsDone")));
-        assert_eq!(proof.status()["proven"], false);
+    let (proof, mut random) = (Proof::with_excess(0), ChaCha8Rng::seed_from_u64(1));
+    for _ in 0..3 {
+        proof.run_with_room(1 + random.next_u32() % 4, "").exits(KILLED);
+        assert_eq!(proof.count("unitsDone"), proof.records().matches('\n').count() as u64);
     }
-    assert_eq!(proof.run(&[]).says("cut short").exits(0), ANSWER);
+    assert!(proof.count("unitsDone") > 0);
+    assert_eq!(proof.run(&[]).exits(0), ANSWER);
 }
 
 #[test]
@@ -245,6 +243,8 @@ fn a_damaged_record_is_searched_again() {
     let (proof, mut random) = (Proof::with_excess(0), ChaCha8Rng::seed_from_u64(3));
     assert_eq!(proof.run(&[]).exits(0), ANSWER);
     let records = proof.records().into_bytes();
+    proof.replace_records(&records[..records.len() - 1]);
+    assert_eq!(proof.run(&["--status", "--json"]).says("cut short").json()["proven"], false);
     for _ in 0..20 {
         let mut damaged = records.clone();
         damaged[random.next_u32() as usize % records.len()] ^= 1 << (random.next_u32() % 8);
