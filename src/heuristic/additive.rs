@@ -1,20 +1,19 @@
-//! The sum of disjoint pattern tables (Korf and Felner, 2002). A node follows `PARTS` partitions, and its estimate
-//! is the greatest of their sums.
+//! The sum of disjoint pattern tables (Korf and Felner, 2002). A node follows two partitions, and its estimate
+//! is the greater of their sums.
 //!
-//! A move touches one group in each partition, and changes its sum by 1. So the partitions are looked up in the
-//! order of their sums: the first rules out nearly all the moves that any would.
+//! A move touches one group in each partition, and changes its sum by 1. So the partition with the greater sum is
+//! looked up first: it rules out nearly all the moves that either would.
 
 use std::sync::Arc;
 
 use super::member::Member;
 use super::survey::{Survey, Surveyor, WideNode};
-use super::{Cells, Heuristic, MAX_PARTS};
+use super::{Cells, Heuristic};
 use crate::puzzle::{Direction, Layout, Problem};
-use crate::sys::with_best_instructions;
 use crate::table::{Entry, Group, Placement, TableSet};
 
 /// For boards of up to `CELLS` cells, a power of two, and partitions of up to `GROUPS` groups.
-pub(crate) struct Additive<const CELLS: usize, const GROUPS: usize, const PARTS: usize> {
+pub(crate) struct Additive<const CELLS: usize, const GROUPS: usize> {
     pub(super) tables: Arc<TableSet>,
     /// By partition, and then by tile.
     members: Vec<[Member; CELLS]>,
@@ -26,11 +25,11 @@ pub(crate) struct Additive<const CELLS: usize, const GROUPS: usize, const PARTS:
 
 #[derive(Clone, Copy)]
 #[repr(align(16))]
-pub(crate) struct Node<const CELLS: usize, const GROUPS: usize, const PARTS: usize> {
+pub(crate) struct Node<const CELLS: usize, const GROUPS: usize> {
     cells: [u8; CELLS],
-    placements: [[Placement; GROUPS]; PARTS],
-    /// The greatest first.
-    sums: [Sum; PARTS],
+    placements: [[Placement; GROUPS]; 2],
+    /// The greater first.
+    sums: [Sum; 2],
     blank: u8,
 }
 
@@ -79,10 +78,7 @@ pub(crate) struct Probe {
     from: u8,
 }
 
-impl<const CELLS: usize, const GROUPS: usize, const PARTS: usize> Additive<CELLS, GROUPS, PARTS> {
-    /// On larger boards the index of rows is out of cache too, and its loads get a pass of their own.
-    const FETCHES_LATER: bool = true;
-
+impl<const CELLS: usize, const GROUPS: usize> Additive<CELLS, GROUPS> {
     pub(super) fn new(tables: Arc<TableSet>, layout: Layout, partitions: &[Vec<Group>]) -> Self {
         let shape = layout.shape;
         // The blank, and cells beyond the board, are in no group and never move.
@@ -101,56 +97,50 @@ impl<const CELLS: usize, const GROUPS: usize, const PARTS: usize> Additive<CELLS
             blank_home: layout.blank_home as u8,
         }
     }
+
+    fn node(&self, wide: &WideNode, partitions: [usize; 2]) -> Node<CELLS, GROUPS> {
+        let placements = partitions.map(|partition| {
+            let mut placements = self.survey.placements(wide, partition);
+            std::array::from_fn(|_| placements.next().unwrap_or_default())
+        });
+        let [a, b] = [0, 1].map(|place| Sum::new(wide.sum(partitions[place]), partitions[place], place));
+        Node { cells: wide.cells(), placements, sums: [a.max(b), a.min(b)], blank: wide.blank() as u8 }
+    }
 }
 
-impl<const CELLS: usize, const GROUPS: usize, const PARTS: usize> Surveyor<Node<CELLS, GROUPS, PARTS>>
-    for Additive<CELLS, GROUPS, PARTS>
-{
+impl<const CELLS: usize, const GROUPS: usize> Surveyor<Node<CELLS, GROUPS>> for Additive<CELLS, GROUPS> {
     fn wide_root(&self, problem: &Problem) -> WideNode {
-        self.survey.root(self.tables.image(), problem)
+        self.survey.root(self.tables.image(), problem, self.members.len())
     }
 
     fn wide_child(&self, node: &WideNode, direction: Direction) -> WideNode {
         self.survey.child(self.tables.image(), node, direction)
     }
 
-    fn focus(&self, wide: &WideNode) -> Node<CELLS, GROUPS, PARTS> {
-        let (partitions, mut placements) = (
-            with_best_instructions(
-                #[inline(always)]
-                || self.survey.best::<PARTS>(wide),
-            ),
-            [[Placement::default(); GROUPS]; PARTS],
-        );
-        for (placements, &partition) in placements.iter_mut().zip(&partitions) {
-            placements
-                .iter_mut()
-                .zip(self.survey.placements(wide, partition))
-                .for_each(|(to, from)| *to = from);
-        }
-        let mut sums =
-            std::array::from_fn(|place| Sum::new(wide.sum(partitions[place]), partitions[place], place));
-        sums.sort_unstable_by(|a: &Sum, b| b.cmp(a));
-        Node { cells: wide.cells(), placements, sums, blank: wide.blank() as u8 }
+    fn focus(&self, wide: &WideNode) -> Node<CELLS, GROUPS> {
+        self.node(wide, self.survey.best_two(wide))
+    }
+
+    fn min_wide_slack(&self) -> u32 {
+        // With two groups, no partitions share a lookup.
+        if GROUPS == 2 { 6 } else { 4 }
     }
 }
 
-impl<const CELLS: usize, const GROUPS: usize, const PARTS: usize> Heuristic
-    for Additive<CELLS, GROUPS, PARTS>
-{
+impl<const CELLS: usize, const GROUPS: usize> Heuristic for Additive<CELLS, GROUPS> {
     type Cells = [u8; CELLS];
-    type Node = Node<CELLS, GROUPS, PARTS>;
+    type Node = Node<CELLS, GROUPS>;
     type Probe = Probe;
 
     const BATCH: usize = 16;
-    const PARTS: usize = PARTS;
+    const PARTS: usize = 2;
 
     fn root(&self, problem: &Problem) -> Self::Node {
-        self.focus(&self.wide_root(problem))
+        self.node(&self.survey.root(self.tables.image(), problem, 2), [0, 1.min(self.members.len() - 1)])
     }
 
     fn surveyor(&self) -> Option<&dyn Surveyor<Self::Node>> {
-        (self.members.len() > PARTS).then_some(self)
+        (self.members.len() > 2).then_some(self)
     }
 
     fn cells(node: &Self::Node) -> &[u8; CELLS] {
@@ -168,7 +158,7 @@ impl<const CELLS: usize, const GROUPS: usize, const PARTS: usize> Heuristic
     #[inline(always)]
     fn probe(&self, node: &Self::Node, direction: Direction, part: usize, probe: &mut Probe) {
         let (sum, from) =
-            (node.sums[part % PARTS], node.blank.wrapping_add_signed(self.steps[direction.index()]));
+            (node.sums[part % 2], node.blank.wrapping_add_signed(self.steps[direction.index()]));
         let tile = node.cells.home(from.into());
         let member = &self.members[sum.partition()][tile];
         let slot = sum.place() * GROUPS + usize::from(member.slot);
@@ -177,19 +167,13 @@ impl<const CELLS: usize, const GROUPS: usize, const PARTS: usize> Heuristic
         (probe.placement, probe.sum, probe.slot) = (placement, sum, slot as u8);
         (probe.tile, probe.turned_blank, probe.from) = (tile as u8, blank, from);
         probe.set_number = member.pattern.set_number(placement);
-        if !Self::FETCHES_LATER {
-            probe.entry =
-                member.pattern.entry(self.tables.image(), probe.set_number, placement.rank, blank.into());
-        }
     }
 
     #[inline(always)]
     fn fetch(&self, probe: &mut Probe) {
-        if Self::FETCHES_LATER {
-            let pattern = &self.members[probe.sum.partition()][usize::from(probe.tile) % CELLS].pattern;
-            let (image, rank) = (self.tables.image(), probe.placement.rank);
-            probe.entry = pattern.entry(image, probe.set_number, rank, probe.turned_blank.into());
-        }
+        let pattern = &self.members[probe.sum.partition()][usize::from(probe.tile) % CELLS].pattern;
+        let (image, rank) = (self.tables.image(), probe.placement.rank);
+        probe.entry = pattern.entry(image, probe.set_number, rank, probe.turned_blank.into());
     }
 
     #[inline(always)]
@@ -201,22 +185,14 @@ impl<const CELLS: usize, const GROUPS: usize, const PARTS: usize> Heuristic
     }
 
     #[inline(always)]
-    fn apply(&self, node: &mut Self::Node, probes: [&Probe; MAX_PARTS]) -> u32 {
-        let Probe { tile, from, .. } = *probes[0];
-        (node.cells[usize::from(node.blank) % CELLS], node.cells[usize::from(from) % CELLS]) =
-            (tile, self.blank_home);
-        for probe in &probes[..PARTS] {
-            node.placements.as_flattened_mut()[usize::from(probe.slot)] = probe.placement;
-        }
-        let mut sums: [Sum; PARTS] = std::array::from_fn(|part| probes[part].sum);
-        // An insertion sort with no branches.
-        for last in 1..PARTS {
-            for place in (0..last).rev() {
-                let (a, b) = (sums[place].0, sums[place + 1].0);
-                (sums[place], sums[place + 1]) = (Sum(a.max(b)), Sum(a.min(b)));
-            }
-        }
-        (node.sums, node.blank) = (sums, from);
-        sums[0].value()
+    fn apply(&self, node: &mut Self::Node, [first, second]: [&Probe; 2]) -> u32 {
+        let (to, from) = (usize::from(node.blank), usize::from(first.from));
+        (node.cells[to % CELLS], node.cells[from % CELLS]) = (first.tile, self.blank_home);
+        let placements = node.placements.as_flattened_mut();
+        placements[usize::from(first.slot)] = first.placement;
+        placements[usize::from(second.slot)] = second.placement;
+        let (a, b) = (first.sum.0, second.sum.0);
+        (node.sums, node.blank) = ([Sum(a.max(b)), Sum(a.min(b))], first.from);
+        node.sums[0].value()
     }
 }

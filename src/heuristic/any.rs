@@ -21,10 +21,10 @@ pub(crate) enum AnyHeuristic {
     LinearConflict(Layout),
     Exact(Arc<Exact>),
     /// By the most cells and groups. The less room a node takes, the faster it is searched.
-    Patterns16x2(Arc<Additive<16, 2, 2>>),
-    Patterns16x3(Arc<Additive<16, 3, 2>>),
-    Patterns32x4(Arc<Additive<32, 4, 2>>),
-    Patterns32x5(Arc<Additive<32, MAX_GROUPS, 2>>),
+    Patterns16x2(Arc<Additive<16, 2>>),
+    Patterns16x3(Arc<Additive<16, 3>>),
+    Patterns32x4(Arc<Additive<32, 4>>),
+    Patterns32x5(Arc<Additive<32, MAX_GROUPS>>),
 }
 
 impl AnyHeuristic {

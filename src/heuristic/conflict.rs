@@ -5,7 +5,7 @@
 
 use std::marker::PhantomData;
 
-use super::{Cells, Heuristic, MAX_PARTS};
+use super::{Cells, Heuristic};
 use crate::puzzle::{Direction, Layout, Problem};
 
 const ROWS: usize = 0;
@@ -149,7 +149,7 @@ impl<C: Cells> Heuristic for LinearConflict<C> {
     }
 
     #[inline(always)]
-    fn apply(&self, node: &mut Node<C>, [probe, ..]: [&Probe; MAX_PARTS]) -> u32 {
+    fn apply(&self, node: &mut Node<C>, [probe, _]: [&Probe; 2]) -> u32 {
         node.cells.swap(node.blank.into(), probe.blank.into());
         (node.blank, node.estimate) = (probe.blank, probe.estimate);
         probe.estimate

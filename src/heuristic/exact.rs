@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::cells::Nibbles;
-use super::{Cells, Heuristic, MAX_PARTS};
+use super::{Cells, Heuristic};
 use crate::puzzle::{Direction, Problem, Shape};
 use crate::sys::prefetch;
 use crate::table::{HEADER_BYTES, TableSet, exact_index, order};
@@ -131,7 +131,7 @@ impl Heuristic for Exact {
     }
 
     #[inline(always)]
-    fn apply(&self, node: &mut Node, [probe, ..]: [&Probe; MAX_PARTS]) -> u32 {
+    fn apply(&self, node: &mut Node, [probe, _]: [&Probe; 2]) -> u32 {
         Cells::swap(&mut node.cells, node.at.blank.into(), probe.blank.into());
         node.at = *probe;
         probe.distance.into()

@@ -14,8 +14,6 @@ pub(crate) use survey::{Surveyor, WideNode};
 
 use crate::puzzle::{Direction, Problem};
 
-pub(crate) const MAX_PARTS: usize = 3;
-
 /// An admissible estimate, with the board that it is kept up to date on.
 ///
 /// An estimate is 0 only at the goal, and has the parity of the true distance. A move is made in four steps, so
@@ -30,11 +28,12 @@ pub(crate) trait Heuristic: Send + Sync + 'static {
 
     /// How many nodes are best expanded together.
     const BATCH: usize;
-    /// The estimate is the greatest of this many parts. A move that one rules out needs no later one.
+    /// The estimate is the greater of this many parts, 1 or 2. A move that the first rules out needs no second.
     const PARTS: usize = 1;
 
     fn root(&self, problem: &Problem) -> Self::Node;
 
+    /// Set if it has more parts to choose from than a node follows.
     fn surveyor(&self) -> Option<&dyn Surveyor<Self::Node>> {
         None
     }
@@ -57,12 +56,12 @@ pub(crate) trait Heuristic: Send + Sync + 'static {
 
     /// Step 4: makes a move on a copy of the node that was probed, given its parts, resolved.
     /// Returns the new estimate.
-    fn apply(&self, node: &mut Self::Node, probes: [&Self::Probe; MAX_PARTS]) -> u32;
+    fn apply(&self, node: &mut Self::Node, probes: [&Self::Probe; 2]) -> u32;
 
     /// All four steps.
     #[inline(always)]
     fn child(&self, node: &Self::Node, direction: Direction) -> Self::Node {
-        let mut probes = [Self::Probe::default(); MAX_PARTS];
+        let mut probes = [Self::Probe::default(); 2];
         let parts = &mut probes[..Self::PARTS];
         parts.iter_mut().enumerate().for_each(|(part, probe)| self.probe(node, direction, part, probe));
         parts.iter_mut().for_each(|probe| self.fetch(probe));

@@ -11,7 +11,7 @@ use crate::puzzle::{Direction, Problem, Shape};
 use crate::sys::with_best_instructions;
 use crate::table::{Entry, Group, MAX_PARTITIONS, Placement, place_groups};
 
-/// What one move of a sum is worth in novelty, when the first partition to follow is chosen, and the others.
+/// What one move of a sum is worth in novelty, when the first partition to follow is chosen, and the second.
 const SUM_WEIGHTS: [u32; 2] = [200, 12];
 
 type ByPartition<T> = [T; MAX_PARTITIONS];
@@ -24,6 +24,9 @@ pub(crate) trait Surveyor<N>: Sync {
 
     /// The same board, with the partitions that lead there.
     fn focus(&self, node: &WideNode) -> N;
+
+    /// Nodes with less slack than this are about 97 in 100, and follow only two partitions.
+    fn min_wide_slack(&self) -> u32;
 }
 
 /// A board, with the placement of every group and the sum of every partition.
@@ -95,11 +98,15 @@ impl Survey {
         Self { shape, by_tile: (0..shape.cells()).map(memberships).collect(), groups, partitions, novelty }
     }
 
-    pub fn root(&self, image: &[u8], problem: &Problem) -> WideNode {
-        let placements = place_groups(&self.groups, image, problem);
-        let sum =
-            |numbers: &SmallVec<_>| numbers.iter().map(|&it: &u8| placements[usize::from(it)].distance).sum();
-        let sums = std::array::from_fn(|partition| self.partitions.get(partition).map_or(0, sum));
+    /// It follows only the first `count` partitions.
+    pub fn root(&self, image: &[u8], problem: &Problem, count: usize) -> WideNode {
+        let partitions = || self.partitions.iter().take(count);
+        let groups = partitions().flatten().max().map_or(0, |&last| usize::from(last) + 1);
+        let (placements, mut sums) =
+            (place_groups(&self.groups[..groups], image, problem), [0; MAX_PARTITIONS]);
+        for (sum, groups) in sums.iter_mut().zip(partitions()) {
+            *sum = groups.iter().map(|&group| placements[usize::from(group)].distance).sum();
+        }
         WideNode { cells: Cells::new(problem.homes()), blank: problem.blank() as u8, placements, sums }
     }
 
@@ -136,27 +143,24 @@ impl Survey {
         )
     }
 
-    /// The partitions to follow from `node`: those with great sums that may notice most that the ones before do not.
-    #[inline(always)]
-    pub fn best<const COUNT: usize>(&self, node: &WideNode) -> [usize; COUNT] {
-        let mut novelty = self.novelty[self.partitions.len()];
-        let mut sums = node.sums.map(|sum| u32::from(sum) + 1);
-        sums[self.partitions.len()..].fill(0);
-        std::array::from_fn(|place| {
-            let weight = SUM_WEIGHTS[place.min(1)];
+    /// The partitions to follow from `node`: one that leads, and one with a great sum that may notice much besides.
+    pub fn best_two(&self, node: &WideNode) -> [usize; 2] {
+        let count = self.partitions.len();
+        let best = |known: usize, weight: u32| {
+            let (novelty, last) = (&self.novelty[known], MAX_PARTITIONS as u32 - 1);
             let worth = |it: usize| {
-                (sums[it] * weight + u32::from(novelty[it])) << 8 | (MAX_PARTITIONS - 1 - it) as u32
+                (u32::from(node.sums[it]) * weight + u32::from(novelty[it])) << 8 | (last - it as u32)
             };
-            let best = MAX_PARTITIONS
-                - 1
-                - (0..MAX_PARTITIONS).map(worth).fold(0, u32::max) as usize % MAX_PARTITIONS;
-            novelty
-                .iter_mut()
-                .zip(&self.novelty[best])
-                .for_each(|(least, &novelty)| *least = novelty.min(*least));
-            sums[best] = 0;
-            best
-        })
+            let worths = (0..MAX_PARTITIONS).map(|it| if it < count && it != known { worth(it) } else { 0 });
+            (last - (worths.fold(0, u32::max) & last)) as usize
+        };
+        with_best_instructions(
+            #[inline(always)]
+            || {
+                let first = best(count, SUM_WEIGHTS[0]);
+                [first, best(first, SUM_WEIGHTS[1])]
+            },
+        )
     }
 
     pub fn placements(&self, node: &WideNode, partition: usize) -> impl Iterator<Item = Placement> {
@@ -181,17 +185,12 @@ fn novelty(shape: Shape, partitions: &[Vec<Group>]) -> Vec<ByPartition<u16>> {
         let groups: Vec<_> = (0..shape.cells()).map(group_of).collect();
         pairs.clone().map(|(a, b)| if groups[a] == groups[b] { nearness((a, b)) } else { 0 }).collect()
     };
-    let together: Vec<_> = partitions.iter().chain([&Vec::new()]).map(together).collect();
-    let beyond = |known: &[u16], new: &Vec<u16>| {
+    let (together, none): (Vec<_>, _) =
+        (partitions.iter().map(together).collect(), vec![0; pairs.clone().count()]);
+    let beyond = |known: &[u16], new: &[u16]| {
         new.iter().zip(known).map(|(new, known)| new.saturating_sub(*known)).sum()
     };
-    let mut rows: Vec<ByPartition<u16>> = together
-        .iter()
-        .map(|known| {
-            std::array::from_fn(|it| together[..partitions.len()].get(it).map_or(0, |new| beyond(known, new)))
-        })
-        .collect();
-    rows[partitions.len()] =
-        std::array::from_fn(|it| together[..partitions.len()].get(it).map_or(0, |new| new.iter().sum()));
-    rows
+    let row =
+        |known: &Vec<u16>| std::array::from_fn(|it| together.get(it).map_or(0, |new| beyond(known, new)));
+    together.iter().chain([&none]).map(row).collect()
 }

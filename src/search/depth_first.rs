@@ -8,7 +8,7 @@
 use super::frame::{ALL_OPEN, Frame, Rules};
 use super::leads::Leads;
 use super::paths::{PathId, PathTree};
-use crate::heuristic::{Heuristic, MAX_PARTS};
+use crate::heuristic::Heuristic;
 use crate::puzzle::Direction;
 use crate::sys::with_best_instructions;
 use crate::table::Pruning;
@@ -54,9 +54,6 @@ pub(super) fn expand<H: Heuristic>(
                 if H::PARTS > 1 {
                     moves = batch.keep_within_bound::<1>(rules, moves);
                 }
-                if H::PARTS > 2 {
-                    moves = batch.keep_within_bound::<2>(rules, moves);
-                }
                 batch.note_leads(MoveSet(listed.0 & !moves.0), leads);
                 if let Some(solution) = batch.push_children(rules, moves, stack, paths) {
                     return Some(solution);
@@ -70,9 +67,9 @@ pub(super) fn expand<H: Heuristic>(
 struct Batch<H: Heuristic> {
     parents: Vec<Frame<H::Node>>,
     /// By node, and then by direction.
-    pruning_states: [[u32; 4]; MAX_BATCH],
+    pruning_states: [[u16; 4]; MAX_BATCH],
     /// By part of the estimate, and then by move.
-    probes: [[H::Probe; MAX_MOVES]; MAX_PARTS],
+    probes: [[H::Probe; MAX_MOVES]; 2],
 }
 
 impl<H: Heuristic> Batch<H> {
@@ -82,7 +79,7 @@ impl<H: Heuristic> Batch<H> {
         Self {
             parents: Vec::with_capacity(H::BATCH),
             pruning_states: [[0; 4]; MAX_BATCH],
-            probes: [[H::Probe::default(); MAX_MOVES]; MAX_PARTS],
+            probes: [[H::Probe::default(); MAX_MOVES]; 2],
         }
     }
 

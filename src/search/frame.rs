@@ -3,20 +3,17 @@
 use super::legal::{LegalMoves, directions};
 use super::paths::PathId;
 use crate::heuristic::{Heuristic, WideNode};
-use crate::puzzle::{Direction, Problem};
+use crate::puzzle::Direction;
 use crate::table::Pruning;
 
 pub(super) const ALL_OPEN: u8 = 0b1111;
-
-/// Nodes with less slack than this are about 97 in 100, and follow only the partitions that led at their parents.
-const MIN_WIDE_SLACK: u32 = 4;
 
 /// A node to expand.
 pub(super) struct Frame<N> {
     pub node: N,
     pub path: PathId,
     pub depth: u32,
-    pub pruning_state: u32,
+    pub pruning_state: u16,
     /// A bit for each direction that is still to be tried.
     pub open: u8,
 }
@@ -33,17 +30,10 @@ pub(super) enum Scope<N> {
 pub(super) struct Place<N> {
     pub scope: Scope<N>,
     pub depth: u32,
-    pub pruning_state: u32,
+    pub pruning_state: u16,
 }
 
 impl<N> Place<N> {
-    pub fn root<H: Heuristic<Node = N>>(heuristic: &H, problem: &Problem) -> Self {
-        Self::at(match heuristic.surveyor() {
-            Some(surveyor) => Scope::Wide(surveyor.wide_root(problem)),
-            None => Scope::Focused(heuristic.root(problem)),
-        })
-    }
-
     pub fn at(scope: Scope<N>) -> Self {
         Self { scope, depth: 0, pruning_state: Pruning::START }
     }
@@ -100,7 +90,7 @@ impl<H: Heuristic> Rules<'_, H> {
     fn within_bound(&self, mut place: Place<H::Node>) -> Option<Place<H::Node>> {
         let slack = self.slack(&place)?;
         if let (Scope::Wide(node), Some(surveyor)) = (&place.scope, self.heuristic.surveyor())
-            && slack < MIN_WIDE_SLACK
+            && slack < surveyor.min_wide_slack()
         {
             place.scope = Scope::Focused(surveyor.focus(node));
         }

@@ -1,5 +1,6 @@
 //! The iterations of IDA* (Korf, 1985). Each follows the leads of the one before, and then searches its tree.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use super::frame::{Place, Rules, Scope};
@@ -15,6 +16,8 @@ use crate::puzzle::Problem;
 use crate::table::Pruning;
 
 const MIN_LEADS: usize = 16;
+/// With less slack at its root, a tree is searched sooner than all of a catalog's partitions are placed.
+const WIDE_ROOT_SLACK: u32 = 10;
 
 pub(crate) fn ida_star(heuristic: &AnyHeuristic, pruning: Pruning, problem: &Problem) -> Box<dyn Search> {
     struct Start<'a>(Pruning, &'a Problem);
@@ -24,9 +27,12 @@ pub(crate) fn ida_star(heuristic: &AnyHeuristic, pruning: Pruning, problem: &Pro
 
         fn run<H: Heuristic>(self, heuristic: &Arc<H>) -> Self::Output {
             let Self(pruning, problem) = self;
-            let (legal, root) = (LegalMoves::new(problem.shape()), Place::root(&**heuristic, problem));
+            let (legal, root) = (LegalMoves::new(problem.shape()), heuristic.root(problem));
+            let (heap_bytes, root) = (H::cells(&root).heap_bytes(), Place::at(Scope::Focused(root)));
+            let wide = heuristic.surveyor().map(|_| (problem.clone(), OnceCell::new()));
             Box::new(IdaStar {
-                ground: Ground { heuristic: Arc::clone(heuristic), pruning, legal, root },
+                ground: Ground { heuristic: Arc::clone(heuristic), pruning, legal, root, wide },
+                heap_bytes,
                 stack: Stack::new(Leads::none()),
                 on_leads: Some(0),
                 previous_nodes: 0,
@@ -43,17 +49,28 @@ struct Ground<H: Heuristic> {
     pruning: Pruning,
     legal: LegalMoves,
     root: Place<H::Node>,
+    /// The root with all of a catalog's partitions, made at first need.
+    wide: Option<(Problem, OnceCell<Place<H::Node>>)>,
 }
 
 impl<H: Heuristic> Ground<H> {
     fn rules(&self, bound: usize) -> Rules<'_, H> {
-        let Self { heuristic, pruning, legal, root } = self;
-        Rules { heuristic, pruning, legal, root, bound: bound as u32 }
+        let (Self { heuristic, pruning, legal, root, wide }, bound) = (self, bound as u32);
+        let wide = wide
+            .as_ref()
+            .zip(heuristic.surveyor())
+            .filter(|_| bound >= root.estimate::<H>() + WIDE_ROOT_SLACK);
+        let root = wide.map_or(root, |((problem, root), surveyor)| {
+            root.get_or_init(|| Place::at(Scope::Wide(surveyor.wide_root(problem))))
+        });
+        Rules { heuristic, pruning, legal, root, bound }
     }
 }
 
 struct IdaStar<H: Heuristic> {
     ground: Ground<H>,
+    /// Of each node.
+    heap_bytes: usize,
     stack: Stack<H>,
     /// While the stack holds leads, the nodes spent on them. They get as many as the last iteration took.
     on_leads: Option<u64>,
@@ -69,11 +86,10 @@ impl<H: Heuristic> Search for IdaStar<H> {
 
     fn run(&mut self, bound: usize, backlog: &mut Backlog, quota: Quota, nodes: &mut NodeCount) -> Ending {
         let (rules, stack) = (self.ground.rules(bound), &mut self.stack);
-        let Rules { legal, root, .. } = rules;
         if let Some(spent) = &mut self.on_leads {
             let first = *spent;
             while !stack.is_empty() && *spent < self.previous_nodes {
-                let (slice, before) = (legal.clock_stride().min(self.previous_nodes - *spent), *spent);
+                let (slice, before) = (rules.legal.clock_stride().min(self.previous_nodes - *spent), *spent);
                 let ending = stack.expand(&rules, slice, quota.budget, spent);
                 nodes.on_leads += *spent - before;
                 if ending != Ok(None) {
@@ -84,9 +100,7 @@ impl<H: Heuristic> Search for IdaStar<H> {
             }
             stack.clear();
             let count = MIN_LEADS + self.previous_nodes as usize / 4;
-            let heap_bytes =
-                if let Scope::Focused(node) = &root.scope { H::cells(node).heap_bytes() } else { 0 };
-            (stack.leads, self.on_leads) = (Leads::up_to(count, heap_bytes), None);
+            (stack.leads, self.on_leads) = (Leads::up_to(count, self.heap_bytes), None);
         }
         let before = self.nodes;
         let ending = team::search(&rules, stack, backlog, quota, &mut self.nodes);

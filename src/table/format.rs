@@ -5,9 +5,10 @@ use std::ops::Range;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::catalog::{self, PatternKey};
+use super::catalog;
+use super::pattern::PatternKey;
 use super::rows::Rows;
-use super::{Contents, MAX_GROUPS, Partition, Pattern, Sections, TableId, Tier, exact};
+use super::{Contents, MAX_GROUPS, Partition, Pattern, Pruning, Sections, TableId, Tier, exact};
 use crate::puzzle::{Layout, Shape, Symmetry};
 
 pub(crate) const HEADER_BYTES: usize = 128;
@@ -26,7 +27,6 @@ const GROUPS_AT: usize = 32;
 const PATTERNS_AT: usize = 72;
 /// A catalog lists its tables after the header, in a space of fixed size.
 const KEY_BYTES: usize = 8;
-const MAX_PATTERNS: usize = 496;
 const TIERS: [Tier; 3] = [Tier::Small, Tier::Large, Tier::Huge];
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -75,12 +75,16 @@ impl Header {
             partitions.iter().zip(view_layouts(id)).all(|(groups, layout)| groups.is_valid_for(layout));
         let patterns = number(PATTERNS_AT) as usize;
         let contents = match kind {
-            2 if id.tier().is_catalog() && patterns <= MAX_PATTERNS => Contents::Catalog { patterns },
+            2 if id.tier().is_catalog() && patterns <= catalog::MAX_PATTERNS => {
+                Contents::Catalog { patterns }
+            }
             0 if width * height <= TableId::MAX_EXACT_CELLS => Contents::Exact,
             1 if is_partitioned && !id.is_tiny() && !id.tier().is_catalog() => Contents::Additive(partitions),
             _ => return Err(FormatError::Invalid("kind or partition")),
         };
-        Ok(Self { id, contents, pruning_states: number(PRUNING_STATES_AT) as usize })
+        let pruning_states = u16::try_from(number(PRUNING_STATES_AT))
+            .map_err(|_| FormatError::Invalid("pruning automaton"))?;
+        Ok(Self { id, contents, pruning_states: pruning_states.into() })
     }
 
     /// Writes the header and the checksum of a finished image.
@@ -133,13 +137,12 @@ impl Header {
         match self.contents {
             Contents::Exact => end += exact::entries(self.id.layout().shape.cells()),
             Contents::Catalog { .. } => {
-                end += KEY_BYTES * MAX_PATTERNS;
-                let (shape, size) =
-                    (self.id.layout().shape, |key: &PatternKey| key.tiles.count_ones() as usize);
-                let rows = Rows::of_sizes(shape, &keys.iter().map(size).collect());
+                end += KEY_BYTES * catalog::MAX_PATTERNS;
+                let shape = self.id.layout().shape;
+                let rows = Rows::of_sizes(shape, &keys.iter().map(|key| key.size()).collect());
                 for key in keys {
                     let layout = Layout { shape, blank_home: key.blank };
-                    views[0].push(Pattern::new(layout, key.tiles, rows[&size(key)].clone(), end));
+                    views[0].push(Pattern::new(layout, key.tiles, rows[&key.size()].clone(), end));
                     end = views[0][views[0].len() - 1].bytes().end;
                 }
             }
@@ -169,7 +172,7 @@ impl Header {
             views,
             Sections {
                 distances: HEADER_BYTES..end,
-                pruning: end..end + 4 * self.pruning_states * self.contents.state_bytes(),
+                pruning: end..end + self.pruning_states * Pruning::STATE_BYTES,
             },
         )
     }

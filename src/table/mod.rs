@@ -59,11 +59,7 @@ impl TableSet {
         let (contents, keys) = id.contents();
         let pruning = match contents {
             Contents::Exact => Pruning::reversals_only(),
-            _ => pruning_build::build(
-                id.layout().shape,
-                id.pruning_depth(),
-                u32::MAX as usize >> (32 - 8 * contents.state_bytes()),
-            ),
+            _ => pruning_build::build(id.layout().shape, id.pruning_depth()),
         };
         let header = Header { id, contents, pruning_states: pruning.states() };
         let (views, sections) = header.sections(&keys);
@@ -72,7 +68,7 @@ impl TableSet {
             Contents::Exact => exact::build(id.layout(), &mut image[sections.distances], cores, progress),
             _ => pattern_build::build_all(&views, &mut image, cores, progress)?,
         }
-        pruning.write(&mut image[sections.pruning], contents.state_bytes());
+        pruning.write(&mut image[sections.pruning]);
         header.seal(&keys, &mut image);
         Ok(Self { header, image, views, pruning })
     }
@@ -85,8 +81,8 @@ impl TableSet {
         if image.len() != sections.pruning.end {
             return Err(FormatError::Length);
         }
-        let pruning = Pruning::read(&image[sections.pruning], header.contents.state_bytes())
-            .ok_or(FormatError::Invalid("pruning automaton"))?;
+        let pruning =
+            Pruning::read(&image[sections.pruning]).ok_or(FormatError::Invalid("pruning automaton"))?;
         Ok(Self { header, image, views, pruning })
     }
 
@@ -104,7 +100,7 @@ impl TableSet {
     pub fn memory_bytes(&self) -> usize {
         let rows: BTreeMap<_, _> =
             self.views.iter().flatten().map(|pattern| pattern.rows.allocation()).collect();
-        let pruning = size_of_val(&*self.pruning.next);
+        let pruning = self.pruning.states() * Pruning::STATE_BYTES;
         self.image.len() + pruning + rows.values().sum::<usize>()
     }
 
@@ -112,16 +108,10 @@ impl TableSet {
     pub fn partitions(&self, layout: Layout) -> Vec<Vec<Group>> {
         let group = |pattern: &Pattern, symmetry| Group { pattern: pattern.clone(), symmetry };
         if self.header.id.tier().is_catalog() {
-            let key = |pattern: &Pattern| catalog::PatternKey {
-                tiles: pattern.tiles,
-                blank: pattern.blank_home.into(),
-            };
-            let keys: Vec<_> = self.views[0].iter().map(key).collect();
-            let groups = |groups: Vec<_>| {
-                groups
-                    .into_iter()
-                    .map(|(number, turn)| group(&self.views[0][number], turn))
-                    .collect::<Vec<_>>()
+            let (patterns, keys): (_, Vec<_>) =
+                (&self.views[0], self.views[0].iter().map(Pattern::key).collect());
+            let groups = |groups: Vec<(usize, _)>| {
+                groups.into_iter().map(|(it, turn)| group(&patterns[it], turn)).collect()
             };
             return catalog::partitions(layout, &keys, MAX_PARTITIONS).into_iter().map(groups).collect();
         }

@@ -11,11 +11,24 @@ use super::{Placement, order};
 use crate::puzzle::{Layout, Shape};
 use crate::sys::prefetch;
 
+/// What a table is built from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct PatternKey {
+    pub tiles: CellSet,
+    /// A cell of the region in which the blank ends.
+    pub blank: usize,
+}
+
+impl PatternKey {
+    pub fn size(self) -> usize {
+        self.tiles.count_ones() as usize
+    }
+}
+
 /// How to read one table in a set's image.
 #[derive(Clone, Debug)]
 pub(crate) struct Pattern {
     pub(super) shape: Shape,
-    /// A cell of the region in which the blank ends.
     pub(super) blank_home: u8,
     /// The group, as its tiles' homes.
     pub(super) tiles: CellSet,
@@ -50,6 +63,10 @@ impl Pattern {
             first_byte,
             order_bytes,
         }
+    }
+
+    pub(super) fn key(&self) -> PatternKey {
+        PatternKey { tiles: self.tiles, blank: self.blank_home.into() }
     }
 
     /// The bytes of a table on `shape`, for each of these numbers of tiles but 0.

@@ -11,20 +11,20 @@ use hashbrown::HashTable;
 use super::Pruning;
 use crate::puzzle::{Direction, Shape};
 
-const MAX_DEPTH: usize = 24;
+const MAX_DEPTH: usize = 15;
 /// The side of a plane that no sequence can leave from its centre.
 const SIDE: usize = 32;
 const CENTRE: usize = SIDE * SIDE / 2 + SIDE / 2;
 const NONE: u32 = u32::MAX;
 
-/// The automaton for sequences of up to `depth` moves that fit on `shape`, with fewer than `max_states` states.
-pub(super) fn build(shape: Shape, depth: usize, max_states: usize) -> Pruning {
-    compile(&redundant_sequences(shape, depth.min(MAX_DEPTH)), max_states)
+/// The automaton for sequences of up to `depth` moves that fit on `shape`.
+pub(super) fn build(shape: Shape, depth: usize) -> Pruning {
+    compile(&redundant_sequences(shape, depth.min(MAX_DEPTH)))
 }
 
 /// Moves, two bits each, the last one lowest, under a leading 1.
 #[derive(Clone, Copy)]
-struct Sequence(u64);
+struct Sequence(u32);
 
 impl Sequence {
     const EMPTY: Self = Self(1);
@@ -34,11 +34,11 @@ impl Sequence {
     }
 
     fn then(self, direction: Direction) -> Self {
-        Self(self.0 << 2 | direction.index() as u64)
+        Self(self.0 << 2 | direction.index() as u32)
     }
 
     fn moves(self) -> impl DoubleEndedIterator<Item = Direction> {
-        (0..self.len()).rev().map(move |place| Direction::from_index((self.0 >> (2 * place)) as usize))
+        (0..self.len()).rev().map(move |place| Direction::from_index(self.0 as usize >> (2 * place)))
     }
 }
 
@@ -154,29 +154,29 @@ fn redundant_sequences(shape: Shape, depth: usize) -> Vec<Sequence> {
     redundant
 }
 
-/// The Aho-Corasick automaton of as many of the sequences as `max_states` allow.
-fn compile(redundant: &[Sequence], max_states: usize) -> Pruning {
-    const UNSET: u32 = Pruning::START;
+/// The Aho-Corasick automaton of as many of the sequences as 16-bit states allow.
+fn compile(redundant: &[Sequence]) -> Pruning {
+    const UNSET: u16 = Pruning::START;
     let mut next = vec![[UNSET; 4]];
     for sequence in redundant {
-        if next.len() + 15 >= max_states {
+        if next.len() + MAX_DEPTH >= usize::from(Pruning::CUT) {
             break;
         }
         let mut state = 0;
         for direction in Sequence(sequence.0 >> 2).moves() {
             if next[state][direction.index()] == UNSET {
-                next[state][direction.index()] = next.len() as u32;
+                next[state][direction.index()] = next.len() as u16;
                 next.push([UNSET; 4]);
             }
-            state = next[state][direction.index()] as usize;
+            state = next[state][direction.index()].into();
         }
         next[state][sequence.0 as usize & 3] = Pruning::CUT;
     }
     // A move that leaves the trie goes where it would from the longest suffix that is in the trie.
     let mut queue = VecDeque::from([(Pruning::START, None)]);
     while let Some((state, suffix)) = queue.pop_front() {
-        let from_suffix = suffix.map_or([Pruning::START; 4], |suffix: u32| next[suffix as usize]);
-        for (target, from_suffix) in next[state as usize].iter_mut().zip(from_suffix) {
+        let from_suffix = suffix.map_or([Pruning::START; 4], |suffix: u16| next[usize::from(suffix)]);
+        for (target, from_suffix) in next[usize::from(state)].iter_mut().zip(from_suffix) {
             match *target {
                 UNSET => *target = from_suffix,
                 Pruning::CUT => {}

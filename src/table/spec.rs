@@ -3,7 +3,8 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::catalog::{self, PatternKey};
+use super::catalog;
+use super::pattern::PatternKey;
 use super::{Partition, Pattern, exact};
 use crate::puzzle::{Board, Layout, Shape, Symmetry};
 
@@ -138,7 +139,11 @@ impl TableId {
     fn catalog_size(self) -> (usize, usize) {
         match self.tier {
             Tier::Scratch => (6, 350_000_000),
-            _ => (Partition::largest_group(self.layout.shape, Tier::Large), 2_000_000_000),
+            // Up to 16 cells, more partitions add little to the usual two.
+            _ if self.cells() <= 16 => {
+                (Partition::largest_group(self.layout.shape, self.tier), 1_200_000_000)
+            }
+            _ => (Partition::largest_group(self.layout.shape, self.tier), 1_900_000_000),
         }
     }
 
@@ -194,13 +199,6 @@ impl fmt::Display for Tier {
             Self::Scratch => "scratch",
             Self::Huge => "huge",
         })
-    }
-}
-
-impl Contents {
-    /// The bytes that name a state of the pruning automaton in a file.
-    pub(super) fn state_bytes(self) -> usize {
-        if matches!(self, Self::Catalog { .. }) { 4 } else { 2 }
     }
 }
 

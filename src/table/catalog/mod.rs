@@ -9,29 +9,33 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use judge::{Effort, Judge};
 
+use super::pattern::PatternKey;
 use super::rows::{CellSet, Grid, cells_of};
+use super::{Partition, Tier};
 use crate::puzzle::{Layout, Shape, Symmetry};
 
-/// What a pattern table is built from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct PatternKey {
-    pub tiles: CellSet,
-    /// The lowest cell of the region in which the blank ends.
-    pub blank: usize,
+/// With more, a catalog would take longer to load than they save.
+pub(super) const MAX_PATTERNS: usize = 112;
+
+/// The table for `tiles` on `layout`: of its mirror images, the least.
+fn key_of(Layout { shape, blank_home }: Layout, tiles: CellSet) -> PatternKey {
+    let key = |symmetry: Symmetry| {
+        let tiles = turned(shape, tiles, symmetry);
+        let region = Grid::new(shape).region(tiles, symmetry.cell(shape, blank_home));
+        PatternKey { tiles, blank: region.trailing_zeros() as usize }
+    };
+    Symmetry::all_keeping(shape).map(key).min().expect("the identity keeps every shape")
 }
 
-impl PatternKey {
-    /// The table for `tiles` on `layout`, and the symmetry that turns the board to it.
-    pub fn of(layout: Layout, tiles: CellSet) -> (Self, Symmetry) {
-        let shape = layout.shape;
-        let key = |symmetry: Symmetry| {
-            let tiles = cells_of(tiles).map(|cell| 1 << symmetry.cell(shape, cell)).sum();
-            let region = Grid::new(shape).region(tiles, symmetry.cell(shape, layout.blank_home));
-            (Self { tiles, blank: region.trailing_zeros() as usize }, symmetry)
-        };
-        let keys = Symmetry::all_keeping(shape).map(key);
-        keys.min_by_key(|&(key, _)| key).expect("the identity keeps every shape")
-    }
+fn turned(shape: Shape, cells: CellSet, symmetry: Symmetry) -> CellSet {
+    cells_of(cells).map(|cell| 1 << symmetry.cell(shape, cell)).sum()
+}
+
+/// The two partitions of the large tables. On most boards no other two are better.
+fn usual(layout: Layout) -> [BTreeSet<CellSet>; 2] {
+    let [plain, transposed] = Partition::for_views(layout, Tier::Large);
+    let back = |group| turned(layout.shape.transposed(), group, Symmetry::TRANSPOSE);
+    [plain.groups().collect(), transposed.groups().map(back).collect()]
 }
 
 /// Every way to split the tiles of `layout` into `groups`, with at most one that is smaller than the largest.
@@ -71,44 +75,43 @@ pub(super) fn design(
     bytes: impl Fn(usize) -> usize,
     max_bytes: usize,
 ) -> Vec<PatternKey> {
-    let candidates = |layout| {
-        let sizes = [largest, (shape.cells() - 1) % largest];
-        let groups: BTreeSet<_> = sizes.into_iter().flat_map(|size| connected_groups(layout, size)).collect();
-        let keys: BTreeMap<_, _> =
-            groups.iter().map(|&group| (group, PatternKey::of(layout, group).0)).collect();
-        let mut judge = Judge::new(layout);
-        let candidate =
-            |cover: &Vec<_>| (cover.iter().map(|group| keys[group]).collect(), judge.effort(cover));
-        covers(layout, &groups).iter().map(candidate).collect()
-    };
-    let homes: Vec<Vec<(BTreeSet<PatternKey>, Effort)>> = Layout::all_normal(shape).map(candidates).collect();
-
-    let (mut chosen, mut left, mut passes) = (Vec::new(), max_bytes, 0);
-    // Most goals have their blank in a corner, so that home has every other turn.
-    for candidates in homes.iter().flat_map(|home| [home, &homes[0]]).cycle() {
-        let missing =
-            |keys: &BTreeSet<PatternKey>| keys.iter().copied().filter(|key| !chosen.contains(key)).collect();
-        let cost =
-            |keys: &Vec<PatternKey>| keys.iter().map(|key| bytes(key.tiles.count_ones() as usize)).sum();
-        let priced: Vec<(Vec<_>, _)> =
-            candidates.iter().map(|(keys, effort)| (missing(keys), effort)).collect();
-        let mut best = Effort::UNAIDED;
-        priced.iter().filter(|(keys, _)| keys.is_empty()).for_each(|(_, effort)| best.aid(effort));
-        let affordable = priced.into_iter().filter(|(keys, _)| (1..=left).contains(&cost(keys)));
-        // Each partition costs one table more than it takes, so that cheap ones do not crowd out good ones.
-        let worth = |(keys, effort): &(Vec<_>, &Effort)| {
+    let homes: Vec<_> = Layout::all_normal(shape).map(|layout| candidates(layout, largest)).collect();
+    let cost = |keys: &BTreeSet<PatternKey>| keys.iter().map(|key| bytes(key.size())).sum::<usize>();
+    let usual_keys = |layout| usual(layout).into_iter().flatten().map(move |group| key_of(layout, group));
+    let mut chosen: BTreeSet<_> = Layout::all_normal(shape).flat_map(usual_keys).collect();
+    if chosen.iter().any(|key| key.size() > largest) || cost(&chosen) > max_bytes {
+        chosen.clear();
+    }
+    // Every home first gets partitions at all. Then the corner has every other turn, as most goals need it.
+    let turns = homes.iter().chain(&homes).chain(homes.iter().flat_map(|home| [home, &homes[0]]).cycle());
+    for candidates in turns.take(2 * MAX_PATTERNS) {
+        let (mut best, left) = (Effort::UNAIDED, max_bytes - cost(&chosen));
+        candidates
+            .iter()
+            .filter(|(keys, _)| keys.is_subset(&chosen))
+            .for_each(|(_, effort)| best.aid(effort));
+        let new = candidates.iter().map(|(keys, effort)| (keys - &chosen, effort));
+        let fits = |(keys, _): &(BTreeSet<_>, _)| {
+            (1..=left).contains(&cost(keys)) && chosen.len() + keys.len() <= MAX_PATTERNS
+        };
+        // Each partition is charged one table more than it takes, so that cheap ones do not crowd out good ones.
+        let worth = |(keys, effort): &(_, &Effort)| {
             ((best.saving(effort) as u64) << 32) / (cost(keys) + bytes(largest)) as u64
         };
-        match affordable.max_by_key(worth) {
-            Some((keys, _)) => {
-                (left, passes) = (left - cost(&keys), 0);
-                chosen.extend(keys);
-            }
-            None if passes == 2 * homes.len() => break,
-            None => passes += 1,
-        }
+        let added = new.filter(fits).max_by_key(worth);
+        chosen.extend(added.into_iter().flat_map(|(keys, _)| keys));
     }
-    chosen
+    chosen.into_iter().collect()
+}
+
+/// Every partition of `layout` into connected groups, as the tables that it needs and how well it does.
+fn candidates(layout: Layout, largest: usize) -> Vec<(BTreeSet<PatternKey>, Effort)> {
+    let sizes = [largest, (layout.shape.cells() - 1) % largest];
+    let groups = sizes.into_iter().flat_map(|size| connected_groups(layout, size));
+    let (keys, mut judge): (BTreeMap<_, _>, _) =
+        (groups.map(|it| (it, key_of(layout, it))).collect(), Judge::new(layout));
+    let candidate = |cover: &Vec<_>| (cover.iter().map(|group| keys[group]).collect(), judge.effort(cover));
+    covers(layout, &keys.keys().copied().collect()).iter().map(candidate).collect()
 }
 
 /// The groups of `layout` that the tables with these `keys` serve: for each, the number of its table, and the
@@ -117,7 +120,7 @@ fn groups_of(layout: Layout, keys: &[PatternKey]) -> BTreeMap<CellSet, (usize, S
     let (shape, mut groups) = (layout.shape, BTreeMap::new());
     for (number, key) in keys.iter().enumerate() {
         for back in Symmetry::all_keeping(shape) {
-            let tiles = cells_of(key.tiles).map(|cell| 1 << back.cell(shape, cell)).sum();
+            let tiles = turned(shape, key.tiles, back);
             if Grid::new(shape).region(tiles, back.cell(shape, key.blank)) >> layout.blank_home & 1 == 1 {
                 groups.entry(tiles).or_insert((number, back.inverse()));
             }
@@ -126,15 +129,22 @@ fn groups_of(layout: Layout, keys: &[PatternKey]) -> BTreeMap<CellSet, (usize, S
     groups
 }
 
-/// Up to `count` partitions of `layout` that the tables with these `keys` make, the most useful first.
+/// Up to `count` partitions of `layout` that the tables with these `keys` make, the usual two first, and then the
+/// most useful.
 pub(super) fn partitions(layout: Layout, keys: &[PatternKey], count: usize) -> Vec<Vec<(usize, Symmetry)>> {
     let (groups, mut judge, mut best) = (groups_of(layout, keys), Judge::new(layout), Effort::UNAIDED);
     let covers = covers(layout, &groups.keys().copied().collect());
-    let mut candidates: Vec<_> = covers.iter().map(|cover| (cover, judge.effort(cover))).collect();
+    let usual = usual(layout);
+    let is_usual =
+        |cover: &[CellSet]| usual.iter().any(|usual| cover.iter().all(|group| usual.contains(group)));
+    let mut candidates: Vec<_> =
+        covers.iter().map(|cover| (cover, judge.effort(cover), is_usual(cover))).collect();
     let next = || {
-        let worth = |effort| (best.saving(effort), Effort::UNAIDED.saving(effort));
-        let place = (0..candidates.len()).max_by_key(|&place| worth(&candidates[place].1))?;
-        let (cover, effort) = candidates.swap_remove(place);
+        let worth = |(_, effort, is_usual): &(_, _, bool)| {
+            (*is_usual, best.saving(effort), Effort::UNAIDED.saving(effort))
+        };
+        let place = (0..candidates.len()).max_by_key(|&place| worth(&candidates[place]))?;
+        let (cover, effort, _) = candidates.swap_remove(place);
         best.aid(&effort);
         Some(cover.iter().map(|tiles| groups[tiles]).collect())
     };
@@ -143,8 +153,7 @@ pub(super) fn partitions(layout: Layout, keys: &[PatternKey], count: usize) -> V
 
 /// Whether tables with these keys can be indexed, and make a partition of few enough groups for every goal.
 pub(super) fn is_valid(shape: Shape, keys: &[PatternKey]) -> bool {
-    let (cells, largest) =
-        (shape.cells(), keys.iter().map(|key| key.tiles.count_ones() as usize).max().unwrap_or(0));
+    let (cells, largest) = (shape.cells(), keys.iter().map(|key| key.size()).max().unwrap_or(0));
     let (most_groups, most_tiles) = if cells <= 16 { (2, 8) } else { (4, 7) };
     let is_on_board = |key: &PatternKey| {
         (1..1 << cells).contains(&key.tiles) && key.blank < cells && key.tiles >> key.blank & 1 == 0
