@@ -10,13 +10,14 @@ use super::member::Member;
 use super::survey::{Survey, Surveyor, WideNode};
 use super::{Cells, Heuristic};
 use crate::puzzle::{Direction, Layout, Problem};
-use crate::table::{Entry, Group, Placement, TableSet};
+use crate::table::{Entry, Group, MAX_PARTITIONS, Placement, TableSet};
 
 /// For boards of up to `CELLS` cells, a power of two, and partitions of up to `GROUPS` groups.
 pub(crate) struct Additive<const CELLS: usize, const GROUPS: usize> {
     pub(super) tables: Arc<TableSet>,
     /// By partition, and then by tile.
-    members: Vec<[Member; CELLS]>,
+    members: Box<[[Member; CELLS]; MAX_PARTITIONS]>,
+    partitions: usize,
     /// By direction, how the blank's cell changes.
     steps: [i8; 4],
     survey: Survey,
@@ -49,17 +50,18 @@ impl Sum {
 
     #[inline(always)]
     fn partition(self) -> usize {
-        usize::from((self.0 >> 8) as u16)
+        (self.0 >> 8) as usize % MAX_PARTITIONS
     }
 
     #[inline(always)]
     fn place(self) -> usize {
-        usize::from(self.0 as u8)
+        self.0 as usize % 2
     }
 
+    /// After a move that lowers it by 1, and then adds `rise`.
     #[inline(always)]
-    fn changed(self, old: u8, new: u8) -> Self {
-        Self(self.0.wrapping_add(u32::from(new.wrapping_sub(old)) << 24))
+    fn changed(self, rise: u8) -> Self {
+        Self(self.0.wrapping_add(u32::from(rise).wrapping_sub(1) << 24))
     }
 }
 
@@ -70,11 +72,9 @@ pub(crate) struct Probe {
     placement: Placement,
     sum: Sum,
     entry: Entry,
-    set_number: u32,
     /// Among all of a node's placements.
     slot: u8,
     tile: u8,
-    turned_blank: u8,
     from: u8,
 }
 
@@ -86,12 +86,12 @@ impl<const CELLS: usize, const GROUPS: usize> Additive<CELLS, GROUPS> {
             let slot = groups.iter().position(|group| group.ordinal(shape, tile).is_some()).unwrap_or(0);
             Member::new(shape, &groups[slot], tile, slot)
         };
+        let members: Vec<_> =
+            partitions.iter().map(|groups| std::array::from_fn(|tile| member(groups, tile))).collect();
         Self {
             tables,
-            members: partitions
-                .iter()
-                .map(|groups| std::array::from_fn(|tile| member(groups, tile)))
-                .collect(),
+            members: Box::new(std::array::from_fn(|number| members[number % members.len()])),
+            partitions: partitions.len(),
             steps: Direction::ALL.map(|way| shape.step(0, way) as i8),
             survey: Survey::new(shape, partitions),
             blank_home: layout.blank_home as u8,
@@ -110,11 +110,11 @@ impl<const CELLS: usize, const GROUPS: usize> Additive<CELLS, GROUPS> {
 
 impl<const CELLS: usize, const GROUPS: usize> Surveyor<Node<CELLS, GROUPS>> for Additive<CELLS, GROUPS> {
     fn wide_root(&self, problem: &Problem) -> WideNode {
-        self.survey.root(self.tables.image(), problem, self.members.len())
+        self.survey.root(self.tables.lookup(), problem, self.partitions)
     }
 
     fn wide_child(&self, node: &WideNode, direction: Direction) -> WideNode {
-        self.survey.child(self.tables.image(), node, direction)
+        self.survey.child(self.tables.lookup(), node, direction)
     }
 
     fn focus(&self, wide: &WideNode) -> Node<CELLS, GROUPS> {
@@ -136,11 +136,11 @@ impl<const CELLS: usize, const GROUPS: usize> Heuristic for Additive<CELLS, GROU
     const PARTS: usize = 2;
 
     fn root(&self, problem: &Problem) -> Self::Node {
-        self.node(&self.survey.root(self.tables.image(), problem, 2), [0, 1.min(self.members.len() - 1)])
+        self.node(&self.survey.root(self.tables.lookup(), problem, 2), [0, 1.min(self.partitions - 1)])
     }
 
     fn surveyor(&self) -> Option<&dyn Surveyor<Self::Node>> {
-        (self.members.len() > 2).then_some(self)
+        (self.partitions > 2).then_some(self)
     }
 
     fn cells(node: &Self::Node) -> &[u8; CELLS] {
@@ -162,25 +162,22 @@ impl<const CELLS: usize, const GROUPS: usize> Heuristic for Additive<CELLS, GROU
         let tile = node.cells.home(from.into());
         let member = &self.members[sum.partition()][tile];
         let slot = sum.place() * GROUPS + usize::from(member.slot);
-        let mut placement = node.placements.as_flattened()[slot];
-        let blank = member.slide(&mut placement, direction);
-        (probe.placement, probe.sum, probe.slot) = (placement, sum, slot as u8);
-        (probe.tile, probe.turned_blank, probe.from) = (tile as u8, blank, from);
-        probe.set_number = member.pattern.set_number(placement);
+        (probe.placement, probe.sum, probe.slot) = (node.placements.as_flattened()[slot], sum, slot as u8);
+        let blank = member.slide(&mut probe.placement, direction);
+        (probe.tile, probe.from) = (tile as u8, from);
+        probe.entry = self.tables.lookup().begin(&member.pattern, probe.placement, blank);
     }
 
     #[inline(always)]
     fn fetch(&self, probe: &mut Probe) {
-        let pattern = &self.members[probe.sum.partition()][usize::from(probe.tile) % CELLS].pattern;
-        let (image, rank) = (self.tables.image(), probe.placement.rank);
-        probe.entry = pattern.entry(image, probe.set_number, rank, probe.turned_blank.into());
+        self.tables.lookup().fetch(&mut probe.entry);
     }
 
     #[inline(always)]
     fn resolve(&self, probe: &mut Probe) -> u32 {
-        let old = probe.placement.distance;
-        probe.placement.distance = probe.entry.distance(self.tables.image(), old);
-        probe.sum = probe.sum.changed(old, probe.placement.distance);
+        let rise = self.tables.lookup().rise(probe.entry, probe.placement.distance);
+        probe.placement.distance = probe.placement.distance + rise - 1;
+        probe.sum = probe.sum.changed(rise);
         probe.sum.value()
     }
 

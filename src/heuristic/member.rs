@@ -1,8 +1,9 @@
 use crate::puzzle::{Direction, Shape};
 use crate::table::{Group, Pattern, Placement};
 
-/// A tile, as its group's table sees it. All that a lookup needs is in one cache line.
-#[repr(align(64))]
+/// A tile, as its group's table sees it. All that a lookup needs is in half a cache line.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
 pub(super) struct Member {
     pub pattern: Pattern,
     /// By the blank's direction, how the tile's cell changes on the turned board.
@@ -14,11 +15,10 @@ pub(super) struct Member {
 
 impl Member {
     pub fn new(shape: Shape, group: &Group, tile: usize, slot: usize) -> Self {
-        const { assert!(size_of::<Self>() == 64) };
         let step =
             |way: Direction| group.symmetry.shape(shape).step(0, group.symmetry.direction(way.opposite()));
         Self {
-            pattern: group.pattern.clone(),
+            pattern: group.pattern,
             steps: Direction::ALL.map(|way| step(way) as i8),
             ordinal: group.ordinal(shape, tile).unwrap_or(0) as u8,
             slot: slot as u8,
@@ -29,7 +29,7 @@ impl Member {
     #[inline(always)]
     pub fn slide(&self, placement: &mut Placement, direction: Direction) -> u8 {
         let from = placement.cell(self.ordinal.into());
-        placement.slide(self.ordinal.into(), from.wrapping_add_signed(self.steps[direction.index()]));
+        placement.slide(self.ordinal.into(), self.steps[direction.index()]);
         from
     }
 }

@@ -9,7 +9,7 @@ use super::Cells;
 use super::member::Member;
 use crate::puzzle::{Direction, Problem, Shape};
 use crate::sys::with_best_instructions;
-use crate::table::{Entry, Group, MAX_PARTITIONS, Placement, place_groups};
+use crate::table::{Entry, Group, Lookup, MAX_PARTITIONS, Placement, place_groups};
 
 /// What one move of a sum is worth in novelty, when the first partition to follow is chosen, and the second.
 const SUM_WEIGHTS: [u32; 2] = [200, 12];
@@ -99,40 +99,37 @@ impl Survey {
     }
 
     /// It follows only the first `count` partitions.
-    pub fn root(&self, image: &[u8], problem: &Problem, count: usize) -> WideNode {
+    pub fn root(&self, lookup: &Lookup, problem: &Problem, count: usize) -> WideNode {
         let partitions = || self.partitions.iter().take(count);
         let groups = partitions().flatten().max().map_or(0, |&last| usize::from(last) + 1);
         let (placements, mut sums) =
-            (place_groups(&self.groups[..groups], image, problem), [0; MAX_PARTITIONS]);
+            (place_groups(&self.groups[..groups], lookup, problem), [0; MAX_PARTITIONS]);
         for (sum, groups) in sums.iter_mut().zip(partitions()) {
             *sum = groups.iter().map(|&group| placements[usize::from(group)].distance).sum();
         }
         WideNode { cells: Cells::new(problem.homes()), blank: problem.blank() as u8, placements, sums }
     }
 
-    pub fn child(&self, image: &[u8], node: &WideNode, direction: Direction) -> WideNode {
+    pub fn child(&self, lookup: &Lookup, node: &WideNode, direction: Direction) -> WideNode {
         with_best_instructions(
             #[inline(always)]
             || {
                 let (mut child, from) = (node.clone(), self.shape.step(node.blank(), direction));
                 let Memberships { members, partitions } = &self.by_tile[node.cells.home(from)];
                 // Three passes, so that the loads of each overlap.
-                let (mut rows, mut entries) = ([(0, 0); MAX_PARTITIONS], [Entry::default(); MAX_PARTITIONS]);
-                for (member, row) in members.iter().zip(&mut rows) {
+                let mut entries = [Entry::default(); MAX_PARTITIONS];
+                for (member, entry) in members.iter().zip(&mut entries) {
                     let placement = &mut child.placements[usize::from(member.slot)];
                     let blank = member.slide(placement, direction);
-                    *row = (member.pattern.set_number(*placement), blank);
+                    *entry = lookup.begin(&member.pattern, *placement, blank);
                 }
-                for ((member, &(set_number, blank)), entry) in members.iter().zip(&rows).zip(&mut entries) {
-                    let rank = child.placements[usize::from(member.slot)].rank;
-                    *entry = member.pattern.entry(image, set_number, rank, blank.into());
-                }
+                entries[..members.len()].iter_mut().for_each(|entry| lookup.fetch(entry));
                 // Each sum falls by 1, and those whose group has gone farther from home then rise by 2.
                 let mut sums = node.sums;
-                for ((member, entry), partitions) in members.iter().zip(&entries).zip(partitions) {
+                for ((member, &entry), partitions) in members.iter().zip(&entries).zip(partitions) {
                     let distance = &mut child.placements[usize::from(member.slot)].distance;
-                    let old = std::mem::replace(distance, entry.distance(image, *distance));
-                    let rose = if *distance > old { u8::MAX } else { 0 };
+                    let rose = lookup.rise(entry, *distance);
+                    *distance = *distance + rose - 1;
                     sums.iter_mut().zip(partitions).for_each(|(sum, rise)| *sum += rise & rose);
                 }
                 child.sums = sums.map(|sum| sum.saturating_sub(1));

@@ -68,6 +68,8 @@ struct Batch<H: Heuristic> {
     parents: Vec<Frame<H::Node>>,
     /// By node, and then by direction.
     pruning_states: [[u16; 4]; MAX_BATCH],
+    /// By node, the moves that the bound leaves it.
+    moves_left: [u32; MAX_BATCH],
     /// By part of the estimate, and then by move.
     probes: [[H::Probe; MAX_MOVES]; 2],
 }
@@ -79,6 +81,7 @@ impl<H: Heuristic> Batch<H> {
         Self {
             parents: Vec::with_capacity(H::BATCH),
             pruning_states: [[0; 4]; MAX_BATCH],
+            moves_left: [0; MAX_BATCH],
             probes: [[H::Probe::default(); MAX_MOVES]; 2],
         }
     }
@@ -94,6 +97,7 @@ impl<H: Heuristic> Batch<H> {
     fn list_moves(&mut self, rules: &Rules<H>) -> MoveSet {
         let (mut moves, legal) = (0, rules.legal.by_cell());
         for (parent, (frame, states)) in self.parents.iter().zip(&mut self.pruning_states).enumerate() {
+            self.moves_left[parent % MAX_BATCH] = rules.bound.saturating_sub(frame.depth);
             *states = rules.pruning.after(frame.pruning_state);
             let uncut = (0..4).map(|index| u8::from(states[index] != Pruning::CUT) << index).sum::<u8>();
             moves |= u64::from(uncut & frame.open & legal[H::blank(&frame.node)]) << (4 * parent);
@@ -104,7 +108,7 @@ impl<H: Heuristic> Batch<H> {
     /// Looks up one part of the estimate, and returns the moves that it does not rule out.
     #[inline(always)]
     fn keep_within_bound<const PART: usize>(&mut self, rules: &Rules<H>, moves: MoveSet) -> MoveSet {
-        let Rules { heuristic, bound, .. } = *rules;
+        let heuristic = rules.heuristic;
         let (parents, probes) = (self.parents.as_slice(), &mut self.probes[PART]);
         for index in moves.indices() {
             heuristic.probe(&parents[index / 4].node, Direction::from_index(index), PART, &mut probes[index]);
@@ -114,8 +118,7 @@ impl<H: Heuristic> Batch<H> {
         }
         let mut kept = 0;
         for index in moves.indices() {
-            let cost = parents[index / 4].depth + heuristic.resolve(&mut probes[index]);
-            kept |= u64::from(cost < bound) << index;
+            kept |= u64::from(heuristic.resolve(&mut probes[index]) < self.moves_left[index / 4]) << index;
         }
         MoveSet(kept)
     }

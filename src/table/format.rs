@@ -1,14 +1,13 @@
 //! The bytes of a table file, as `docs/tables.md` describes them. Every release must read every version.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::catalog;
 use super::pattern::PatternKey;
-use super::rows::Rows;
-use super::{Contents, MAX_GROUPS, Partition, Pattern, Pruning, Sections, TableId, Tier, exact};
+use super::rows::RowIndex;
+use super::{Contents, MAX_GROUPS, Partition, Pattern, Pruning, TableId, Tier, exact};
 use crate::puzzle::{Layout, Shape, Symmetry};
 
 pub(crate) const HEADER_BYTES: usize = 128;
@@ -131,51 +130,46 @@ impl Header {
     }
 
     /// Where everything lies in the image that this header begins.
-    pub(super) fn sections(&self, keys: &[PatternKey]) -> ([Vec<Pattern>; 2], Sections) {
-        let mut views: [Vec<Pattern>; 2] = Default::default();
-        let mut end = HEADER_BYTES;
-        match self.contents {
-            Contents::Exact => end += exact::entries(self.id.layout().shape.cells()),
-            Contents::Catalog { .. } => {
-                end += KEY_BYTES * catalog::MAX_PATTERNS;
-                let shape = self.id.layout().shape;
-                let rows = Rows::of_sizes(shape, &keys.iter().map(|key| key.size()).collect());
-                for key in keys {
-                    let layout = Layout { shape, blank_home: key.blank };
-                    views[0].push(Pattern::new(layout, key.tiles, rows[&key.size()].clone(), end));
-                    end = views[0][views[0].len() - 1].bytes().end;
-                }
+    pub(super) fn sections(&self, keys: &[PatternKey]) -> Sections {
+        let shape = self.id.layout().shape;
+        let mut index = RowIndex::new(shape.cells());
+        let mut end = self.first_distance();
+        let mut place = |shape, key| {
+            let pattern = Pattern::new(shape, key, &mut index, end);
+            end = pattern.bytes().end;
+            pattern
+        };
+        let views = match self.contents {
+            Contents::Exact => {
+                end += exact::entries(shape.cells());
+                Default::default()
             }
+            Contents::Catalog { .. } => [keys.iter().map(|&key| place(shape, key)).collect(), Vec::new()],
             Contents::Additive(partitions) => {
                 let layouts = view_layouts(self.id);
-                let size = |tiles: u32| tiles.count_ones() as usize;
-                let sizes = partitions.iter().flat_map(Partition::groups).map(size).collect();
-                let mut rows_by_shape = HashMap::new();
-                let mut place = |view: usize| -> Vec<Pattern> {
-                    let layout = layouts[view];
-                    let rows = rows_by_shape
-                        .entry(layout.shape)
-                        .or_insert_with(|| Rows::of_sizes(layout.shape, &sizes));
-                    let place_group = |tiles: u32| {
-                        let pattern = Pattern::new(layout, tiles, rows[&size(tiles)].clone(), end);
-                        end = pattern.bytes().end;
-                        pattern
-                    };
-                    partitions[view].groups().map(place_group).collect()
+                let mut view = |view: usize| -> Vec<Pattern> {
+                    let Layout { shape, blank_home: blank } = layouts[view];
+                    partitions[view].groups().map(|tiles| place(shape, PatternKey { tiles, blank })).collect()
                 };
-                views[0] = place(0);
-                let is_mirror = layouts[0] == layouts[1] && partitions[0] == partitions[1];
-                views[1] = if is_mirror { views[0].clone() } else { place(1) };
+                let (first, is_mirror) =
+                    (view(0), layouts[0] == layouts[1] && partitions[0] == partitions[1]);
+                let second = if is_mirror { first.clone() } else { view(1) };
+                [first, second]
             }
-        }
-        (
-            views,
-            Sections {
-                distances: HEADER_BYTES..end,
-                pruning: end..end + self.pruning_states * Pruning::STATE_BYTES,
-            },
-        )
+        };
+        Sections { views, index, pruning: end..end + self.pruning_states * Pruning::STATE_BYTES }
     }
+
+    fn first_distance(&self) -> usize {
+        HEADER_BYTES + if self.id.tier().is_catalog() { KEY_BYTES * catalog::MAX_PATTERNS } else { 0 }
+    }
+}
+
+/// Where the parts of an image lie, after its header.
+pub(super) struct Sections {
+    pub views: [Vec<Pattern>; 2],
+    pub index: RowIndex,
+    pub pruning: Range<usize>,
 }
 
 fn view_layouts(id: TableId) -> [Layout; 2] {

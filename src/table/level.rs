@@ -1,7 +1,7 @@
 //! The boards at one distance from the goal, picked out of an exact table by number.
 
+use super::TableSet;
 use super::exact::board_at;
-use super::{Contents, TableSet};
 use crate::puzzle::{Layout, Tiles};
 
 /// Few enough entries for a byte to count them, which lets the count run in the widest vectors.
@@ -19,8 +19,7 @@ pub(crate) struct Level<'a> {
 impl<'a> Level<'a> {
     /// `None` unless the tables are exact.
     pub fn new(tables: &'a TableSet, distance: usize) -> Option<Self> {
-        let header = Some(tables.header()).filter(|header| header.contents == Contents::Exact)?;
-        let distances = &tables.image()[header.sections(&[]).1.distances];
+        let (header, distances) = (tables.header(), tables.distances()?);
         let distance = u8::try_from(distance).unwrap_or(u8::MAX);
         let matches = |block: &[u8]| {
             block.iter().fold(0u8, |count, &entry| count.wrapping_add(u8::from(entry == distance)))

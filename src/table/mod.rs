@@ -5,6 +5,7 @@ mod exact;
 mod format;
 mod group;
 mod level;
+mod lookup;
 pub(crate) mod order;
 mod partition;
 mod pattern;
@@ -24,16 +25,17 @@ pub(crate) use exact::exact_index;
 pub(crate) use format::{FormatError, HEADER_BYTES, Header, MAX_FILE_BYTES};
 pub(crate) use group::Group;
 pub(crate) use level::Level;
+pub(crate) use lookup::{Entry, Lookup};
 pub(crate) use partition::{MAX_GROUPS, Partition};
-pub(crate) use pattern::{Entry, Pattern};
+pub(crate) use pattern::Pattern;
 pub(crate) use placement::Placement;
 pub(crate) use pruning::Pruning;
 pub(crate) use spec::{Contents, TableId, Tier};
 pub(crate) use walk::place_groups;
 
-use std::collections::BTreeMap;
 use std::io;
-use std::ops::Range;
+
+use format::Sections;
 
 use crate::budget::Cores;
 use crate::puzzle::{Layout, Symmetry};
@@ -46,7 +48,7 @@ pub(crate) const MAX_PARTITIONS: usize = 64;
 #[derive(Debug)]
 pub(crate) struct TableSet {
     header: Header,
-    image: Pages,
+    lookup: Lookup,
     /// The patterns of the board, and of the transposed board. A catalog has all its patterns in the first, and an
     /// exact table has none.
     views: [Vec<Pattern>; 2],
@@ -62,28 +64,29 @@ impl TableSet {
             _ => pruning_build::build(id.layout().shape, id.pruning_depth()),
         };
         let header = Header { id, contents, pruning_states: pruning.states() };
-        let (views, sections) = header.sections(&keys);
-        let mut image = Pages::zeroed(sections.pruning.end)?;
+        let Sections { views, index, pruning: tail } = header.sections(&keys);
+        let mut image = Pages::zeroed(tail.end)?;
         match contents {
-            Contents::Exact => exact::build(id.layout(), &mut image[sections.distances], cores, progress),
-            _ => pattern_build::build_all(&views, &mut image, cores, progress)?,
+            Contents::Exact => {
+                exact::build(id.layout(), &mut image[HEADER_BYTES..tail.start], cores, progress)
+            }
+            _ => pattern_build::build_all(&views, &index, &mut image, cores, progress)?,
         }
-        pruning.write(&mut image[sections.pruning]);
+        pruning.write(&mut image[tail]);
         header.seal(&keys, &mut image);
-        Ok(Self { header, image, views, pruning })
+        Ok(Self { header, lookup: Lookup { image, index }, views, pruning })
     }
 
     /// The tables in a file's bytes, once every byte has passed its checks.
     pub fn from_image(image: Pages) -> Result<Self, FormatError> {
         let header = Header::read(&image)?;
         format::verify_checksum(&image)?;
-        let (views, sections) = header.sections(&header.read_keys(&image)?);
-        if image.len() != sections.pruning.end {
+        let Sections { views, index, pruning: tail } = header.sections(&header.read_keys(&image)?);
+        if image.len() != tail.end {
             return Err(FormatError::Length);
         }
-        let pruning =
-            Pruning::read(&image[sections.pruning]).ok_or(FormatError::Invalid("pruning automaton"))?;
-        Ok(Self { header, image, views, pruning })
+        let pruning = Pruning::read(&image[tail]).ok_or(FormatError::Invalid("pruning automaton"))?;
+        Ok(Self { header, lookup: Lookup { image, index }, views, pruning })
     }
 
     pub fn header(&self) -> &Header {
@@ -93,20 +96,22 @@ impl TableSet {
     /// The whole file.
     #[inline]
     pub fn image(&self) -> &[u8] {
-        &self.image
+        &self.lookup.image
+    }
+
+    #[inline(always)]
+    pub fn lookup(&self) -> &Lookup {
+        &self.lookup
     }
 
     /// The image, and the indices that are worked out from it.
     pub fn memory_bytes(&self) -> usize {
-        let rows: BTreeMap<_, _> =
-            self.views.iter().flatten().map(|pattern| pattern.rows.allocation()).collect();
-        let pruning = self.pruning.states() * Pruning::STATE_BYTES;
-        self.image.len() + pruning + rows.values().sum::<usize>()
+        self.image().len() + self.lookup.index.bytes() + self.pruning.states() * Pruning::STATE_BYTES
     }
 
     /// The ways in which these tables split the tiles of `layout`.
     pub fn partitions(&self, layout: Layout) -> Vec<Vec<Group>> {
-        let group = |pattern: &Pattern, symmetry| Group { pattern: pattern.clone(), symmetry };
+        let group = |pattern: &Pattern, symmetry| Group { pattern: *pattern, symmetry };
         if self.header.id.tier().is_catalog() {
             let (patterns, keys): (_, Vec<_>) =
                 (&self.views[0], self.views[0].iter().map(Pattern::key).collect());
@@ -123,20 +128,19 @@ impl TableSet {
         &self.pruning
     }
 
+    /// The distance of every board, if the table is exact.
+    fn distances(&self) -> Option<&[u8]> {
+        let entries = || exact::entries(self.header.id.layout().shape.cells());
+        (self.header.contents == Contents::Exact).then(|| &self.image()[HEADER_BYTES..][..entries()])
+    }
+
     /// For an exact table, how many boards lie at each distance from the goal.
     pub fn histogram(&self) -> Option<Vec<u64>> {
-        (self.header.contents == Contents::Exact).then(|| {
+        self.distances().map(|distances| {
             let mut counts = vec![0; 256];
-            let distances = &self.image[self.header.sections(&[]).1.distances];
             distances.iter().for_each(|&distance| counts[usize::from(distance)] += 1);
             counts.truncate(counts.iter().rposition(|&count| count > 0).map_or(0, |last| last + 1));
             counts
         })
     }
-}
-
-/// Where the parts of an image lie, after its header.
-struct Sections {
-    distances: Range<usize>,
-    pruning: Range<usize>,
 }

@@ -3,13 +3,11 @@
 //! Because an entry knows the blank's region, neighbouring entries differ by exactly 1. So one bit is enough:
 //! bit 1 of the distance, which tells `d + 1` from `d - 1`.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::rows::{CellSet, Rows};
-use super::{Placement, order};
-use crate::puzzle::{Layout, Shape};
-use crate::sys::prefetch;
+use super::order;
+use super::rows::{CellSet, RowIndex, Rows};
+use crate::puzzle::Shape;
 
 /// What a table is built from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,56 +24,25 @@ impl PatternKey {
 }
 
 /// How to read one table in a set's image.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Pattern {
-    pub(super) shape: Shape,
-    pub(super) blank_home: u8,
     /// The group, as its tiles' homes.
     pub(super) tiles: CellSet,
     pub(super) rows: Rows,
-    first_byte: usize,
-    /// The entries of one order lie together, a bit a row, padded to whole 64-bit words. Half of all moves keep
-    /// the order, and so stay on the page, which spares the TLB.
-    order_bytes: u32,
-}
-
-/// A bit of an image.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Entry(usize);
-
-impl Entry {
-    /// This entry's distance, given that of a neighbouring one.
-    #[inline(always)]
-    pub fn distance(self, image: &[u8], neighbour: u8) -> u8 {
-        let farther = neighbour.wrapping_add(1);
-        farther.wrapping_sub((farther ^ (image[self.0 / 8] >> (self.0 % 8) << 1)) & 2)
-    }
+    /// In 64-bit words.
+    start: u32,
+    pub(super) shape: Shape,
+    pub(super) blank_home: u8,
 }
 
 impl Pattern {
-    pub(super) fn new(layout: Layout, tiles: CellSet, rows: Rows, first_byte: usize) -> Self {
-        let order_bytes = rows.count().div_ceil(64) as u32 * 8;
-        Self {
-            shape: layout.shape,
-            blank_home: layout.blank_home as u8,
-            tiles,
-            rows,
-            first_byte,
-            order_bytes,
-        }
+    pub(super) fn new(shape: Shape, key: PatternKey, index: &mut RowIndex, first_byte: usize) -> Self {
+        let (PatternKey { tiles, blank }, rows) = (key, index.rows(shape, key.size()));
+        Self { shape, blank_home: blank as u8, tiles, rows, start: (first_byte / 8) as u32 }
     }
 
     pub(super) fn key(&self) -> PatternKey {
         PatternKey { tiles: self.tiles, blank: self.blank_home.into() }
-    }
-
-    /// The bytes of a table on `shape`, for each of these numbers of tiles but 0.
-    pub(super) fn bytes_by_size(shape: Shape, sizes: &[usize]) -> BTreeMap<usize, usize> {
-        let rows = Rows::of_sizes(shape, &sizes.iter().copied().filter(|&size| size > 0).collect());
-        let bytes = |size: usize, rows| {
-            Self::new(Layout { shape, blank_home: 0 }, (1 << size) - 1, rows, 0).bytes().len()
-        };
-        rows.into_iter().map(|(size, rows)| (size, bytes(size, rows))).collect()
     }
 
     #[inline(always)]
@@ -84,7 +51,7 @@ impl Pattern {
     }
 
     pub(super) fn bytes(&self) -> Range<usize> {
-        self.first_byte..self.first_byte + order::factorial(self.size()) * self.order_bytes as usize
+        self.first_bit_of(0) / 8..self.first_bit_of(order::factorial(self.size()) as u16) / 8
     }
 
     /// The number within this group of the tile whose home is `home`.
@@ -92,19 +59,10 @@ impl Pattern {
         (self.tiles >> home & 1 == 1).then(|| cells_before(self.tiles, home))
     }
 
-    /// The first half of finding an entry.
+    /// The entries of one order lie together, a bit a row. Half of all moves keep the order, and so stay near.
     #[inline(always)]
-    pub fn set_number(&self, placement: Placement) -> u32 {
-        self.rows.set_number(placement.occupied)
-    }
-
-    /// The second half. It starts loading the entry.
-    #[inline(always)]
-    pub fn entry(&self, image: &[u8], set_number: u32, rank: u16, blank: usize) -> Entry {
-        let row = self.rows.row_of_set(set_number, blank);
-        let bit = (self.first_byte + usize::from(rank) * self.order_bytes as usize) * 8 + row;
-        prefetch(image, bit / 8);
-        Entry(bit)
+    pub(super) fn first_bit_of(&self, rank: u16) -> usize {
+        64 * self.start as usize + usize::from(rank) * self.rows.count as usize
     }
 }
 

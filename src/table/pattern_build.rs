@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use super::order::factorial;
 use super::pattern::{Pattern, cells_before};
 use super::reorder::{Reorder, Union};
-use super::rows::{CellSet, Grid, cells_of};
+use super::rows::{CellSet, Grid, RowIndex, cells_of};
 use super::transpose::transpose;
 use crate::budget::Cores;
 use crate::sys::{Pages, with_best_instructions};
@@ -21,6 +21,7 @@ const SHARE_WORDS: usize = 1 << 13;
 /// Fills in every pattern of `views`. A second view that reads the first one's tables is not built twice.
 pub(super) fn build_all(
     views: &[Vec<Pattern>; 2],
+    index: &RowIndex,
     image: &mut [u8],
     cores: &Cores,
     progress: &(dyn Fn(f64) + Sync),
@@ -31,11 +32,11 @@ pub(super) fn build_all(
     let total: usize = patterns.iter().map(|pattern| pattern.bytes().len()).sum();
     let mut done = 0;
     for alike in patterns.chunk_by(|a, b| (a.shape, a.size()) == (b.shape, b.size())) {
-        let graph = Graph::new(alike[0]);
+        let graph = Graph::new(alike[0], index);
         for pattern in alike {
             let bytes = pattern.bytes().len();
             let progress = |share: f64| progress((done as f64 + share * bytes as f64) / total as f64);
-            graph.fill(pattern, &mut image[pattern.bytes()], cores, &progress)?;
+            graph.fill(pattern, index, &mut image[pattern.bytes()], cores, &progress)?;
             done += bytes;
         }
     }
@@ -93,7 +94,7 @@ struct Graph {
 }
 
 impl Graph {
-    fn new(pattern: &Pattern) -> Self {
+    fn new(pattern: &Pattern, index: &RowIndex) -> Self {
         let (shape, size) = (pattern.shape, pattern.size());
         let grid = Grid::new(shape);
         let rows = || {
@@ -121,7 +122,7 @@ impl Graph {
                 if reorder != 0 {
                     graph.reorders[reorder].get_or_insert_with(|| Reorder::new(size, from, to));
                 }
-                let source = graph.seats[pattern.rows.row(slide.occupied, slide.blank)].1;
+                let source = graph.seats[index.row(pattern.rows, slide.occupied, slide.blank)].1;
                 graph.edges.push(Edge((source << 8 | reorder) as u32));
                 if reorder == 0 {
                     let last = graph.edges.len() - 1;
@@ -137,6 +138,7 @@ impl Graph {
     fn fill(
         &self,
         pattern: &Pattern,
+        index: &RowIndex,
         table: &mut [u8],
         cores: &Cores,
         progress: &dyn Fn(f64),
@@ -151,7 +153,8 @@ impl Graph {
         }
         let colour = |rows: Vec<_>| Colour::new(rows, words);
         let [light, dark] = rows;
-        let (goal_colour, goal) = self.seats[pattern.rows.row(pattern.tiles, pattern.blank_home.into())];
+        let (goal_colour, goal) =
+            self.seats[index.row(pattern.rows, pattern.tiles, pattern.blank_home.into())];
         let (mut last, mut next) =
             if goal_colour == 0 { (colour(light)?, colour(dark)?) } else { (colour(dark)?, colour(light)?) };
         last.start_at(goal, words);

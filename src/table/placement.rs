@@ -4,19 +4,19 @@ use super::rows::CellSet;
 const MAX_TILES: usize = 8;
 const EACH_BYTE: u64 = u64::MAX / 255;
 
-/// By a tile and the set of those that follow it in reading order, what they add to the rank, up to a constant.
-static RANKS: [[u16; 1 << MAX_TILES]; MAX_TILES] = {
-    let (mut ranks, mut entry) = ([[0u16; 1 << MAX_TILES]; MAX_TILES], 0);
+/// By a tile and a set of others, how the rank changes when it goes forward past them in reading order.
+static PASSING: [[u16; 1 << MAX_TILES]; MAX_TILES] = {
+    let (mut changes, mut entry) = ([[0u16; 1 << MAX_TILES]; MAX_TILES], 0);
     while entry < MAX_TILES << MAX_TILES {
-        let (tile, following) = (entry >> MAX_TILES, entry % (1 << MAX_TILES));
-        if following != 0 {
-            let first = following.trailing_zeros() as usize;
-            ranks[tile][following] =
-                ranks[tile][following ^ 1 << first].wrapping_sub(order::passing(tile, first) as u16);
+        let (tile, others) = (entry >> MAX_TILES, entry % (1 << MAX_TILES));
+        if others != 0 {
+            let first = others.trailing_zeros() as usize;
+            changes[tile][others] =
+                changes[tile][others ^ 1 << first].wrapping_add(order::passing(tile, first) as u16);
         }
         entry += 1;
     }
-    ranks
+    changes
 };
 
 /// Where the tiles of a group stand, and their distance from home.
@@ -43,21 +43,18 @@ impl Placement {
         (self.cells >> (tile % MAX_TILES * 8)) as u8
     }
 
-    /// Moves a tile to a free cell. The distance stays as it was.
+    /// Moves a tile by `step` cells in reading order, to a free one. The distance stays as it was.
     #[inline(always)]
-    pub fn slide(&mut self, tile: usize, to: u8) {
-        let (from, ranks) = (self.cell(tile), &RANKS[tile % MAX_TILES]);
-        let change = ranks[self.tiles_after(to)].wrapping_sub(ranks[self.tiles_after(from)]);
-        self.rank = self.rank.wrapping_add(change);
-        self.cells ^= u64::from(from ^ to) << (tile % MAX_TILES * 8);
-        self.occupied ^= 1u32.wrapping_shl(from.into()) | 1u32.wrapping_shl(to.into());
-    }
-
-    /// Compares all the bytes at once: the sum carries into the top bit of each that is greater than `cell`.
-    #[inline(always)]
-    fn tiles_after(self, cell: u8) -> usize {
+    pub fn slide(&mut self, tile: usize, step: i8) {
         const GATHER_TOP_BITS: u64 = 0x0002_0408_1020_4081;
-        let greater = self.cells.wrapping_add(EACH_BYTE * u64::from(cell ^ 0x7f)) & (EACH_BYTE << 7);
-        (greater.wrapping_mul(GATHER_TOP_BITS) >> 56) as usize
+        let (from, step) = (u64::from(self.cell(tile)), i64::from(step));
+        let to = from.wrapping_add_signed(step);
+        // All the bytes are compared at once: the sum carries into the top bit of each that is greater than `cell`.
+        let after = |cell: u64| self.cells.wrapping_add(EACH_BYTE.wrapping_mul(cell ^ 0x7f));
+        let passed = ((after(from) ^ after(to)) & EACH_BYTE << 7).wrapping_mul(GATHER_TOP_BITS) >> 56;
+        let change = PASSING[tile % MAX_TILES][passed as usize].wrapping_mul((step >> 63 | 1) as u16);
+        self.rank = self.rank.wrapping_add(change);
+        self.cells ^= (from ^ to) << (tile % MAX_TILES * 8);
+        self.occupied ^= 1u32.wrapping_shl(from as u32) ^ 1u32.wrapping_shl(to as u32);
     }
 }

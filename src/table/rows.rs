@@ -1,8 +1,7 @@
 //! Numbers the rows of a pattern table. A row is a set of occupied cells, with one of the regions into which
 //! they split the free cells: the one that holds the blank (Clausecker and Reinefeld, 2019).
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::collections::BTreeMap;
 
 use crate::puzzle::Shape;
 use crate::sys::prefetch;
@@ -73,12 +72,12 @@ impl Grid {
         })
     }
 
-    /// The number of each free cell's region, in `bits` bits a cell. Adds the regions to `count`.
-    fn labels(self, occupied: CellSet, bits: usize, count: &mut usize) -> u128 {
+    /// The number of each free cell's region, in four bits a cell. Adds the regions to `count`.
+    fn labels(self, occupied: CellSet, count: &mut usize) -> u128 {
         let mut labels = 0;
         for (label, region) in self.regions(occupied).enumerate() {
             if label > 0 {
-                cells_of(region).for_each(|cell| labels |= (label as u128) << (bits * cell));
+                cells_of(region).for_each(|cell| labels |= (label as u128) << (4 * cell));
             }
             *count += 1;
         }
@@ -95,92 +94,13 @@ impl Grid {
     }
 }
 
-/// The row numbers for all patterns of so many tiles on one shape.
-#[derive(Clone, Debug)]
+/// The rows of all patterns of so many tiles on one shape.
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Rows {
-    index: Index,
-    count: u32,
-}
-
-#[derive(Clone, Debug)]
-enum Index {
-    /// Up to 16 cells, a set is its own number. For each: three bits a cell for its region, and in the top 16
-    /// bits the first row. Patterns of all sizes share it, and so its cache lines.
-    Direct(Arc<[u64]>),
-    Numbered(Arc<NumberedSets>),
-}
-
-impl Rows {
-    /// The rows for patterns of each of these sizes.
-    pub fn of_sizes(shape: Shape, sizes: &BTreeSet<usize>) -> BTreeMap<usize, Self> {
-        let grid = Grid::new(shape);
-        if shape.cells() > 16 {
-            return sizes.iter().map(|&size| (size, NumberedSets::rows(shape, size))).collect();
-        }
-        let mut words = vec![0; 1 << shape.cells()];
-        let mut fill = |size| {
-            let mut count = 0;
-            for occupied in grid.sets(size) {
-                words[occupied as usize] = (count as u64) << 48 | grid.labels(occupied, 3, &mut count) as u64;
-            }
-            count
-        };
-        let counts: Vec<_> = sizes.iter().map(|&size| (size, fill(size))).collect();
-        let index = Index::Direct(words.into());
-        counts
-            .into_iter()
-            .map(|(size, count)| (size, Self { index: index.clone(), count: count as u32 }))
-            .collect()
-    }
-
-    /// Where the index is in memory, which tells whether it is shared, and its bytes.
-    pub fn allocation(&self) -> (usize, usize) {
-        match &self.index {
-            Index::Direct(words) => (words.as_ptr().addr(), size_of_val(&**words)),
-            Index::Numbered(sets) => {
-                (Arc::as_ptr(sets).addr(), size_of_val(&**sets) + size_of_val(&*sets.regions))
-            }
-        }
-    }
-
-    pub fn count(&self) -> usize {
-        self.count as usize
-    }
-
-    pub fn row(&self, occupied: CellSet, blank: usize) -> usize {
-        self.row_of_set(self.set_number(occupied), blank)
-    }
-
-    /// The first half of [`row`](Self::row). It starts the load that the second half needs.
-    #[inline(always)]
-    pub fn set_number(&self, occupied: CellSet) -> u32 {
-        match &self.index {
-            Index::Direct(words) => {
-                prefetch(words, occupied as usize);
-                occupied
-            }
-            Index::Numbered(sets) => {
-                let (high, low) = sets.halves(occupied);
-                let number = sets.first_with_high[high] + u32::from(sets.among_low[low]);
-                prefetch(&sets.regions, number as usize);
-                number
-            }
-        }
-    }
-
-    #[inline(always)]
-    pub fn row_of_set(&self, set_number: u32, blank: usize) -> usize {
-        match &self.index {
-            Index::Direct(words) => {
-                let word = words[set_number as usize];
-                ((word >> 48) + (word >> (3 * blank) & 7)) as usize
-            }
-            Index::Numbered(sets) => {
-                let Regions(words) = &sets.regions[set_number as usize];
-                ((words[3] >> 8) + (words[blank / 8 % 4] >> (blank % 8 * 4) & 15)) as usize
-            }
-        }
-    }
+    /// Where their part of `RowIndex::first_with_high` begins.
+    first_high: u32,
+    /// Padded to whole 64-bit words.
+    pub count: u32,
 }
 
 /// The rows of one set of occupied cells, in a quarter of a cache line: four bits a cell for its region,
@@ -189,40 +109,73 @@ impl Rows {
 #[repr(align(16))]
 struct Regions([u32; 4]);
 
-/// How many values half of a set's bits can have.
-const HALF: usize = 1 << 13;
+/// How many values the lower half of a set's bits can have.
+const LOWS: usize = 1 << 13;
 
-/// The sets of one size, where there are too many sets in all to list.
+/// Finds rows for patterns of any size, on boards of one number of cells.
 #[derive(Debug)]
-struct NumberedSets {
+pub(super) struct RowIndex {
     /// A set's number is `first_with_high[its high bits] + among_low[its low bits]`.
-    first_with_high: [u32; HALF],
-    among_low: [u16; HALF],
+    first_with_high: Vec<u32>,
+    among_low: Box<[u16; LOWS]>,
     /// Half of the cells, so that both tables stay in the nearest cache.
-    low_bits: usize,
+    low_bits: u32,
     regions: Vec<Regions>,
+    known: BTreeMap<(Shape, usize), Rows>,
 }
 
-impl NumberedSets {
-    fn rows(shape: Shape, size: usize) -> Rows {
-        let (grid, low_bits) = (Grid::new(shape), shape.cells().div_ceil(2));
-        let mut sets =
-            Self { first_with_high: [0; HALF], among_low: [0; HALF], low_bits, regions: Vec::new() };
-        let (mut last_high, mut count) = (0, 0);
-        for (number, occupied) in grid.sets(size).enumerate() {
-            let (high, low) = sets.halves(occupied);
-            if std::mem::replace(&mut last_high, high) != high {
-                sets.first_with_high[high] = number as u32;
-            }
-            sets.among_low[low] = (number as u32 - sets.first_with_high[high]) as u16;
-            let packed = (count as u128) << 104 | grid.labels(occupied, 4, &mut count);
-            sets.regions.push(Regions([0, 32, 64, 96].map(|shift| (packed >> shift) as u32)));
+impl RowIndex {
+    pub fn new(cells: usize) -> Self {
+        let (among_low, low_bits) = (Box::new([0; LOWS]), cells.div_ceil(2) as u32);
+        Self { first_with_high: Vec::new(), among_low, low_bits, regions: Vec::new(), known: BTreeMap::new() }
+    }
+
+    /// The rows for patterns of `size` tiles, which are added if they are new.
+    pub fn rows(&mut self, shape: Shape, size: usize) -> Rows {
+        if let Some(&rows) = self.known.get(&(shape, size)) {
+            return rows;
         }
-        Rows { index: Index::Numbered(Arc::new(sets)), count: count as u32 }
+        let (grid, first_high, mut count) = (Grid::new(shape), self.first_with_high.len(), 0);
+        for occupied in grid.sets(size) {
+            let (high, number) =
+                (first_high + (occupied >> self.low_bits) as usize, self.regions.len() as u32);
+            self.first_with_high.resize(high + 1, number);
+            self.among_low[self.low(occupied)] = (number - self.first_with_high[high]) as u16;
+            let packed = (count as u128) << 104 | grid.labels(occupied, &mut count);
+            self.regions.push(Regions([0, 32, 64, 96].map(|shift| (packed >> shift) as u32)));
+        }
+        self.regions.shrink_to_fit();
+        *self
+            .known
+            .entry((shape, size))
+            .or_insert(Rows { first_high: first_high as u32, count: count.next_multiple_of(64) as u32 })
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.first_with_high) + size_of_val(&*self.among_low) + size_of_val(&*self.regions)
+    }
+
+    pub fn row(&self, rows: Rows, occupied: CellSet, blank: usize) -> usize {
+        self.row_of_set(self.set_number(rows, occupied), blank)
+    }
+
+    /// The first half of [`row`](Self::row). It starts the load that the second half needs.
+    #[inline(always)]
+    pub fn set_number(&self, rows: Rows, occupied: CellSet) -> u32 {
+        let high = rows.first_high + occupied.wrapping_shr(self.low_bits);
+        let number = self.first_with_high[high as usize] + u32::from(self.among_low[self.low(occupied)]);
+        prefetch(&self.regions, number as usize);
+        number
     }
 
     #[inline(always)]
-    fn halves(&self, set: CellSet) -> (usize, usize) {
-        ((set >> self.low_bits) as usize % HALF, (set & ((1 << self.low_bits) - 1)) as usize % HALF)
+    pub fn row_of_set(&self, set_number: u32, blank: usize) -> usize {
+        let Regions(words) = &self.regions[set_number as usize];
+        ((words[3] >> 8) + (words[blank / 8 % 4].wrapping_shr(4 * blank as u32) & 15)) as usize
+    }
+
+    #[inline(always)]
+    fn low(&self, set: CellSet) -> usize {
+        (set & !CellSet::MAX.wrapping_shl(self.low_bits)) as usize % LOWS
     }
 }

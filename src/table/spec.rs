@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::catalog;
 use super::pattern::PatternKey;
-use super::{Partition, Pattern, exact};
+use super::{Partition, exact};
 use crate::puzzle::{Board, Layout, Shape, Symmetry};
 
 /// From the weakest tables to the strongest.
@@ -125,8 +125,7 @@ impl TableId {
     pub(super) fn contents(self) -> (Contents, Vec<PatternKey>) {
         if self.tier.is_catalog() {
             let (shape, (largest, max_bytes)) = (self.layout.shape, self.catalog_size());
-            let bytes = Pattern::bytes_by_size(shape, &[largest, (self.cells() - 1) % largest]);
-            let keys = catalog::design(shape, largest, |size| bytes[&size], max_bytes);
+            let keys = catalog::design(shape, largest, max_bytes);
             (Contents::Catalog { patterns: keys.len() }, keys)
         } else if self.is_tiny() || (self.tier == Tier::Large && self.cells() <= Self::MAX_EXACT_CELLS) {
             (Contents::Exact, Vec::new())

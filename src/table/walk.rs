@@ -4,19 +4,19 @@
 use smallvec::SmallVec;
 
 use super::rows::{CellSet, Grid};
-use super::{Entry, Group, Pattern, Placement};
+use super::{Entry, Group, Lookup, Pattern, Placement};
 use crate::puzzle::{Problem, Symmetry};
 use crate::sys::with_best_instructions;
 
 /// Where each of `groups` stands in `problem`.
-pub(crate) fn place_groups(groups: &[Group], image: &[u8], problem: &Problem) -> Box<[Placement]> {
+pub(crate) fn place_groups(groups: &[Group], lookup: &Lookup, problem: &Problem) -> Box<[Placement]> {
     let mut turned: [Option<Problem>; Symmetry::COUNT] = Default::default();
     let start = |number: usize| {
         let Group { pattern, symmetry } = &groups[number];
         Walk::new(
             number,
             pattern,
-            image,
+            lookup,
             turned[symmetry.index()].get_or_insert_with(|| problem.turned(*symmetry)),
         )
     };
@@ -28,7 +28,7 @@ pub(crate) fn place_groups(groups: &[Group], image: &[u8], problem: &Problem) ->
             while !walks.is_empty() {
                 let mut place = 0;
                 while let Some(walk) = walks.get_mut(place) {
-                    match walk.advance(image) {
+                    match walk.advance(lookup) {
                         Some(steps) => placements[walks.swap_remove(place).group].distance = steps,
                         None => place += 1,
                     }
@@ -60,7 +60,7 @@ struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    fn new(group: usize, pattern: &'a Pattern, image: &[u8], problem: &Problem) -> Self {
+    fn new(group: usize, pattern: &'a Pattern, lookup: &Lookup, problem: &Problem) -> Self {
         let tiles = problem.homes().iter().enumerate().filter(|&(_, &home)| pattern.tiles >> home & 1 == 1);
         let next =
             Placement::new(tiles.filter_map(|(cell, &home)| Some((pattern.ordinal(home.into())?, cell))));
@@ -69,7 +69,8 @@ impl<'a> Walk<'a> {
         let parity = ((next.occupied ^ pattern.tiles) & grid.dark()).count_ones() as u8 % 2;
         let (mut at, next_blank) = (next, problem.blank() as u8);
         at.distance = 1 - parity;
-        let entry = pattern.entry(image, pattern.set_number(next), next.rank, next_blank.into());
+        let mut entry = lookup.begin(pattern, next, next_blank);
+        lookup.fetch(&mut entry);
         Self {
             group,
             pattern,
@@ -88,9 +89,10 @@ impl<'a> Walk<'a> {
 
     /// Takes the slide that was looked up if it leads downhill, and looks up another. Returns the steps at the end.
     #[inline(always)]
-    fn advance(&mut self, image: &[u8]) -> Option<u8> {
+    fn advance(&mut self, lookup: &Lookup) -> Option<u8> {
         let Self { pattern, grid, .. } = *self;
-        let distance = self.entry.distance(image, self.at.distance);
+        let distance =
+            self.at.distance.wrapping_sub(1).wrapping_add(lookup.rise(self.entry, self.at.distance));
         if self.steps.is_none() || distance == self.at.distance.wrapping_sub(1) {
             (self.at, self.targets) = (self.next, 0);
             self.at.distance = distance;
@@ -116,9 +118,9 @@ impl<'a> Walk<'a> {
         let target = self.targets.trailing_zeros();
         (self.targets, self.next, self.next_blank) =
             (self.targets ^ 1 << target, self.at, self.at.cell(self.tile));
-        self.next.slide(self.tile, target as u8);
-        self.entry =
-            pattern.entry(image, pattern.set_number(self.next), self.next.rank, self.next_blank.into());
+        self.next.slide(self.tile, target as i8 - self.next_blank as i8);
+        self.entry = lookup.begin(pattern, self.next, self.next_blank);
+        lookup.fetch(&mut self.entry);
         None
     }
 }

@@ -41,6 +41,8 @@ const LAST_ITERATION_PARTS: u32 = 3;
 /// short as the bound makes the last and longest iteration needless.
 const LONG_ITERATION: Duration = Duration::from_millis(40);
 const SHORTENING_PARTS: u32 = 16;
+/// Before an iteration that may be skipped it gets more, as skipping is dear if a shorter solution exists.
+const SHORTENING_PARTS_BEFORE_A_SKIP: u32 = 3;
 /// Then a sample chooses the end to search from. It looks no further than so many iterations ahead, is a node wide
 /// for each `TIME_PER_WIDTH` of the next, and takes at most one such part of that.
 const SAMPLED_AHEAD: usize = 4 * LENGTH_STEP;
@@ -177,7 +179,7 @@ impl CallState {
         };
         // An iteration may prove long though the forecast did not say so.
         let longest = if is_long { LONGEST_STEP } else { LONG_ITERATION };
-        Action::Search { bound: self.next_bound(ends), until: within(step.min(longest)) }
+        Action::Search { bound: self.next_bound(), until: within(step.min(longest)) }
     }
 
     /// A search only slows the building of its tables. Waiting cannot make the answer worse if there is no deadline,
@@ -192,7 +194,8 @@ impl CallState {
     /// What is still to do before a long iteration.
     fn prepare(&self, iteration: Duration, within: impl Fn(Duration) -> Duration) -> Option<Action> {
         if self.is_due_to_shorten() {
-            return Some(Action::Shorten { until: within(iteration / SHORTENING_PARTS) });
+            let parts = if self.may_skip() { SHORTENING_PARTS_BEFORE_A_SKIP } else { SHORTENING_PARTS };
+            return Some(Action::Shorten { until: within(iteration / parts) });
         }
         let bound = (self.best?.checked_sub(LENGTH_STEP)?).min(self.lower_bound + SAMPLED_AHEAD);
         if self.may_sample && self.sampled != Some(bound) && bound >= self.lower_bound {
@@ -217,11 +220,15 @@ impl CallState {
 
     /// Once the beam search has stopped finding shorter solutions, its best is most likely shortest. Then only the
     /// iteration just below it is needed, and the one before that is skipped.
-    fn next_bound(&self, ends: Duration) -> usize {
-        let last = self.lower_bound + LENGTH_STEP;
-        let is_sure = self.is_best_firm && !self.is_due_to_shorten() && self.best == Some(last + LENGTH_STEP);
-        let fits = ends >= AGES && !self.is_planning;
-        if is_sure && fits { last } else { self.lower_bound }
+    fn next_bound(&self) -> usize {
+        let skips = self.may_skip() && self.is_best_firm && !self.is_due_to_shorten();
+        self.lower_bound + if skips { LENGTH_STEP } else { 0 }
+    }
+
+    /// With a deadline, a higher bound is worth having even if the proof does not end.
+    fn may_skip(&self) -> bool {
+        let is_sure_to_end = self.left() == AGES && !self.is_planning;
+        is_sure_to_end && self.best == Some(self.lower_bound + 2 * LENGTH_STEP)
     }
 
     fn next_iteration(&self) -> Duration {

@@ -161,7 +161,7 @@ fn a_long_proof_samples_its_last_iteration_and_may_skip_to_it() {
         (CallState { best: Some(90), ..prepared(400) }, Sample { bound: 58, width: 100, until: ms(1200) }),
         (prepared(400), search(2000)),
         (firm(prepared(400)), Search { bound: 52, until: ms(2000) }),
-        (CallState { stage: Some((Proof, ms(9000))), ..firm(prepared(400)) }, search(2000)),
+        (CallState { limit: ms(9000), ..firm(prepared(400)) }, search(2000)),
     ] {
         check(state, expected);
     }
@@ -175,7 +175,7 @@ fn a_catalog_is_built_only_for_iterations_that_are_sure_to_come() {
         (offered(prepared(6000)), Fetch),
         (offered(prepared(5000)), search(2000)),
         (offered(CallState { best: Some(90), sampled: Some(58), ..prepared(5000) }), search(2000)),
-        (offered(CallState { shortened_at: None, ..prepared(6400) }), Shorten { until: ms(1400) }),
+        (offered(CallState { shortened_at: None, ..prepared(6000) }), Shorten { until: ms(3000) }),
         (offered(CallState { expected: Some(ms(50_000)), ..prepared(1) }), Fetch),
         (CallState { upgrade: upgrade(None), ..prepared(6000) }, Wait { until: ms(2000) }),
     ] {

@@ -10,8 +10,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use judge::{Effort, Judge};
 
 use super::pattern::PatternKey;
-use super::rows::{CellSet, Grid, cells_of};
-use super::{Partition, Tier};
+use super::rows::{CellSet, Grid, RowIndex, cells_of};
+use super::{Partition, Pattern, Tier};
 use crate::puzzle::{Layout, Shape, Symmetry};
 
 /// With more, a catalog would take longer to load than they save.
@@ -67,19 +67,20 @@ fn connected_groups(layout: Layout, size: usize) -> impl Iterator<Item = CellSet
     (size > 0).then(|| grid.sets(size)).into_iter().flatten().filter(is_connected)
 }
 
-/// The tables to build for `shape`, of up to `largest` tiles each. `bytes` gives the size of a table by its tiles.
+/// The tables to build for `shape`, of up to `largest` tiles each.
 /// The homes of the blank take turns, and each adds the partition that gains most for its new bytes.
-pub(super) fn design(
-    shape: Shape,
-    largest: usize,
-    bytes: impl Fn(usize) -> usize,
-    max_bytes: usize,
-) -> Vec<PatternKey> {
+pub(super) fn design(shape: Shape, largest: usize, max_bytes: usize) -> Vec<PatternKey> {
+    let mut index = RowIndex::new(shape.cells());
+    let sizes = [largest, (shape.cells() - 1) % largest].into_iter().filter(|&size| size > 0);
+    let bytes_of = |size: usize| {
+        Pattern::new(shape, PatternKey { tiles: (1 << size) - 1, blank: 0 }, &mut index, 0).bytes().len()
+    };
+    let bytes: BTreeMap<usize, usize> = sizes.clone().zip(sizes.map(bytes_of)).collect();
     let homes: Vec<_> = Layout::all_normal(shape).map(|layout| candidates(layout, largest)).collect();
-    let cost = |keys: &BTreeSet<PatternKey>| keys.iter().map(|key| bytes(key.size())).sum::<usize>();
+    let cost = |keys: &BTreeSet<PatternKey>| keys.iter().map(|key| bytes[&key.size()]).sum::<usize>();
     let usual_keys = |layout| usual(layout).into_iter().flatten().map(move |group| key_of(layout, group));
     let mut chosen: BTreeSet<_> = Layout::all_normal(shape).flat_map(usual_keys).collect();
-    if chosen.iter().any(|key| key.size() > largest) || cost(&chosen) > max_bytes {
+    if chosen.iter().any(|key| !bytes.contains_key(&key.size())) || cost(&chosen) > max_bytes {
         chosen.clear();
     }
     // Every home first gets partitions at all. Then the corner has every other turn, as most goals need it.
@@ -96,7 +97,7 @@ pub(super) fn design(
         };
         // Each partition is charged one table more than it takes, so that cheap ones do not crowd out good ones.
         let worth = |(keys, effort): &(_, &Effort)| {
-            ((best.saving(effort) as u64) << 32) / (cost(keys) + bytes(largest)) as u64
+            ((best.saving(effort) as u64) << 32) / (cost(keys) + bytes[&largest]) as u64
         };
         let added = new.filter(fits).max_by_key(worth);
         chosen.extend(added.into_iter().flat_map(|(keys, _)| keys));
