@@ -55,7 +55,7 @@ impl AnyHeuristic {
         }
     }
 
-    pub fn tables(&self) -> Option<&TableSet> {
+    pub fn tables(&self) -> Option<&Arc<TableSet>> {
         match self {
             Self::LinearConflict(_) => None,
             Self::Exact(heuristic) => Some(&heuristic.tables),

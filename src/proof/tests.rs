@@ -206,14 +206,12 @@ fn on_thin_boards(seed: u64, mut check: impl FnMut(&Problem, usize, &[AnyHeurist
 fn pauses_lose_nothing() {
     on_thin_boards(7, |problem, length, [tables, plain], random| {
         let near = scrambled(problem.layout(), Some(14), random);
-        let searches: [(&Problem, &dyn Fn() -> Box<dyn Search>); 3] = [
-            (problem, &|| ida(plain, problem)),
-            (problem, &|| a_star(tables, problem)),
-            (&near, &|| breadth_first(&near)),
-        ];
-        for (problem, search) in searches {
-            let whole = measure(problem, search(), 1);
-            let mut proof = Proof::new(search());
+        let searches = || [ida(plain, problem), a_star(tables, problem), breadth_first(&near)];
+        for (problem, (unpaused, paused)) in
+            [problem, problem, &near].into_iter().zip(searches().into_iter().zip(searches()))
+        {
+            let whole = measure(problem, unpaused, 1);
+            let mut proof = Proof::new(paused);
             let moves = finish(problem, &mut proof, 1, |_| 1 + random.below(50) as u64);
             assert_eq!((moves.len(), proof.nodes().total()), whole, "{problem:?}");
         }
@@ -291,6 +289,64 @@ fn threads_that_come_and_go_expand_each_node_once() {
         search.join().unwrap()
     });
     assert_eq!(together, search(&Resources::new(1, 1 << 30), u64::MAX));
+}
+
+/// Calls `check` with a catalog's heuristic for each layout of shapes whose catalogs are quick to build.
+fn with_catalogs(mut check: impl FnMut(Layout, &AnyHeuristic, &AnyHeuristic)) {
+    for (shape, largest) in [(shape(3, 6), 5), (shape(2, 9), 5), (shape(2, 6), 6), (shape(3, 4), 6)] {
+        let catalog = Arc::new(TableSet::small_catalog(shape, largest));
+        for layout in Layout::all_normal(shape) {
+            check(
+                layout,
+                &AnyHeuristic::of_tables(Arc::clone(&catalog), layout),
+                &tables(layout, Tier::Small),
+            );
+        }
+    }
+}
+
+#[test]
+fn catalogs_give_the_same_lengths_from_both_ends() {
+    let (mut random, mut nodes) = (Random::new(10), [0; 2]);
+    with_catalogs(|layout, catalog, small| {
+        for _ in 0..4 {
+            let problem = scrambled(layout, Some(70), &mut random);
+            let [(length, wide), (expected, plain)] =
+                [catalog, small].map(|it| measure(&problem, ida(it, &problem), 1));
+            assert_eq!(length, expected, "{problem:?}");
+            nodes = [nodes[0] + wide, nodes[1] + plain];
+
+            let turned = End::Goal.turn(&problem).unwrap();
+            let catalog = AnyHeuristic::of_tables(Arc::clone(catalog.tables().unwrap()), turned.layout());
+            let mut moves = finish(&turned, &mut Proof::new(ida(&catalog, &turned)), 2, |_| 5000);
+            catalog.run(CheckEstimates(&turned, &moves));
+            End::Goal.turn_back(&problem, &mut moves);
+            assert!(moves.len() == length && problem.after(&moves).is_solved(), "{problem:?}");
+        }
+    });
+    assert!(nodes[0] < nodes[1], "{nodes:?}");
+}
+
+#[test]
+fn a_tree_of_wide_nodes_has_one_size_whole_in_units_and_nearly_so_by_sample() {
+    let layout = Layout { shape: shape(3, 6), blank_home: 1 };
+    let catalog = AnyHeuristic::of_tables(Arc::new(TableSet::small_catalog(layout.shape, 5)), layout);
+    let problem = scrambled(layout, None, &mut Random::new(11));
+    let new = || Proof::new(ida(&catalog, &problem));
+    let (bound, mut whole, mut shared, mut parts) = (new().lower_bound() + 10, new(), new(), new());
+    on_threads(1, |budget| assert_eq!(whole.step(bound, budget.into()), Step::Raised));
+    let nodes = whole.nodes().in_tree;
+    on_threads(3, |budget| {
+        while shared.step(bound, Quota { budget, nodes: 20_000 }) != Step::Raised {}
+        let mut units = vec![Unit { moves: Vec::new(), bound }];
+        while !units.is_empty() {
+            assert_eq!(parts.search_last(&mut units, Quota { budget, nodes: 500 }).ok().flatten(), None);
+        }
+        let estimate = whole.tree_size(bound, 200, budget).unwrap();
+        assert!((0.7..1.4).contains(&(estimate / nodes as f64)), "{estimate} for {nodes}");
+        assert_eq!(whole.tree_size(bound, usize::MAX, budget), Some(nodes as f64));
+    });
+    assert_eq!([shared.nodes().in_tree, parts.nodes().in_tree], [nodes; 2]);
 }
 
 /// A change here is a change in the search, its pruning or its tables. Update it only on purpose.

@@ -43,6 +43,7 @@ impl Solver {
     ///
     /// # Errors
     /// The answer as it stands, if the puzzle is unsolvable or a limit comes first.
+    #[expect(clippy::result_large_err, reason = "it is returned once, after seconds of work")]
     pub(crate) fn plan_proof(
         &self,
         puzzle: &Puzzle,

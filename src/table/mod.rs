@@ -36,6 +36,7 @@ pub(crate) use walk::place_groups;
 use std::io;
 
 use format::Sections;
+use pattern::PatternKey;
 
 use crate::budget::Cores;
 use crate::puzzle::{Layout, Symmetry};
@@ -58,10 +59,27 @@ pub(crate) struct TableSet {
 impl TableSet {
     /// Builds the tables on the calling thread and idle cores. `progress` gets the share done, 0 to 1.
     pub fn build(id: TableId, cores: &Cores, progress: &(dyn Fn(f64) + Sync)) -> io::Result<Self> {
-        let (contents, keys) = id.contents();
+        Self::build_as(id, id.contents(), id.pruning_depth(), cores, progress)
+    }
+
+    /// A catalog of a few megabytes.
+    #[cfg(test)]
+    pub fn small_catalog(shape: crate::puzzle::Shape, largest: usize) -> Self {
+        let (id, keys) = (TableId::catalog_of(shape), catalog::design(shape, largest, 6_000_000));
+        Self::build_as(id, (Contents::Catalog { patterns: keys.len() }, keys), 10, &Cores::new(1), &|_| {})
+            .unwrap()
+    }
+
+    fn build_as(
+        id: TableId,
+        (contents, keys): (Contents, Vec<PatternKey>),
+        pruning_depth: usize,
+        cores: &Cores,
+        progress: &(dyn Fn(f64) + Sync),
+    ) -> io::Result<Self> {
         let pruning = match contents {
             Contents::Exact => Pruning::reversals_only(),
-            _ => pruning_build::build(id.layout().shape, id.pruning_depth()),
+            _ => pruning_build::build(id.layout().shape, pruning_depth),
         };
         let header = Header { id, contents, pruning_states: pruning.states() };
         let Sections { views, index, pruning: tail } = header.sections(&keys);

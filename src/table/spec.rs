@@ -81,6 +81,12 @@ impl TableId {
             .then_some(Self { layout: Layout { shape, blank_home }, tier })
     }
 
+    /// For shapes too small to have one, too.
+    #[cfg(test)]
+    pub(super) fn catalog_of(shape: Shape) -> Self {
+        Self { tier: Tier::Huge, layout: Layout { shape, blank_home: 0 } }
+    }
+
     pub fn for_goal(goal: &Board, tier: Tier) -> Result<Self, NoTables> {
         Self::new(Layout::of_goal(goal), tier).ok_or(NoTables(goal.shape()))
     }

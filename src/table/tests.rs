@@ -45,11 +45,11 @@ fn threads_build_the_same_bytes() {
 #[test]
 fn any_damage_is_refused() {
     let mut random = Random::new(1);
-    for tables in [build(2, 4, 1), build(3, 4, 1)] {
+    for tables in [build(2, 4, 1), build(3, 4, 1), TableSet::small_catalog(Shape::new(2, 9).unwrap(), 5)] {
         let whole = tables.image();
         assert_eq!(open(whole).unwrap().header(), tables.header());
         for place in
-            (0..HEADER_BYTES).chain((0..100).map(|_| random.below(whole.len()))).chain([whole.len() - 1])
+            (0..HEADER_BYTES + 16).chain((0..100).map(|_| random.below(whole.len()))).chain([whole.len() - 1])
         {
             let mut altered = whole.to_vec();
             altered[place] ^= 1 << (place % 8);

@@ -37,7 +37,7 @@ fn solves_every_small_shape_for_every_blank_home() {
 
 #[test]
 fn a_solved_board_stays_solved() {
-    solve(&Problem::solved(problem(1, 9, 7, 30).layout()), 8);
+    assert_eq!(solve(&Problem::solved(problem(1, 9, 7, 30).layout()), 8), []);
 }
 
 #[test]

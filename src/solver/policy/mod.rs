@@ -55,7 +55,7 @@ const LONGEST_STEP: Duration = Duration::from_secs(1);
 /// beam search first gets one such part of the proof's time, within these limits.
 const PLANNED_ITERATION: Duration = Duration::from_millis(500);
 const PLANNING_PARTS: u32 = 200;
-const PLANNING_TIME: (Duration, Duration) = (Duration::from_millis(1500), Duration::from_secs(60));
+const PLANNING_TIME: (Duration, Duration) = (Duration::from_millis(1500), Duration::from_secs(20));
 /// While tables are on their way, a search looks for them after each such part of their cost.
 const FETCH_PARTS: u32 = 16;
 const SHORTEST_LOOK: Duration = Duration::from_micros(500);
@@ -182,10 +182,11 @@ impl CallState {
         Action::Search { bound: self.next_bound(), until: within(step.min(longest)) }
     }
 
-    /// A search only slows the building of its tables. Waiting cannot make the answer worse if there is no deadline,
-    /// and is the better bet if there are no tables yet.
+    /// A search only slows the building of its tables. Waiting cannot make the answer worse if there is no deadline or the
+    /// work is kept, and is the better bet if there are no tables yet.
     fn time_to_wait(&self, upgrade: Upgrade, is_outgrown: bool) -> Option<Duration> {
-        let is_worth_it = !self.has_tables || (upgrade.is_built && self.left() == AGES);
+        let is_worth_it =
+            !self.has_tables || self.expected.is_some() || (upgrade.is_built && self.left() == AGES);
         let is_due = upgrade.unpaid.is_none() && (is_outgrown || self.searched >= upgrade.cost / FETCH_PARTS);
         let patience = (upgrade.cost * PATIENCE).min(self.limit / 2).saturating_sub(self.waited);
         (is_worth_it && is_due && !patience.is_zero()).then_some(patience)
