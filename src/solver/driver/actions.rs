@@ -100,7 +100,7 @@ impl<'a> Driver<'a> {
             self.state.forecast = Forecast::sampled(bound, nodes * self.seconds_a_node());
         }
         self.after(budget.check());
-        (self.state.sampled, self.state.lower_bound) = (Some(bound), self.lower_bound());
+        (self.state.sampled, self.state.lower_bound) = (Some((bound, width)), self.lower_bound());
         self.take_best_tables();
     }
 

@@ -43,12 +43,14 @@ const LONG_ITERATION: Duration = Duration::from_millis(40);
 const SHORTENING_PARTS: u32 = 16;
 /// Before an iteration that may be skipped it gets more, as skipping is dear if a shorter solution exists.
 const SHORTENING_PARTS_BEFORE_A_SKIP: u32 = 3;
-/// Then a sample chooses the end to search from. It looks no further than so many iterations ahead, is a node wide
-/// for each `TIME_PER_WIDTH` of the next, and takes at most one such part of that.
+/// Then a sample chooses the end to search from. It looks no further than so many iterations ahead.
 const SAMPLED_AHEAD: usize = 4 * LENGTH_STEP;
-const TIME_PER_WIDTH: Duration = Duration::from_millis(4);
-const SAMPLE_WIDTHS: (usize, usize) = (12, 192);
-const SAMPLING_PARTS: u32 = 2;
+/// It is a node wide for each `TIME_PER_WIDTH` of the proof, and takes at most one such part of the proof's time.
+const TIME_PER_WIDTH: Duration = Duration::from_millis(100);
+const SAMPLE_WIDTHS: (usize, usize) = (8, 192);
+const SAMPLING_PARTS: u32 = 4;
+/// It is taken again when it can be this many times wider.
+const RESAMPLING_FACTOR: usize = 3;
 /// A long search pauses this often, to tell of its progress.
 const LONGEST_STEP: Duration = Duration::from_secs(1);
 /// A plan is made once an iteration would take this long. Its solution is all that its parts have to beat, so the
@@ -199,10 +201,17 @@ impl CallState {
             return Some(Action::Shorten { until: within(iteration / parts) });
         }
         let bound = (self.best?.checked_sub(LENGTH_STEP)?).min(self.lower_bound + SAMPLED_AHEAD);
-        if self.may_sample && self.sampled != Some(bound) && bound >= self.lower_bound {
-            let width =
-                (iteration.div_duration_f64(TIME_PER_WIDTH) as usize).clamp(SAMPLE_WIDTHS.0, SAMPLE_WIDTHS.1);
-            return Some(Action::Sample { bound, width, until: within(iteration / SAMPLING_PARTS) });
+        // The best solution may be too long, so only the next iteration but one is counted on.
+        let proof = self
+            .forecast
+            .iteration(bound.min(self.lower_bound + LENGTH_STEP))
+            .max(iteration)
+            .min(self.left());
+        let width = (proof.div_duration_f64(TIME_PER_WIDTH) as usize).clamp(SAMPLE_WIDTHS.0, SAMPLE_WIDTHS.1);
+        let is_sampled =
+            self.sampled.is_some_and(|last| last.0 == bound && width < RESAMPLING_FACTOR * last.1);
+        if self.may_sample && !is_sampled && bound >= self.lower_bound {
+            return Some(Action::Sample { bound, width, until: within(proof / SAMPLING_PARTS) });
         }
         if !self.is_planning || iteration < PLANNED_ITERATION {
             return None;
@@ -226,9 +235,9 @@ impl CallState {
         self.lower_bound + if skips { LENGTH_STEP } else { 0 }
     }
 
-    /// With a deadline, a higher bound is worth having even if the proof does not end.
+    /// A proof that may not end in time is better off with a higher bound.
     fn may_skip(&self) -> bool {
-        let is_sure_to_end = self.left() == AGES && !self.is_planning;
+        let is_sure_to_end = self.proof_time(0) < self.left() / GIVE_UP_FACTOR && !self.is_planning;
         is_sure_to_end && self.best == Some(self.lower_bound + 2 * LENGTH_STEP)
     }
 

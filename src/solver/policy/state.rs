@@ -40,8 +40,8 @@ pub(in crate::solver) struct CallState {
     /// The time that that run was given, and whether it found nothing shorter.
     pub last_shortening: Duration,
     pub is_best_firm: bool,
-    /// The bound that was last sampled with the tables at hand.
-    pub sampled: Option<usize>,
+    /// The bound and the width of the last sample with the tables at hand.
+    pub sampled: Option<(usize, usize)>,
     pub forecast: Forecast,
     pub in_iteration: Duration,
 

@@ -148,7 +148,7 @@ fn a_call_with_tables_neither_waits_for_better_ones_nor_counts_on_them() {
 fn prepared(iteration_millis: u64) -> CallState {
     let (limit, state) = (Duration::MAX, proving(iteration_millis));
     let state = CallState { limit, stage: Some((Proof, limit)), has_tables: true, may_sample: true, ..state };
-    CallState { best: Some(54), shortened_at: Some(50), sampled: Some(52), ..state }
+    CallState { best: Some(54), shortened_at: Some(50), sampled: Some((52, 192)), ..state }
 }
 
 #[test]
@@ -157,11 +157,16 @@ fn a_long_proof_samples_its_last_iteration_and_may_skip_to_it() {
     let firm = |state| CallState { is_best_firm: true, ..state };
     for (state, expected) in [
         (unsampled(prepared(39)), search(1040)),
-        (unsampled(prepared(400)), Sample { bound: 52, width: 100, until: ms(1200) }),
-        (CallState { best: Some(90), ..prepared(400) }, Sample { bound: 58, width: 100, until: ms(1200) }),
-        (prepared(400), search(2000)),
-        (firm(prepared(400)), Search { bound: 52, until: ms(2000) }),
-        (CallState { limit: ms(9000), ..firm(prepared(400)) }, search(2000)),
+        (unsampled(prepared(500)), Sample { bound: 52, width: 35, until: ms(1875) }),
+        (
+            CallState { sampled: Some((52, 11)), ..prepared(500) },
+            Sample { bound: 52, width: 35, until: ms(1875) },
+        ),
+        (CallState { sampled: Some((52, 12)), ..prepared(500) }, search(2000)),
+        (CallState { best: Some(90), ..prepared(500) }, Sample { bound: 58, width: 35, until: ms(1875) }),
+        (prepared(500), search(2000)),
+        (firm(prepared(500)), Search { bound: 52, until: ms(2000) }),
+        (CallState { limit: ms(9000), ..firm(prepared(500)) }, search(2000)),
     ] {
         check(state, expected);
     }
@@ -174,7 +179,7 @@ fn a_catalog_is_built_only_for_iterations_that_are_sure_to_come() {
     for (state, expected) in [
         (offered(prepared(6000)), Fetch),
         (offered(prepared(5000)), search(2000)),
-        (offered(CallState { best: Some(90), sampled: Some(58), ..prepared(5000) }), search(2000)),
+        (offered(CallState { best: Some(90), sampled: Some((58, 192)), ..prepared(5000) }), search(2000)),
         (offered(CallState { shortened_at: None, ..prepared(6000) }), Shorten { until: ms(3000) }),
         (offered(CallState { expected: Some(ms(50_000)), ..prepared(1) }), Fetch),
         (CallState { upgrade: upgrade(None), ..prepared(6000) }, Wait { until: ms(2000) }),
