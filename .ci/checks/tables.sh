@@ -31,6 +31,15 @@ lengths "$scratch/boards" --table-dir "$scratch/small" >"$scratch/by-small"
 agree 500 "$scratch/by-large" "$scratch/by-small"
 echo "small and large tables agree on 500 boards"
 
+"$TILEPATH" tables build 2x7 --tier huge
+"$TILEPATH" tables verify 2x7 | expect '2x7-huge.table: ok'
+"$TILEPATH" scramble --size 7x2 --goal snail --seed 1 --count 100 >"$scratch/boards"
+lengths "$scratch/boards" --goal snail >"$scratch/by-huge"
+lengths "$scratch/boards" --goal snail --table-dir "$scratch/small" >"$scratch/by-small"
+agree 100 "$scratch/by-huge" "$scratch/by-small"
+"$TILEPATH" tables remove 2x7 | expect '2x7-huge.table: removed'
+echo "a folder with huge tables gives the same lengths on 100 boards"
+
 [[ -n ${PUBLIC_BOARDS:-} ]] || skip "published lengths, histograms and 5x5 tables" "PUBLIC_BOARDS is not set"
 # as_published NAME COUNT
 as_published() {

@@ -14,10 +14,11 @@ use super::output::note;
 use super::progress::roughly;
 use super::solution::SolutionFlags;
 use super::watch::Watch;
+use crate::budget::Limit;
 use crate::proof::{Ledger, Part};
 use crate::puzzle::Convention;
 use crate::request::{ProofRun, Settings};
-use crate::solver::Algorithm;
+use crate::solver::{Algorithm, Solution};
 use crate::store::{ProofError, ProofFolder};
 
 const EXAMPLES: &str = "\
@@ -91,7 +92,15 @@ fn prove(args: &Args) -> anyhow::Result<Exit> {
         Some(folder) => folder,
         None => match solver.plan_proof(&query.puzzle, &options, |best| watch.show(best)) {
             Ok(plan) => ProofFolder::create(&args.dir, &query.puzzle, &plan)?,
-            Err(solution) => {
+            Err(mut solution) => {
+                if let Some(bound) = solution.lower_bound() {
+                    note("No plan was made in time, so nothing is kept.");
+                    if args.part.is_some() {
+                        return Ok(Exit::LimitReached);
+                    } else if !watch.stop_handle().is_stopped() {
+                        solution = Solution::limit_reached(bound, Limit::Time, solution.stats().clone());
+                    }
+                }
                 let solution = Backend::Local(solver).best_if_interrupted(&query, solution, &watch);
                 drop(watch);
                 return args.shown.print(&query, &solution);

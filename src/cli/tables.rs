@@ -99,8 +99,10 @@ fn build(target: &SizeArgs, goal: Option<&str>, tier: TierName, out: &mut Output
     if TableId::new(layout, best).is_none() {
         note(format_args!("{} needs no huge tables, as its large one is exact", target.size));
     }
-    let ids =
-        Tier::ALL.into_iter().filter(|&tier| tier <= best).filter_map(|tier| TableId::new(layout, tier));
+    let ids = Tier::ALL
+        .into_iter()
+        .filter(|&tier| tier <= best && tier != Tier::Extra)
+        .filter_map(|tier| TableId::new(layout, tier));
     for id in ids.filter(|id| id.is_stored()) {
         let (started, path) = (Instant::now(), folder.path(id));
         let cannot_write = || format!("cannot write {}", path.display());

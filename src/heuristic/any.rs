@@ -81,7 +81,7 @@ impl AnyHeuristic {
             _ if self.is_exact() => "exact table",
             Some(Tier::Small) => "small pattern tables",
             Some(Tier::Large) => "large pattern tables",
-            Some(Tier::Scratch) => "scratch pattern tables",
+            Some(Tier::Extra) => "extra pattern tables",
             Some(Tier::Huge) => "huge pattern tables",
         }
     }

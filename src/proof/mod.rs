@@ -119,6 +119,10 @@ impl Proof {
     /// The iteration with this bound as about `count` units, in random order. They share `nodes` by their slack.
     pub fn split(&self, bound: usize, count: usize, nodes: f64) -> Vec<(Vec<Direction>, u64)> {
         let (mut subtrees, mut random) = (self.search.split(bound, count), Random::new(1));
+        if subtrees.is_empty() {
+            // The tree is already exhausted, but only a unit that is searched can show that.
+            subtrees.push((Vec::new(), 0));
+        }
         (1..subtrees.len()).for_each(|last| subtrees.swap(last, random.below(last + 1)));
         let widest = subtrees.iter().map(|&(_, slack)| slack).max().unwrap_or(0);
         let weight = |slack| Forecast::USUAL_GROWTH.powf(-(((widest - slack) / LENGTH_STEP) as f64));

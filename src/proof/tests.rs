@@ -81,6 +81,16 @@ impl WithHeuristic for CheckEstimates<'_> {
 
     fn run<H: Heuristic>(self, heuristic: &Arc<H>) {
         let Self(problem, moves) = self;
+        if let Some(surveyor) = heuristic.surveyor() {
+            let mut wide = surveyor.wide_root(problem);
+            for (done, &direction) in moves.iter().enumerate() {
+                let fresh = surveyor.wide_root(&problem.after(&moves[..done])).estimate();
+                assert!(wide.estimate() == fresh && fresh as usize <= moves.len() - done, "{problem:?}");
+                assert_eq!(H::estimate(&surveyor.focus(&wide)), fresh);
+                wide = surveyor.wide_child(&wide, direction);
+            }
+            assert_eq!(wide.estimate(), 0);
+        }
         let mut node = heuristic.root(problem);
         for done in 0..=moves.len() {
             let (estimate, left) = (H::estimate(&node) as usize, problem.after(&moves[..done]));
@@ -293,7 +303,9 @@ fn threads_that_come_and_go_expand_each_node_once() {
 
 /// Calls `check` with a catalog's heuristic for each layout of shapes whose catalogs are quick to build.
 fn with_catalogs(mut check: impl FnMut(Layout, &AnyHeuristic, &AnyHeuristic)) {
-    for (shape, largest) in [(shape(3, 6), 5), (shape(2, 9), 5), (shape(2, 6), 6), (shape(3, 4), 6)] {
+    for (shape, largest) in
+        [(shape(3, 6), 5), (shape(2, 9), 5), (shape(2, 6), 6), (shape(3, 4), 6), (shape(4, 4), 5)]
+    {
         let catalog = Arc::new(TableSet::small_catalog(shape, largest));
         for layout in Layout::all_normal(shape) {
             check(
@@ -307,14 +319,13 @@ fn with_catalogs(mut check: impl FnMut(Layout, &AnyHeuristic, &AnyHeuristic)) {
 
 #[test]
 fn catalogs_give_the_same_lengths_from_both_ends() {
-    let (mut random, mut nodes) = (Random::new(10), [0; 2]);
+    let (mut random, mut wide_trees) = (Random::new(10), 0);
     with_catalogs(|layout, catalog, small| {
         for _ in 0..4 {
             let problem = scrambled(layout, Some(70), &mut random);
-            let [(length, wide), (expected, plain)] =
-                [catalog, small].map(|it| measure(&problem, ida(it, &problem), 1));
+            let [length, expected] = [catalog, small].map(|it| measure(&problem, ida(it, &problem), 1).0);
             assert_eq!(length, expected, "{problem:?}");
-            nodes = [nodes[0] + wide, nodes[1] + plain];
+            wide_trees += usize::from(length >= ida(catalog, &problem).estimate() + 10);
 
             let turned = End::Goal.turn(&problem).unwrap();
             let catalog = AnyHeuristic::of_tables(Arc::clone(catalog.tables().unwrap()), turned.layout());
@@ -324,7 +335,7 @@ fn catalogs_give_the_same_lengths_from_both_ends() {
             assert!(moves.len() == length && problem.after(&moves).is_solved(), "{problem:?}");
         }
     });
-    assert!(nodes[0] < nodes[1], "{nodes:?}");
+    assert!(wide_trees >= 10, "only {wide_trees} trees had wide nodes");
 }
 
 #[test]
@@ -364,5 +375,5 @@ fn node_counts_on_one_thread_are_pinned() {
         signature(shape(4, 4), None, 10),
         signature(shape(5, 5), Some(60), 10),
     ];
-    assert_eq!(signatures, [(1772, 26_352), (536, 200_197), (448, 394_542)]);
+    assert_eq!(signatures, [(1772, 26_352), (536, 200_197), (448, 389_604)]);
 }

@@ -26,7 +26,7 @@ impl SolverBuilder {
         Self { threads: Some(threads), ..self }
     }
 
-    /// How many bytes searches and small tables may hold together. The default is 2 GiB.
+    /// How many bytes searches, and the tables that they build, may hold together. The default is 2 GiB.
     pub fn max_memory(self, bytes: usize) -> Self {
         Self { max_memory: Some(bytes), ..self }
     }

@@ -20,6 +20,8 @@ use crate::table::{TableId, TableSet, Tier};
 const RETRY_AFTER: Duration = Duration::from_secs(30);
 /// What a long-lived solver searches before it loads a stored table.
 const EAGER_PRICE: Duration = Duration::from_micros(100);
+/// Calls with a shorter time limit do not pay toward building extra tables, or any busy server would.
+const EXTRA_LIMIT: Duration = Duration::from_secs(60);
 const TINY_SLOTS: usize = (TableId::MAX_TINY_CELLS + 1) * TableId::MAX_TINY_CELLS;
 
 /// Where tables outlive the process. It reports its own troubles, as the solver can do without it.
@@ -132,18 +134,21 @@ impl TableCache {
         residents
     }
 
-    /// Of the tables that beat those `held`, the ones that can be had soonest.
-    pub fn offer(&self, layout: Layout, held: Option<Tier>) -> Option<Offer> {
+    /// Of the tables that beat those `held`, the ones that can be had soonest by a call with this time `limit`.
+    pub fn offer(&self, layout: Layout, held: Option<Tier>, limit: Duration) -> Option<Offer> {
         let offer = |tier| {
             let id = TableId::new(layout, tier).filter(|_| held < Some(tier))?;
+            let build_time = id.build_time(self.resources.cores.total());
+            if tier == Tier::Extra && id.build_bytes() > self.allowance() {
+                return None;
+            }
             let stored_bytes =
                 self.store.as_ref().filter(|_| id.is_stored()).and_then(|store| store.stored_bytes(id));
             let (cost, price) = match stored_bytes {
-                Some(bytes) if self.long_lived && tier != Tier::Huge => (id.load_cost(bytes), EAGER_PRICE),
+                Some(bytes) if self.long_lived && !tier.is_catalog() => (id.load_cost(bytes), EAGER_PRICE),
                 Some(bytes) => (id.load_cost(bytes), id.load_cost(bytes)),
-                None if tier == Tier::Small || (tier == Tier::Scratch && self.has_room_for(id)) => {
-                    let cost = id.build_time(self.resources.cores.total());
-                    (cost, cost)
+                None if tier == Tier::Small || (tier == Tier::Extra && limit >= EXTRA_LIMIT) => {
+                    (build_time, build_time)
                 }
                 None => return None,
             };
@@ -164,10 +169,6 @@ impl TableCache {
     /// Searches need the rest of the memory.
     fn allowance(&self) -> usize {
         self.resources.memory.capacity() / 4
-    }
-
-    fn has_room_for(&self, id: TableId) -> bool {
-        id.build_bytes() <= self.allowance()
     }
 
     pub fn is_stored(&self, id: TableId) -> bool {
@@ -270,13 +271,7 @@ impl TableCache {
         let mut state = self.state.lock();
         if !state.holds(id) {
             let now = state.next_use();
-            // Tables that may be evicted replace none that were asked for.
-            let is_needless = |old: TableId| {
-                id.serves(old.layout())
-                    && old.tier() < id.tier()
-                    && (old.tier() == Tier::Small || !id.tier().is_automatic())
-            };
-            state.residents.retain(|&old, _| !is_needless(old));
+            state.residents.retain(|&old, _| !id.replaces(old));
             state.residents.insert(id, (resident, now));
         }
         while state.evictable_bytes() > self.allowance() && state.evict(Some(id)) {}
@@ -317,9 +312,9 @@ impl Holdings {
         ids.find(|id| self.residents.contains_key(id))
     }
 
-    /// Whether these tables, or better ones, are in memory.
+    /// Whether these tables, or better ones that stay as long, are in memory.
     fn holds(&self, id: TableId) -> bool {
-        self.best(id.layout()).is_some_and(|best| best.tier() >= id.tier())
+        self.residents.keys().any(|&held| held.replaces(id))
     }
 
     fn evictable(&self) -> impl Iterator<Item = &(Arc<Resident>, u64)> {

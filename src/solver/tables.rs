@@ -17,7 +17,7 @@ fn strength(tier: Option<Tier>) -> u32 {
         None => 1,
         Some(Tier::Small) => 300,
         Some(Tier::Large) => 9000,
-        Some(Tier::Scratch) => 36_000,
+        Some(Tier::Extra) => 36_000,
         Some(Tier::Huge) => 72_000,
     }
 }
@@ -26,6 +26,7 @@ pub(super) struct Tables<'a> {
     /// `None` if the call can use no better tables than it has.
     cache: Option<&'a Arc<TableCache>>,
     layout: Layout,
+    limit: Duration,
     held: Option<Cow<'a, Arc<Resident>>>,
     without: AnyHeuristic,
     offer: Option<Offer>,
@@ -35,11 +36,11 @@ pub(super) struct Tables<'a> {
 
 impl<'a> Tables<'a> {
     #[inline]
-    pub fn new(cache: Option<&'a Arc<TableCache>>, layout: Layout) -> Self {
+    pub fn new(cache: Option<&'a Arc<TableCache>>, layout: Layout, limit: Duration) -> Self {
         let held = cache.and_then(|cache| cache.tiny(layout)).map(Cow::Borrowed);
         let cache = cache.filter(|_| held.is_none() && layout.shape.cells() <= TableId::MAX_CELLS);
         let without = AnyHeuristic::LinearConflict(layout);
-        let mut tables = Self { cache, layout, held, without, offer: None, owed: Duration::ZERO };
+        let mut tables = Self { cache, layout, limit, held, without, offer: None, owed: Duration::ZERO };
         tables.refresh();
         tables
     }
@@ -75,7 +76,11 @@ impl<'a> Tables<'a> {
         let better = cache.resident(self.layout).filter(|resident| Some(resident.id.tier()) > self.tier());
         let is_new = better.is_some();
         self.held = better.map(Cow::Owned).or(self.held.take());
-        self.offer = if self.heuristic().is_exact() { None } else { cache.offer(self.layout, self.tier()) };
+        self.offer = if self.heuristic().is_exact() {
+            None
+        } else {
+            cache.offer(self.layout, self.tier(), self.limit)
+        };
         is_new
     }
 

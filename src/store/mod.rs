@@ -21,7 +21,7 @@ use crate::table::{FormatError, HEADER_BYTES, Header, MAX_FILE_BYTES, TableId, T
 const PARTIAL: &str = "partial";
 
 impl SolverBuilder {
-    /// Caches small tables in `dir`, and uses the large ones that are there. Without it, no file is touched.
+    /// Caches the tables that searches build in `dir`, and uses the large and huge ones that are there. Without it, no file is touched.
     /// If the folder is read-only or cannot be made, tables are kept in memory only.
     pub fn table_dir(self, dir: impl Into<PathBuf>) -> Self {
         self.store(Arc::new(Folder(dir.into())))
@@ -123,7 +123,7 @@ impl Folder {
 
     fn warn_unused(&self, id: TableId, error: &LoadError) {
         let remedy = match id.tier() {
-            Tier::Small | Tier::Scratch => "building it again",
+            Tier::Small | Tier::Extra => "building it again",
             Tier::Huge => "`tilepath tables build --tier huge` makes it again",
             Tier::Large => "`tilepath tables build` makes it again",
         };
@@ -192,5 +192,29 @@ impl TableStore for Folder {
             tracing::warn!("keeping the {id} in memory only: cannot write to {}: {error}", self.0.display());
         }
         Ok(tables)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::puzzle::{Goal, Puzzle, Random, Shape};
+    use crate::solver::{Options, Solver};
+
+    #[test]
+    fn a_stored_catalog_serves_every_goal() {
+        let (dir, shape, mut random) =
+            (tempfile::tempdir().unwrap(), Shape::new(6, 3).unwrap(), Random::new(1));
+        let catalog = TableSet::small_catalog(shape.transposed(), 5);
+        Folder(dir.path().into()).lock(catalog.header().id).unwrap().write(&catalog).unwrap();
+        let solver = Solver::builder().table_dir(dir.path()).build();
+        solver.load_large_tables(&Goal::Standard.board(shape)).unwrap();
+        let options = Options::new().require_optimal(true).time_limit(std::time::Duration::MAX);
+        for goal in [(); 20].map(|()| random.arrangement(shape)) {
+            let puzzle = Puzzle::new(random.walk(&goal, 30), goal).unwrap();
+            let solution = solver.solve(&puzzle, &options);
+            assert_eq!(solution.stats().heuristic(), "huge pattern tables");
+            assert_eq!(solution.move_count(), Solver::new().solve(&puzzle, &options).move_count());
+        }
     }
 }

@@ -26,7 +26,6 @@ const GROUPS_AT: usize = 32;
 const PATTERNS_AT: usize = 72;
 /// A catalog lists its tables after the header, in a space of fixed size.
 const KEY_BYTES: usize = 8;
-const TIERS: [Tier; 3] = [Tier::Small, Tier::Large, Tier::Huge];
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum FormatError {
@@ -63,7 +62,7 @@ impl Header {
         }
         let [width, height, blank_home, tier, kind] =
             std::array::from_fn(|field| usize::from(bytes[IDENTITY_AT + field]));
-        let id = Shape::new(width, height).ok().zip(TIERS.get(tier));
+        let id = Shape::new(width, height).ok().zip(Tier::ALL.get(tier));
         let id = id.and_then(|(shape, &tier)| TableId::new(Layout { shape, blank_home }, tier));
         let id = id.ok_or(FormatError::Invalid("size, blank cell or tier"))?;
 
@@ -104,10 +103,13 @@ impl Header {
                 [key.tiles, key.blank as u32].map(u32::to_le_bytes).as_flattened(),
             );
         }
-        let tier = TIERS.iter().position(|&tier| tier == self.id.tier()).unwrap_or(TIERS.len());
         put(0, MAGIC);
         put(VERSION_AT, &version.to_le_bytes());
-        put(IDENTITY_AT, &[shape.width(), shape.height(), blank_home, tier, kind].map(|field| field as u8));
+        put(
+            IDENTITY_AT,
+            &[shape.width(), shape.height(), blank_home, self.id.tier() as usize, kind]
+                .map(|field| field as u8),
+        );
         put(PRUNING_STATES_AT, &(self.pruning_states as u32).to_le_bytes());
         if let Contents::Additive(partitions) = self.contents {
             for (place, group) in partitions.iter().flat_map(|partition| partition.0).enumerate() {

@@ -8,25 +8,25 @@ use super::pattern::PatternKey;
 use super::{Partition, exact};
 use crate::puzzle::{Board, Layout, Shape, Symmetry};
 
-/// From the weakest tables to the strongest.
+/// From the weakest tables to the strongest. Files hold these numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Tier {
     /// Built when a search needs them.
     Small,
     /// Built only when someone asks.
     Large,
-    /// A catalog that a long proof builds for itself, and that stays in memory.
-    Scratch,
+    /// A small catalog, built when a long proof needs it.
+    Extra,
     /// A catalog that is built only when someone asks.
     Huge,
 }
 
 impl Tier {
-    pub const ALL: [Self; 4] = [Self::Small, Self::Large, Self::Scratch, Self::Huge];
+    pub const ALL: [Self; 4] = [Self::Small, Self::Large, Self::Extra, Self::Huge];
 
     /// Whether searches build these tables. They then count toward the memory limit.
     pub fn is_automatic(self) -> bool {
-        matches!(self, Self::Small | Self::Scratch)
+        matches!(self, Self::Small | Self::Extra)
     }
 
     /// A catalog serves a size, wherever the goal has its blank.
@@ -63,8 +63,8 @@ impl TableId {
     /// Up to here the exact table takes a moment to build, so it is the small one too.
     pub const MAX_TINY_CELLS: usize = 10;
     pub(super) const MAX_EXACT_CELLS: usize = 12;
-    /// Smaller boards are proven before a catalog could pay.
-    const MIN_SCRATCH_CELLS: usize = 18;
+    /// On smaller boards, the large tables have larger groups than a small catalog could hold.
+    const MIN_EXTRA_CELLS: usize = 22;
 
     /// `None` for a line, which needs no table, for more than 25 cells, and for a layout not in normal form.
     pub fn new(layout: Layout, tier: Tier) -> Option<Self> {
@@ -74,7 +74,7 @@ impl TableId {
             Tier::Small | Tier::Large => 0,
             // Up to here the large tables are exact.
             Tier::Huge => Self::MAX_EXACT_CELLS + 1,
-            Tier::Scratch => Self::MIN_SCRATCH_CELLS,
+            Tier::Extra => Self::MIN_EXTRA_CELLS,
         };
         let blank_home = if tier.is_catalog() { 0 } else { blank_home };
         (has_tables && layout.is_normal() && shape.cells() >= fewest_cells)
@@ -114,13 +114,20 @@ impl TableId {
         Self::new(layout, self.tier) == Some(self)
     }
 
+    /// Whether `other` is needless beside these. Tables that may be evicted replace none that were asked for.
+    pub fn replaces(self, other: Self) -> bool {
+        self.serves(other.layout)
+            && self.tier >= other.tier
+            && (other.tier.is_automatic() || !self.tier.is_automatic())
+    }
+
     pub fn is_tiny(self) -> bool {
         self.cells() <= Self::MAX_TINY_CELLS
     }
 
     /// Tiny tables go to a file only when someone asks for them as the large ones.
     pub fn is_stored(self) -> bool {
-        !self.tier.is_automatic() || (self.tier == Tier::Small && !self.is_tiny())
+        self.tier != Tier::Small || !self.is_tiny()
     }
 
     fn cells(self) -> usize {
@@ -130,8 +137,9 @@ impl TableId {
     /// What this release builds, and for a catalog its tables. A file says itself what it holds.
     pub(super) fn contents(self) -> (Contents, Vec<PatternKey>) {
         if self.tier.is_catalog() {
-            let (shape, (largest, max_bytes)) = (self.layout.shape, self.catalog_size());
-            let keys = catalog::design(shape, largest, max_bytes);
+            let shape = self.layout.shape;
+            let keys =
+                catalog::design(shape, Partition::largest_group(shape, self.tier), self.catalog_bytes());
             (Contents::Catalog { patterns: keys.len() }, keys)
         } else if self.is_tiny() || (self.tier == Tier::Large && self.cells() <= Self::MAX_EXACT_CELLS) {
             (Contents::Exact, Vec::new())
@@ -140,15 +148,13 @@ impl TableId {
         }
     }
 
-    /// The most tiles in a group of a catalog, and the most bytes of all its tables.
-    fn catalog_size(self) -> (usize, usize) {
+    /// The most bytes of a catalog's tables.
+    fn catalog_bytes(self) -> usize {
         match self.tier {
-            Tier::Scratch => (6, 350_000_000),
+            Tier::Extra => 350_000_000,
             // Up to 16 cells, more partitions add little to the usual two.
-            _ if self.cells() <= 16 => {
-                (Partition::largest_group(self.layout.shape, self.tier), 1_200_000_000)
-            }
-            _ => (Partition::largest_group(self.layout.shape, self.tier), 1_900_000_000),
+            _ if self.cells() <= 16 => 1_200_000_000,
+            _ => 1_900_000_000,
         }
     }
 
@@ -167,7 +173,7 @@ impl TableId {
     /// Roughly the time of building automatic tables, to judge when that pays.
     pub fn build_time(self, threads: usize) -> Duration {
         match self.cells() {
-            _ if self.tier == Tier::Scratch => {
+            _ if self.tier == Tier::Extra => {
                 Duration::from_secs(2) + Duration::from_secs(36) / threads.min(16) as u32
             }
             cells @ ..=Self::MAX_TINY_CELLS => Duration::from_nanos(60) * exact::entries(cells) as u32,
@@ -180,7 +186,7 @@ impl TableId {
     /// Roughly the peak memory of building automatic tables.
     pub fn build_bytes(self) -> usize {
         match self.cells() {
-            _ if self.tier == Tier::Scratch => self.catalog_size().1 + (128 << 20),
+            _ if self.tier == Tier::Extra => self.catalog_bytes() + (128 << 20),
             cells @ ..=Self::MAX_TINY_CELLS => 2 * exact::entries(cells),
             ..=12 => 8 << 20,
             16 if self.layout.shape.width() == 4 => 96 << 20,
@@ -201,7 +207,7 @@ impl fmt::Display for Tier {
         f.pad(match self {
             Self::Small => "small",
             Self::Large => "large",
-            Self::Scratch => "scratch",
+            Self::Extra => "extra",
             Self::Huge => "huge",
         })
     }

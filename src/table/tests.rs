@@ -33,7 +33,7 @@ fn every_set_that_can_be_built_can_be_read() {
         header.seal(&keys, &mut image);
         assert_eq!(header.read_keys(&image).as_ref(), Ok(&keys), "{id}");
         assert!(header.sections(&keys).pruning.end < 4_000_000_000, "{id}");
-        assert_eq!(Header::read(&image).ok(), id.tier().ne(&Tier::Scratch).then_some(header));
+        assert_eq!(Header::read(&image), Ok(header));
     }
 }
 

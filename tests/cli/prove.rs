@@ -166,16 +166,19 @@ fn planners_that_race_share_one_plan() {
 }
 
 #[test]
-fn parts_with_different_tables_at_hand_settle_a_real_plan() {
-    // Number 40 of Korf and Felner's boards, which takes 82 moves.
-    let (proof, board) = (Proof::empty(), "2 17 4 13 7/12 10 3 0 16/21 24 8 5 18/20 15 19 14 9/22 11 6 1 23");
-    proof.run(&[board, "blank-first", "--plan-only"]).exits(0);
-    let empty = format!("{}/tables", proof.dir());
-    // The second part is too short to pay for any table.
-    proof.run(&["--part", "0/2", "--threads", "3"]).exits(0);
-    proof.run(&["--part", "1/500", "--threads", "1", "--table-dir", &empty]).exits(0);
-    proof.run(&["--part", "1/2", "--table-dir", "/dev/null"]).exits(0);
-    assert!(proof.run(&["--status"]).exits(0).starts_with("best 82\nlower_bound 82\n"));
+fn a_record_file_that_cannot_be_read_is_passed_over() {
+    let proof = Proof::with_excess(0);
+    fs::create_dir_all(proof.0.path().join("records/folder.tsv")).unwrap();
+    assert_eq!(proof.run(&[]).says("not counting the records").exits(0), ANSWER);
+}
+
+#[test]
+fn a_limit_that_comes_before_the_plan_says_that_nothing_is_kept() {
+    let proof = Proof::empty();
+    for part in [&[][..], &["--part", "0/2"]] {
+        let ran = proof.run(&[&[HARD, "blank-first", "--time-limit", "1ms"], part].concat());
+        assert_eq!(ran.says("nothing is kept").exits(3), "");
+    }
 }
 
 #[test]

@@ -12,6 +12,7 @@ use crate::solver::policy::Last;
 
 /// A proof turns to its other end only if that has less than this share of the nodes, as it loses its leads.
 const WORTH_TURNING: f64 = 0.9;
+const MAX_SAMPLE_CELLS: usize = 40_000;
 
 impl<'a> Driver<'a> {
     pub(super) fn search(&mut self, bound: usize, until: Duration) {
@@ -81,11 +82,11 @@ impl<'a> Driver<'a> {
 
     /// Estimates the tree of `bound` from both ends, and goes on from the one where it is smaller.
     pub(super) fn sample(&mut self, bound: usize, width: usize, until: Duration) {
-        let budget = self.budget_until(until);
-        let mut nodes = self.proof.tree_size(bound, width, budget);
+        let (budget, affordable) = (self.budget_until(until), self.sample_width(width));
+        let mut nodes = self.proof.tree_size(bound, affordable, budget);
         let other = nodes.and_then(|_| self.course.reversed(self.problem)).and_then(|course| {
             let proof = Proof::new(course.search());
-            Some((proof.tree_size(bound, width, budget)?, proof, course))
+            Some((proof.tree_size(bound, affordable, budget)?, proof, course))
         });
         // What has been searched of this iteration would be lost.
         let done = (self.proof.nodes().in_tree - self.first_nodes[1]) as f64;
@@ -102,6 +103,11 @@ impl<'a> Driver<'a> {
         self.after(budget.check());
         (self.state.sampled, self.state.lower_bound) = (Some((bound, width)), self.lower_bound());
         self.take_best_tables();
+    }
+
+    /// A sample's memory is not counted, so on large boards it stays narrow.
+    pub(super) fn sample_width(&self, wanted: usize) -> usize {
+        wanted.min(MAX_SAMPLE_CELLS / self.problem.shape().cells())
     }
 
     pub(super) fn fetch(&mut self) {

@@ -6,14 +6,14 @@ use std::sync::Arc;
 use crate::proof::End;
 use crate::puzzle::Problem;
 use crate::search::{self, Search};
-use crate::solver::Algorithm;
 use crate::solver::cache::TableCache;
 use crate::solver::tables::Tables;
+use crate::solver::{Algorithm, Options};
 use crate::table::TableId;
 
 pub(super) struct Course<'a> {
     cache: &'a Arc<TableCache>,
-    asked_for: Algorithm,
+    options: &'a Options,
     pub end: End,
     /// As that end sees it.
     problem: Cow<'a, Problem>,
@@ -22,15 +22,17 @@ pub(super) struct Course<'a> {
 
 impl<'a> Course<'a> {
     #[inline]
-    pub fn new(cache: &'a Arc<TableCache>, asked_for: Algorithm, problem: &'a Problem, end: End) -> Self {
+    pub fn new(cache: &'a Arc<TableCache>, options: &'a Options, problem: &'a Problem, end: End) -> Self {
         let problem = end.turn(problem).map_or(Cow::Borrowed(problem), Cow::Owned);
-        let tables = Tables::new((asked_for != Algorithm::Bfs).then_some(cache), problem.layout());
-        Self { cache, asked_for, end, problem, tables }
+        let limit = options.time_limit_for(problem.shape());
+        let tables =
+            Tables::new((options.algorithm != Algorithm::Bfs).then_some(cache), problem.layout(), limit);
+        Self { cache, options, end, problem, tables }
     }
 
     /// The course from the other end of `problem`, if tables as good are at hand for it.
     pub fn reversed(&self, problem: &'a Problem) -> Option<Self> {
-        let other = Self::new(self.cache, self.asked_for, problem, self.end.other());
+        let other = Self::new(self.cache, self.options, problem, self.end.other());
         (other.tables.tier() >= self.tables.tier()).then_some(other)
     }
 
@@ -48,7 +50,7 @@ impl<'a> Course<'a> {
     fn algorithm(&self) -> Algorithm {
         let suits_a_star =
             self.tables.heuristic().is_exact() || self.problem.shape().cells() <= TableId::MAX_TINY_CELLS;
-        match self.asked_for {
+        match self.options.algorithm {
             Algorithm::Auto if suits_a_star => Algorithm::AStar,
             Algorithm::Auto => Algorithm::IdaStar,
             named => named,
@@ -64,6 +66,6 @@ impl<'a> Course<'a> {
     }
 
     pub fn heuristic_name(&self) -> &'static str {
-        if self.asked_for == Algorithm::Bfs { "none" } else { self.tables.heuristic().name() }
+        if self.options.algorithm == Algorithm::Bfs { "none" } else { self.tables.heuristic().name() }
     }
 }

@@ -3,6 +3,8 @@
 mod actions;
 mod course;
 mod tasks;
+#[cfg(test)]
+mod tests;
 
 use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
@@ -64,7 +66,7 @@ impl<'a> Driver<'a> {
         options: &'a Options,
         started: Instant,
     ) -> Self {
-        let (course, shape) = (Course::new(&solver.cache, options.algorithm, problem, end), problem.shape());
+        let (course, shape) = (Course::new(&solver.cache, options, problem, end), problem.shape());
         let (heuristic, proof) = (course.tables.heuristic(), Proof::new(course.search()));
         let is_helped = options.algorithm == Algorithm::Auto && shape.cells() > MAX_CELLS_UNHELPED;
         let state = CallState {

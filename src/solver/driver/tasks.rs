@@ -46,7 +46,11 @@ impl Driver<'_> {
         let mut units = Vec::new();
         if self.lower_bound() < best.len() {
             let bound = best.len() - LENGTH_STEP;
-            let nodes = self.proof.tree_size(bound, SAMPLE_WIDTH, self.budget.at_most(SAMPLE_TIME));
+            let nodes = self.proof.tree_size(
+                bound,
+                self.sample_width(SAMPLE_WIDTH),
+                self.budget.at_most(SAMPLE_TIME),
+            );
             let nodes =
                 nodes.unwrap_or_else(|| self.state.forecast.iteration(bound).as_secs_f64() / seconds_a_node);
             let count = (nodes * seconds_a_node).clamp(UNITS.0, UNITS.1) as usize;

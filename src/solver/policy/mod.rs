@@ -57,6 +57,7 @@ const LONGEST_STEP: Duration = Duration::from_secs(1);
 /// beam search first gets one such part of the proof's time, within these limits.
 const PLANNED_ITERATION: Duration = Duration::from_millis(500);
 const PLANNING_PARTS: u32 = 200;
+const PLANNING_GROWTH: u32 = 3;
 const PLANNING_TIME: (Duration, Duration) = (Duration::from_millis(1500), Duration::from_secs(20));
 /// While tables are on their way, a search looks for them after each such part of their cost.
 const FETCH_PARTS: u32 = 16;
@@ -216,12 +217,19 @@ impl CallState {
         if !self.is_planning || iteration < PLANNED_ITERATION {
             return None;
         }
-        let time = (self.proof_time(0) / PLANNING_PARTS).clamp(PLANNING_TIME.0, PLANNING_TIME.1);
+        let time = self.planning_time();
         Some(if self.last_shortening < time / 2 {
-            Action::Shorten { until: within(time) }
+            // In growing rounds, since each shorter solution leaves less to prove.
+            Action::Shorten {
+                until: within((PLANNING_GROWTH * self.last_shortening).clamp(PLANNING_TIME.0, time)),
+            }
         } else {
             Action::HandOver
         })
+    }
+
+    fn planning_time(&self) -> Duration {
+        (self.proof_time(0) / PLANNING_PARTS).clamp(PLANNING_TIME.0, PLANNING_TIME.1)
     }
 
     fn is_due_to_shorten(&self) -> bool {
@@ -253,7 +261,12 @@ impl CallState {
             // That is dear, and the best solution may be too long. So the beam search goes first, and only the
             // next two iterations count.
             let sure = self.forecast.iteration(self.lower_bound + LENGTH_STEP);
-            time = if self.is_due_to_shorten() { Duration::ZERO } else { time.min(sure) };
+            time = match self.is_due_to_shorten() {
+                true => Duration::ZERO,
+                // A plan stakes everything on its best solution anyway.
+                false if self.is_planning && self.last_shortening >= self.planning_time() / 2 => time,
+                false => time.min(sure),
+            };
         }
         let time = self.expected.unwrap_or(time);
         time - time / upgrade.speed_up > upgrade.cost

@@ -194,4 +194,9 @@ fn a_plan_is_made_after_a_longer_look_for_a_short_solution() {
     check(planning(prepared(400)), search(2000));
     check(planning(prepared(600)), Shorten { until: ms(2500) });
     check(planning(CallState { last_shortening: ms(1500), ..prepared(600) }), HandOver);
+    let far =
+        CallState { best: Some(60), sampled: Some((58, 192)), last_shortening: ms(1500), ..prepared(1000) };
+    check(planning(CallState { best: Some(62), ..far }), Shorten { until: ms(5500) });
+    let upgrade = Some(Upgrade { cost: ms(40_000), speed_up: 4, is_built: true, unpaid: Some(ms(40_000)) });
+    check(planning(CallState { upgrade, last_shortening: ms(7000), ..far }), Fetch);
 }

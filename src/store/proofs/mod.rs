@@ -89,8 +89,16 @@ impl ProofFolder {
         for path in paths {
             let faults = match self.read_file(&path, is_first) {
                 // Its writer has replaced or removed it since it was listed.
-                Err(error) if error.kind() == ErrorKind::StaleNetworkFileHandle => continue,
-                faults => if_present(&path, faults)?.unwrap_or_default(),
+                Err(error)
+                    if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::StaleNetworkFileHandle) =>
+                {
+                    continue;
+                }
+                Err(error) if is_first => {
+                    tracing::warn!("not counting the records in {}: {error}", path.display());
+                    continue;
+                }
+                faults => faults.unwrap_or_default(),
             };
             match faults[..] {
                 [] => {}
@@ -188,5 +196,22 @@ fn if_present<T>(path: &Path, result: io::Result<T>) -> Result<Option<T>, ProofE
     match result {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         result => result.map(Some).map_err(|error| ProofError::Read(path.into(), error)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::proof::End;
+    use crate::puzzle::Moves;
+
+    #[test]
+    fn the_first_plan_that_is_written_stands() {
+        let (dir, puzzle) = (tempfile::tempdir().unwrap(), "1 2/0 3".parse::<Puzzle>().unwrap());
+        let best = "R".parse::<Moves>().unwrap().to_vec();
+        let first = Plan { end: End::Start, best, lower_bound: 1, units: Vec::new(), nodes_per_second: 1 };
+        for plan in [&first, &Plan { end: End::Goal, ..first.clone() }] {
+            assert_eq!(ProofFolder::create(dir.path(), &puzzle, plan).unwrap().ledger().plan(), &first);
+        }
     }
 }

@@ -1,0 +1,28 @@
+use super::*;
+use crate::puzzle::{Goal, Puzzle, Random, Shape};
+use crate::table::{TableId, Tier};
+
+#[test]
+fn a_sample_turns_a_proof_to_its_smaller_tree_and_the_length_stays() {
+    let (solver, shape, mut random) =
+        (Solver::builder().threads(1).build(), Shape::new(3, 4).unwrap(), Random::new(1));
+    for id in TableId::all_of(shape).filter(|id| id.tier() == Tier::Small) {
+        solver.cache.preload(id, &|_| {}).unwrap();
+    }
+    let (options, mut turned, mut nodes) =
+        (Options::new().algorithm(Algorithm::IdaStar).time_limit(Duration::MAX), 0, [0; 2]);
+    for _ in 0..100 {
+        let puzzle = Puzzle::with_goal(random.solvable_board(&Goal::Snail.board(shape)), Goal::Snail);
+        let (problem, _) = Problem::normalise(&puzzle).unwrap();
+        let [mut plain, mut sampled] =
+            [(); 2].map(|()| Driver::new(&solver, &problem, &options, Instant::now()));
+        plain.run(&mut |_| {}).unwrap();
+        sampled.sample(plain.lower_bound(), 100, Duration::MAX);
+        sampled.run(&mut |_| {}).unwrap();
+        let (moves, _) = sampled.best().unwrap();
+        assert!(moves.len() == plain.lower_bound() && problem.after(moves).is_solved(), "{puzzle:?}");
+        turned += usize::from(sampled.course.end == End::Goal);
+        nodes = [nodes[0] + sampled.proof.nodes().in_tree, nodes[1] + plain.proof.nodes().in_tree];
+    }
+    assert!((10..90).contains(&turned) && nodes[0] < nodes[1], "{turned} turned, {nodes:?}");
+}
