@@ -6,21 +6,19 @@
 
 use std::sync::Arc;
 
-use super::member::Member;
+use super::member::{Member, MoveTable};
 use super::survey::{Survey, Surveyor, WideNode};
 use super::{Cells, Heuristic};
 use crate::puzzle::{Direction, Layout, Problem};
-use crate::table::{Entry, Group, MAX_PARTITIONS, Placement, TableSet};
+use crate::table::{Entry, Group, Placement, TableSet};
 
 /// For boards of up to `CELLS` cells, a power of two, and partitions of up to `GROUPS` groups.
 pub(crate) struct Additive<const CELLS: usize, const GROUPS: usize> {
     pub(super) tables: Arc<TableSet>,
     /// By partition, and then by tile.
-    members: Box<[[Member; CELLS]; MAX_PARTITIONS]>,
-    partitions: usize,
-    /// By direction, how the blank's cell changes.
-    steps: [i8; 4],
-    survey: Survey,
+    members: Vec<[Member<CELLS>; CELLS]>,
+    moves: MoveTable<CELLS>,
+    survey: Survey<CELLS>,
     blank_home: u8,
 }
 
@@ -50,7 +48,7 @@ impl Sum {
 
     #[inline(always)]
     fn partition(self) -> usize {
-        (self.0 >> 8) as usize % MAX_PARTITIONS
+        usize::from((self.0 >> 8) as u8)
     }
 
     #[inline(always)]
@@ -67,6 +65,7 @@ impl Sum {
 
 /// A move under way in one partition.
 #[derive(Clone, Copy, Default)]
+#[repr(align(32))]
 pub(crate) struct Probe {
     /// Until it is resolved, these two have the parent's distance.
     placement: Placement,
@@ -79,6 +78,9 @@ pub(crate) struct Probe {
 }
 
 impl<const CELLS: usize, const GROUPS: usize> Additive<CELLS, GROUPS> {
+    /// On larger boards the index of rows is out of cache too, and its loads get a pass of their own.
+    const FETCHES_LATER: bool = CELLS > 16;
+
     pub(super) fn new(tables: Arc<TableSet>, layout: Layout, partitions: &[Vec<Group>]) -> Self {
         let shape = layout.shape;
         // The blank, and cells beyond the board, are in no group and never move.
@@ -90,9 +92,8 @@ impl<const CELLS: usize, const GROUPS: usize> Additive<CELLS, GROUPS> {
             partitions.iter().map(|groups| std::array::from_fn(|tile| member(groups, tile))).collect();
         Self {
             tables,
-            members: Box::new(std::array::from_fn(|number| members[number % members.len()])),
-            partitions: partitions.len(),
-            steps: Direction::ALL.map(|way| shape.step(0, way) as i8),
+            members,
+            moves: MoveTable::new(shape, partitions),
             survey: Survey::new(shape, partitions),
             blank_home: layout.blank_home as u8,
         }
@@ -110,11 +111,11 @@ impl<const CELLS: usize, const GROUPS: usize> Additive<CELLS, GROUPS> {
 
 impl<const CELLS: usize, const GROUPS: usize> Surveyor<Node<CELLS, GROUPS>> for Additive<CELLS, GROUPS> {
     fn wide_root(&self, problem: &Problem) -> WideNode {
-        self.survey.root(self.tables.lookup(), problem, self.partitions)
+        self.survey.root(self.tables.lookup(), problem, self.members.len())
     }
 
     fn wide_child(&self, node: &WideNode, direction: Direction) -> WideNode {
-        self.survey.child(self.tables.lookup(), node, direction)
+        self.survey.child(self.tables.lookup(), &self.moves, node, direction)
     }
 
     fn focus(&self, wide: &WideNode) -> Node<CELLS, GROUPS> {
@@ -136,11 +137,11 @@ impl<const CELLS: usize, const GROUPS: usize> Heuristic for Additive<CELLS, GROU
     const PARTS: usize = 2;
 
     fn root(&self, problem: &Problem) -> Self::Node {
-        self.node(&self.survey.root(self.tables.lookup(), problem, 2), [0, 1.min(self.partitions - 1)])
+        self.node(&self.survey.root(self.tables.lookup(), problem, 2), [0, 1.min(self.members.len() - 1)])
     }
 
     fn surveyor(&self) -> Option<&dyn Surveyor<Self::Node>> {
-        (self.partitions > 2).then_some(self)
+        (self.members.len() > 2).then_some(self)
     }
 
     fn cells(node: &Self::Node) -> &[u8; CELLS] {
@@ -157,20 +158,24 @@ impl<const CELLS: usize, const GROUPS: usize> Heuristic for Additive<CELLS, GROU
 
     #[inline(always)]
     fn probe(&self, node: &Self::Node, direction: Direction, part: usize, probe: &mut Probe) {
-        let (sum, from) =
-            (node.sums[part % 2], node.blank.wrapping_add_signed(self.steps[direction.index()]));
+        let (sum, from) = (node.sums[part % 2], self.moves.from(node.blank, direction));
         let tile = node.cells.home(from.into());
         let member = &self.members[sum.partition()][tile];
         let slot = sum.place() * GROUPS + usize::from(member.slot);
         (probe.placement, probe.sum, probe.slot) = (node.placements.as_flattened()[slot], sum, slot as u8);
-        let blank = member.slide(&mut probe.placement, direction);
+        let blank = self.moves.slide(&node.cells, node.blank, direction, member, &mut probe.placement);
         (probe.tile, probe.from) = (tile as u8, from);
         probe.entry = self.tables.lookup().begin(&member.pattern, probe.placement, blank);
+        if !Self::FETCHES_LATER {
+            self.tables.lookup().fetch(&mut probe.entry);
+        }
     }
 
     #[inline(always)]
     fn fetch(&self, probe: &mut Probe) {
-        self.tables.lookup().fetch(&mut probe.entry);
+        if Self::FETCHES_LATER {
+            self.tables.lookup().fetch(&mut probe.entry);
+        }
     }
 
     #[inline(always)]

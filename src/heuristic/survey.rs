@@ -6,7 +6,7 @@
 use smallvec::SmallVec;
 
 use super::Cells;
-use super::member::Member;
+use super::member::{Member, MoveTable};
 use crate::puzzle::{Direction, Problem, Shape};
 use crate::sys::with_best_instructions;
 use crate::table::{Entry, Group, Lookup, MAX_PARTITIONS, Placement, place_groups};
@@ -56,24 +56,23 @@ impl WideNode {
     }
 }
 
-pub(super) struct Survey {
-    shape: Shape,
+pub(super) struct Survey<const CELLS: usize> {
     groups: Vec<Group>,
     /// By partition, the numbers of its groups.
     partitions: Vec<SmallVec<[u8; 8]>>,
-    by_tile: Vec<Memberships>,
+    by_tile: Vec<Memberships<CELLS>>,
     /// By partition, how much each of the others may notice that it does not.
     novelty: Vec<ByPartition<u16>>,
 }
 
 /// The groups that hold one tile.
-struct Memberships {
-    members: Vec<Member>,
+struct Memberships<const CELLS: usize> {
+    members: Vec<Member<CELLS>>,
     /// For each, 2 for the partitions that have it, and otherwise 0.
     partitions: Vec<ByPartition<u8>>,
 }
 
-impl Survey {
+impl<const CELLS: usize> Survey<CELLS> {
     pub fn new(shape: Shape, partitions: &[Vec<Group>]) -> Self {
         let (mut groups, novelty) = (Vec::<Group>::new(), novelty(shape, partitions));
         let mut number = |group: &Group| {
@@ -88,14 +87,14 @@ impl Survey {
             let holding = groups.iter().enumerate().filter(|(_, group)| group.ordinal(shape, tile).is_some());
             let members: Vec<_> =
                 holding.map(|(slot, group)| Member::new(shape, group, tile, slot)).collect();
-            let has = |member: &Member, number: usize| {
+            let has = |member: &Member<CELLS>, number: usize| {
                 partitions.get(number).is_some_and(|it| it.contains(&member.slot))
             };
             let partitions =
                 members.iter().map(|member| std::array::from_fn(|number| 2 * u8::from(has(member, number))));
             Memberships { partitions: partitions.collect(), members }
         };
-        Self { shape, by_tile: (0..shape.cells()).map(memberships).collect(), groups, partitions, novelty }
+        Self { by_tile: (0..shape.cells()).map(memberships).collect(), groups, partitions, novelty }
     }
 
     /// It follows only the first `count` partitions.
@@ -110,17 +109,24 @@ impl Survey {
         WideNode { cells: Cells::new(problem.homes()), blank: problem.blank() as u8, placements, sums }
     }
 
-    pub fn child(&self, lookup: &Lookup, node: &WideNode, direction: Direction) -> WideNode {
+    pub fn child(
+        &self,
+        lookup: &Lookup,
+        moves: &MoveTable<CELLS>,
+        node: &WideNode,
+        direction: Direction,
+    ) -> WideNode {
         with_best_instructions(
             #[inline(always)]
             || {
-                let (mut child, from) = (node.clone(), self.shape.step(node.blank(), direction));
-                let Memberships { members, partitions } = &self.by_tile[node.cells.home(from)];
+                let (mut child, cells, from) =
+                    (node.clone(), node.cells(), moves.from(node.blank, direction));
+                let Memberships { members, partitions } = &self.by_tile[node.cells.home(from.into())];
                 // Three passes, so that the loads of each overlap.
                 let mut entries = [Entry::default(); MAX_PARTITIONS];
                 for (member, entry) in members.iter().zip(&mut entries) {
                     let placement = &mut child.placements[usize::from(member.slot)];
-                    let blank = member.slide(placement, direction);
+                    let blank = moves.slide(&cells, node.blank, direction, member, placement);
                     *entry = lookup.begin(&member.pattern, *placement, blank);
                 }
                 entries[..members.len()].iter_mut().for_each(|entry| lookup.fetch(entry));
@@ -133,8 +139,8 @@ impl Survey {
                     sums.iter_mut().zip(partitions).for_each(|(sum, rise)| *sum += rise & rose);
                 }
                 child.sums = sums.map(|sum| sum.saturating_sub(1));
-                Cells::swap(&mut child.cells, node.blank(), from);
-                child.blank = from as u8;
+                Cells::swap(&mut child.cells, node.blank(), from.into());
+                child.blank = from;
                 child
             },
         )

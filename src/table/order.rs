@@ -24,8 +24,8 @@ pub(crate) fn rank(tiles: impl DoubleEndedIterator<Item = usize>) -> usize {
 
 /// The change in rank when `tile` goes from just before `other` to just after it.
 #[inline]
-pub(crate) const fn passing(tile: usize, other: usize) -> i32 {
-    (other as i32 - tile as i32).signum() * factorial(if tile > other { tile } else { other }) as i32
+pub(crate) fn passing(tile: usize, other: usize) -> i32 {
+    (other as i32 - tile as i32).signum() * factorial(tile.max(other)) as i32
 }
 
 impl Order {

@@ -35,6 +35,15 @@ pub(crate) struct Pattern {
     pub(super) blank_home: u8,
 }
 
+/// Where a group's tiles stand, and their distance from home.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(8))]
+pub(crate) struct Placement {
+    pub occupied: u32,
+    pub rank: u16,
+    pub distance: u8,
+}
+
 impl Pattern {
     pub(super) fn new(shape: Shape, key: PatternKey, index: &mut RowIndex, first_byte: usize) -> Self {
         let (PatternKey { tiles, blank }, rows) = (key, index.rows(shape, key.size()));

@@ -72,12 +72,12 @@ impl Grid {
         })
     }
 
-    /// The number of each free cell's region, in four bits a cell. Adds the regions to `count`.
-    fn labels(self, occupied: CellSet, count: &mut usize) -> u128 {
+    /// The number of each free cell's region, in `bits` bits a cell. Adds the regions to `count`.
+    fn labels(self, occupied: CellSet, bits: usize, count: &mut usize) -> u128 {
         let mut labels = 0;
         for (label, region) in self.regions(occupied).enumerate() {
             if label > 0 {
-                cells_of(region).for_each(|cell| labels |= (label as u128) << (4 * cell));
+                cells_of(region).for_each(|cell| labels |= (label as u128) << (bits * cell));
             }
             *count += 1;
         }
@@ -97,8 +97,8 @@ impl Grid {
 /// The rows of all patterns of so many tiles on one shape.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Rows {
-    /// Where their part of `RowIndex::first_with_high` begins.
-    first_high: u32,
+    /// Where their part of `RowIndex::direct` or `RowIndex::first_with_high` begins.
+    first: u32,
     /// Padded to whole 64-bit words.
     pub count: u32,
 }
@@ -115,7 +115,10 @@ const LOWS: usize = 1 << 13;
 /// Finds rows for patterns of any size, on boards of one number of cells.
 #[derive(Debug)]
 pub(super) struct RowIndex {
-    /// A set's number is `first_with_high[its high bits] + among_low[its low bits]`.
+    /// Up to 16 cells, a set is its own number. For each: three bits a cell for its region, and in the top 16
+    /// bits the first row. Patterns of all sizes on a shape share it, and so its cache lines.
+    direct: Vec<u64>,
+    /// Above, a set's number is `first_with_high[its high bits] + among_low[its low bits]`.
     first_with_high: Vec<u32>,
     among_low: Box<[u16; LOWS]>,
     /// Half of the cells, so that both tables stay in the nearest cache.
@@ -127,7 +130,14 @@ pub(super) struct RowIndex {
 impl RowIndex {
     pub fn new(cells: usize) -> Self {
         let (among_low, low_bits) = (Box::new([0; LOWS]), cells.div_ceil(2) as u32);
-        Self { first_with_high: Vec::new(), among_low, low_bits, regions: Vec::new(), known: BTreeMap::new() }
+        Self {
+            direct: Vec::new(),
+            first_with_high: Vec::new(),
+            among_low,
+            low_bits,
+            regions: Vec::new(),
+            known: BTreeMap::new(),
+        }
     }
 
     /// The rows for patterns of `size` tiles, which are added if they are new.
@@ -135,24 +145,45 @@ impl RowIndex {
         if let Some(&rows) = self.known.get(&(shape, size)) {
             return rows;
         }
-        let (grid, first_high, mut count) = (Grid::new(shape), self.first_with_high.len(), 0);
-        for occupied in grid.sets(size) {
-            let (high, number) =
-                (first_high + (occupied >> self.low_bits) as usize, self.regions.len() as u32);
-            self.first_with_high.resize(high + 1, number);
-            self.among_low[self.low(occupied)] = (number - self.first_with_high[high]) as u16;
-            let packed = (count as u128) << 104 | grid.labels(occupied, &mut count);
-            self.regions.push(Regions([0, 32, 64, 96].map(|shift| (packed >> shift) as u32)));
-        }
-        self.regions.shrink_to_fit();
+        let (first, count) =
+            if shape.cells() <= 16 { self.add_direct(shape, size) } else { self.add_numbered(shape, size) };
         *self
             .known
             .entry((shape, size))
-            .or_insert(Rows { first_high: first_high as u32, count: count.next_multiple_of(64) as u32 })
+            .or_insert(Rows { first: first as u32, count: count.next_multiple_of(64) as u32 })
+    }
+
+    /// Returns where the rows' part begins, and their number.
+    fn add_direct(&mut self, shape: Shape, size: usize) -> (usize, usize) {
+        let shared =
+            self.known.iter().find(|((known, _), _)| *known == shape).map(|(_, rows)| rows.first as usize);
+        let (grid, first, mut count) = (Grid::new(shape), shared.unwrap_or(self.direct.len()), 0);
+        self.direct.resize(self.direct.len().max(first + (1 << shape.cells())), 0);
+        for occupied in grid.sets(size) {
+            self.direct[first + occupied as usize] =
+                (count as u64) << 48 | grid.labels(occupied, 3, &mut count) as u64;
+        }
+        (first, count)
+    }
+
+    fn add_numbered(&mut self, shape: Shape, size: usize) -> (usize, usize) {
+        let (grid, first, mut count) = (Grid::new(shape), self.first_with_high.len(), 0);
+        for occupied in grid.sets(size) {
+            let (high, number) = (first + (occupied >> self.low_bits) as usize, self.regions.len() as u32);
+            self.first_with_high.resize(high + 1, number);
+            self.among_low[self.low(occupied)] = (number - self.first_with_high[high]) as u16;
+            let packed = (count as u128) << 104 | grid.labels(occupied, 4, &mut count);
+            self.regions.push(Regions([0, 32, 64, 96].map(|shift| (packed >> shift) as u32)));
+        }
+        self.regions.shrink_to_fit();
+        (first, count)
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&*self.first_with_high) + size_of_val(&*self.among_low) + size_of_val(&*self.regions)
+        size_of_val(&*self.direct)
+            + size_of_val(&*self.first_with_high)
+            + size_of_val(&*self.among_low)
+            + size_of_val(&*self.regions)
     }
 
     pub fn row(&self, rows: Rows, occupied: CellSet, blank: usize) -> usize {
@@ -162,7 +193,10 @@ impl RowIndex {
     /// The first half of [`row`](Self::row). It starts the load that the second half needs.
     #[inline(always)]
     pub fn set_number(&self, rows: Rows, occupied: CellSet) -> u32 {
-        let high = rows.first_high + occupied.wrapping_shr(self.low_bits);
+        if !self.direct.is_empty() {
+            return rows.first + occupied;
+        }
+        let high = rows.first + occupied.wrapping_shr(self.low_bits);
         let number = self.first_with_high[high as usize] + u32::from(self.among_low[self.low(occupied)]);
         prefetch(&self.regions, number as usize);
         number
@@ -170,6 +204,9 @@ impl RowIndex {
 
     #[inline(always)]
     pub fn row_of_set(&self, set_number: u32, blank: usize) -> usize {
+        if let Some(word) = self.direct.get(set_number as usize) {
+            return ((word >> 48) + (word >> (3 * blank) & 7)) as usize;
+        }
         let Regions(words) = &self.regions[set_number as usize];
         ((words[3] >> 8) + (words[blank / 8 % 4].wrapping_shr(4 * blank as u32) & 15)) as usize
     }

@@ -4,7 +4,7 @@
 use smallvec::SmallVec;
 
 use super::rows::{CellSet, Grid};
-use super::{Entry, Group, Lookup, Pattern, Placement};
+use super::{Entry, Group, Lookup, Pattern, Placement, order};
 use crate::puzzle::{Problem, Symmetry};
 use crate::sys::with_best_instructions;
 
@@ -21,7 +21,7 @@ pub(crate) fn place_groups(groups: &[Group], lookup: &Lookup, problem: &Problem)
         )
     };
     let mut walks: SmallVec<[Walk; 6]> = (0..groups.len()).map(start).collect();
-    let mut placements: Box<[_]> = walks.iter().map(|walk| walk.next).collect();
+    let mut placements: Box<[_]> = walks.iter().map(|walk| walk.at.placement).collect();
     with_best_instructions(
         #[inline(always)]
         || {
@@ -39,6 +39,28 @@ pub(crate) fn place_groups(groups: &[Group], lookup: &Lookup, problem: &Problem)
     placements
 }
 
+/// A placement, with the cell of each tile and of the blank.
+#[derive(Clone, Copy)]
+struct Position {
+    placement: Placement,
+    cells: [u8; 8],
+    blank: u8,
+}
+
+impl Position {
+    #[inline(always)]
+    fn after(mut self, tile: usize, to: u8) -> Self {
+        let from = std::mem::replace(&mut self.cells[tile], to);
+        let is_passed = |&other: &usize| (from.min(to) + 1..from.max(to)).contains(&self.cells[other]);
+        let passed =
+            (0..self.cells.len()).filter(is_passed).map(|other| order::passing(tile, other)).sum::<i32>();
+        self.placement.rank =
+            self.placement.rank.wrapping_add((if from < to { passed } else { -passed }) as u16);
+        self.placement.occupied ^= 1 << from | 1 << to;
+        Self { blank: from, ..self }
+    }
+}
+
 /// Until a walk ends, its distances are right only modulo 4, which is all that it needs.
 struct Walk<'a> {
     group: usize,
@@ -48,29 +70,30 @@ struct Walk<'a> {
     steps: Option<u8>,
     /// More than any walk takes, so that a wrong table cannot hold a thread for ever.
     tries_left: u16,
-    at: Placement,
+    at: Position,
     /// Where the blank can go, the tile that is being tried, and the cells to which it has yet to go.
     region: CellSet,
     tile: usize,
     targets: CellSet,
-    /// The slide that is being looked up.
-    next: Placement,
-    next_blank: u8,
+    /// What is being looked up.
+    next: Position,
     entry: Entry,
 }
 
 impl<'a> Walk<'a> {
     fn new(group: usize, pattern: &'a Pattern, lookup: &Lookup, problem: &Problem) -> Self {
-        let tiles = problem.homes().iter().enumerate().filter(|&(_, &home)| pattern.tiles >> home & 1 == 1);
-        let next =
-            Placement::new(tiles.filter_map(|(cell, &home)| Some((pattern.ordinal(home.into())?, cell))));
-        // A move changes the colour of one tile's cell, as on a chessboard, and so tells the distance's parity.
-        let grid = Grid::new(problem.shape());
-        let parity = ((next.occupied ^ pattern.tiles) & grid.dark()).count_ones() as u8 % 2;
-        let (mut at, next_blank) = (next, problem.blank() as u8);
-        at.distance = 1 - parity;
-        let mut entry = lookup.begin(pattern, next, next_blank);
-        lookup.fetch(&mut entry);
+        let homes = problem.homes().iter().enumerate();
+        let tiles = homes.filter_map(|(cell, &home)| Some((pattern.ordinal(home.into())?, cell)));
+        let (grid, mut cells, mut occupied) = (Grid::new(problem.shape()), [0; 8], 0);
+        for (tile, cell) in tiles.clone() {
+            (cells[tile], occupied) = (cell as u8, occupied | 1 << cell);
+        }
+        // A move changes the colour of one tile's cell, as on a chessboard. That tells a neighbour's parity.
+        let distance = 1 - ((occupied ^ pattern.tiles) & grid.dark()).count_ones() as u8 % 2;
+        let placement =
+            Placement { occupied, rank: order::rank(tiles.map(|(tile, _)| tile)) as u16, distance };
+        let at = Position { placement, cells, blank: problem.blank() as u8 };
+        let entry = Self::look_up(pattern, lookup, at);
         Self {
             group,
             pattern,
@@ -81,46 +104,46 @@ impl<'a> Walk<'a> {
             region: 0,
             tile: 0,
             targets: 0,
-            next,
-            next_blank,
+            next: at,
             entry,
         }
+    }
+
+    #[inline(always)]
+    fn look_up(pattern: &Pattern, lookup: &Lookup, position: Position) -> Entry {
+        let mut entry = lookup.begin(pattern, position.placement, position.blank);
+        lookup.fetch(&mut entry);
+        entry
     }
 
     /// Takes the slide that was looked up if it leads downhill, and looks up another. Returns the steps at the end.
     #[inline(always)]
     fn advance(&mut self, lookup: &Lookup) -> Option<u8> {
-        let Self { pattern, grid, .. } = *self;
-        let distance =
-            self.at.distance.wrapping_sub(1).wrapping_add(lookup.rise(self.entry, self.at.distance));
-        if self.steps.is_none() || distance == self.at.distance.wrapping_sub(1) {
-            (self.at, self.targets) = (self.next, 0);
-            self.at.distance = distance;
+        let (Self { pattern, grid, .. }, distance) = (&*self, self.at.placement.distance);
+        let (pattern, grid, rise) = (*pattern, *grid, lookup.rise(self.entry, distance));
+        if self.steps.is_none() || rise == 0 {
+            let Placement { occupied, rank, .. } = self.next.placement;
+            (self.at, self.targets, self.region) =
+                (self.next, 0, grid.region(occupied, self.next.blank.into()));
+            self.at.placement.distance = distance.wrapping_add(rise).wrapping_sub(1);
             self.steps = Some(self.steps.map_or(0, |steps| steps.wrapping_add(1)));
-            self.region = grid.region(self.at.occupied, self.next_blank.into());
-            if (self.at.occupied, self.at.rank) == (pattern.tiles, 0)
-                && self.region >> pattern.blank_home & 1 == 1
-            {
+            if (occupied, rank) == (pattern.tiles, 0) && self.region >> pattern.blank_home & 1 == 1 {
                 return self.steps;
             }
         }
         // The tiles take turns from one step to the next, as the one that has just moved is least likely to help.
-        let size = pattern.size();
-        for _ in 0..size {
+        for _ in 0..pattern.size() {
             if self.targets != 0 {
                 break;
             }
-            self.tile = if self.tile + 1 < size { self.tile + 1 } else { 0 };
-            self.targets = grid.around(1 << self.at.cell(self.tile)) & self.region;
+            self.tile = if self.tile + 1 < pattern.size() { self.tile + 1 } else { 0 };
+            self.targets = grid.around(1 << self.at.cells[self.tile]) & self.region;
         }
         self.tries_left =
             self.tries_left.checked_sub(1).expect("a table that passed its checksum leads home");
         let target = self.targets.trailing_zeros();
-        (self.targets, self.next, self.next_blank) =
-            (self.targets ^ 1 << target, self.at, self.at.cell(self.tile));
-        self.next.slide(self.tile, target as i8 - self.next_blank as i8);
-        self.entry = lookup.begin(pattern, self.next, self.next_blank);
-        lookup.fetch(&mut self.entry);
+        (self.targets, self.next) = (self.targets ^ 1 << target, self.at.after(self.tile, target as u8));
+        self.entry = Self::look_up(pattern, lookup, self.next);
         None
     }
 }
