@@ -25,11 +25,25 @@ pub(crate) enum Limit {
 pub(crate) struct Resources {
     pub cores: Cores,
     pub memory: Arc<MemoryPool>,
+    /// A clock in place of the real one: its time, and what each reading adds.
+    #[cfg(test)]
+    clock: Option<(parking_lot::Mutex<Instant>, Duration)>,
 }
 
 impl Resources {
     pub fn new(threads: usize, memory_bytes: usize) -> Self {
-        Self { cores: Cores::new(threads), memory: MemoryPool::new(memory_bytes) }
+        Self {
+            cores: Cores::new(threads),
+            memory: MemoryPool::new(memory_bytes),
+            #[cfg(test)]
+            clock: None,
+        }
+    }
+
+    /// Time passes only when it is read, by `tick`. So a deadline cuts one thread's work at the same place in every run.
+    #[cfg(test)]
+    pub fn ticking(self, tick: Duration) -> Self {
+        Self { clock: Some((Instant::now().into(), tick)), ..self }
     }
 }
 
@@ -50,9 +64,21 @@ impl<'a> Budget<'a> {
         Self { deadline, stop, polishing: false, done: None, resources }
     }
 
+    /// The clock that the deadline is measured by.
+    #[inline]
+    pub fn now(&self) -> Instant {
+        #[cfg(test)]
+        if let Some((time, tick)) = &self.resources.clock {
+            let mut time = time.lock();
+            *time += *tick;
+            return *time;
+        }
+        Instant::now()
+    }
+
     /// The same budget, ending after `time` at the latest.
     pub fn at_most(self, time: Duration) -> Self {
-        self.ending(Instant::now().checked_add(time))
+        self.ending(self.now().checked_add(time))
     }
 
     /// The same budget, ending at `end` at the latest.
@@ -72,7 +98,7 @@ impl<'a> Budget<'a> {
 
     /// The time left, or `None` without a deadline.
     pub fn remaining(&self) -> Option<Duration> {
-        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+        self.deadline.map(|deadline| deadline.saturating_duration_since(self.now()))
     }
 
     pub fn is_stopped(&self) -> bool {
@@ -86,7 +112,7 @@ impl<'a> Budget<'a> {
             return Err(Limit::Stopped);
         }
         match self.deadline {
-            Some(deadline) if Instant::now() >= deadline => Err(Limit::Time),
+            Some(deadline) if self.now() >= deadline => Err(Limit::Time),
             _ => Ok(()),
         }
     }

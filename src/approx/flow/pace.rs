@@ -74,7 +74,7 @@ impl<'a> Pace<'a> {
             disorder: Disorder::default(),
             moves: 0,
             work: 0,
-            clock_read: Instant::now(),
+            clock_read: budget.now(),
             speed,
             states_expanded: 0,
         }
@@ -88,7 +88,7 @@ impl<'a> Pace<'a> {
         self.budget.check() == Err(Limit::Stopped) || self.helper.as_ref().is_some_and(Helper::is_recalled)
     }
 
-    pub fn set_backlog(&mut self, disorder: Disorder) -> Result<(), Limit> {
+    pub fn set_disorder(&mut self, disorder: Disorder) -> Result<(), Limit> {
         (self.disorder, self.moves) = (disorder, 0);
         self.adjust()
     }
@@ -108,7 +108,7 @@ impl<'a> Pace<'a> {
         }
         let work = std::mem::take(&mut self.work) as f64;
         let Some(remaining) = self.budget.remaining() else { return Ok(()) };
-        let now = Instant::now();
+        let now = self.budget.now();
         let seconds = (now - std::mem::replace(&mut self.clock_read, now)).as_secs_f64();
         // Older readings fade, so that the speed follows the machine's load.
         let fade = 1.0 / (1.0 + 8.0 * seconds / remaining.as_secs_f64().max(0.05));

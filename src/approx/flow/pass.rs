@@ -122,7 +122,7 @@ impl Pass<'_, '_> {
         let Beam { cursor, energy, pressure, .. } = &mut self.beam;
         pressure.refresh(cursor, energy, self.region);
         let disorder = cursor.disorder(self.region);
-        self.pace.set_backlog(disorder).map(|()| disorder)
+        self.pace.set_disorder(disorder).map(|()| disorder)
     }
 
     /// Takes the best state, closes the cells of its finished stages, and returns their number.

@@ -1,4 +1,4 @@
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::*;
 use crate::approx::construct::construct;
@@ -90,14 +90,18 @@ fn wider_beams_find_shorter_solutions() {
 
 #[test]
 fn a_pass_that_runs_out_of_time_anywhere_still_solves() {
-    let (mut random, resources) = (Random::new(3), Resources::new(1, 1 << 30));
+    let (mut random, mut cut_midway) = (Random::new(3), 0);
+    let resources = Resources::new(1, 1 << 30).ticking(Duration::from_micros(20));
     for seed in 0..60 {
         let (width, height) = (3 + random.below(16), 2 + random.below(17));
         let problem = problem(seed, width, height, random.below(width * height));
-        let deadline = Instant::now() + Duration::from_micros(random.below(6000) as u64);
-        let budget = Budget::new(&resources, Some(deadline), None);
-        assert_solves(&problem, &Flow::new(&problem).unwrap().pass(budget, None, 64, seed).moves.unwrap());
+        let time = Duration::from_micros(random.below(6000) as u64);
+        let budget = Budget::new(&resources, None, None).at_most(time);
+        let report = Flow::new(&problem).unwrap().pass(budget, None, 64, seed);
+        assert_solves(&problem, &report.moves.unwrap());
+        cut_midway += usize::from(report.states_expanded > 0 && budget.remaining().unwrap() < time / 10);
     }
+    assert!(cut_midway >= 20, "only {cut_midway} passes ran until their time was nearly over");
 }
 
 #[test]
@@ -135,8 +139,10 @@ fn a_recalled_pass_gives_up() {
 fn does_not_begin_without_the_time_or_memory_to_end() {
     let problem = problem(6, 100, 100, 0);
     for (memory, time) in [(1 << 30, Duration::from_millis(5)), (1 << 20, Duration::from_secs(100))] {
-        let resources = Resources::new(1, memory);
-        let budget = Budget::new(&resources, Some(Instant::now() + time), None);
-        Flow::new(&problem).unwrap().run(budget, &mut |_| panic!("a pass ran"));
+        let (resources, mut flow) =
+            (Resources::new(1, memory).ticking(Duration::from_micros(1)), Flow::new(&problem).unwrap());
+        let budget = Budget::new(&resources, None, None).at_most(time);
+        flow.run(budget, &mut |_| panic!("a pass ran"));
+        assert_eq!((flow.passes, budget.check()), (0, Ok(())));
     }
 }

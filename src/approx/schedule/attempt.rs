@@ -1,6 +1,6 @@
 //! One beam search from start to goal, with a width that follows the clock.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::approx::beam::{Beam, Expansion};
 use crate::approx::flow::Flow;
@@ -64,7 +64,7 @@ impl Attempt {
         };
         // Laying out the score may have used some of the time, and a search that is late gains nothing.
         let time = budget.remaining().map_or(self.time, |left| self.time.min(left.mul_f64(SAFE_SHARE)));
-        let started = Instant::now();
+        let started = budget.now();
         let (mut seed, mut width) = (self.seed, self.width);
         let mut search = || -> Result<Expansion, Limit> {
             loop {
@@ -83,13 +83,13 @@ impl Attempt {
                 if report.expanded >= 4 * self.width as u64 {
                     let levels =
                         expected_moves(problem, beam.distance_left()).min(shorter_than - beam.depth());
-                    width = self.paced_width(time, started.elapsed(), report.expanded, levels);
+                    width = self.paced_width(time, budget.now() - started, report.expanded, levels);
                 }
                 beam.keep(width, check)?;
             }
         };
         let end = search();
-        report.elapsed = started.elapsed();
+        report.elapsed = budget.now() - started;
         report.was_exhaustive =
             matches!(end, Ok(Expansion::Solved(_) | Expansion::Exhausted)) && !beam.has_dropped_boards();
         report.moves = match end {

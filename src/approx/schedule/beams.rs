@@ -142,3 +142,41 @@ impl Beams {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::approx::construct;
+    use crate::approx::construct::tests::uniform;
+    use crate::budget::Resources;
+    use crate::puzzle::{Random, Shape};
+
+    #[test]
+    fn borrowed_cores_come_back_when_other_work_arrives() {
+        let problem = uniform(&mut Random::new(6), Shape::new(5, 5).unwrap(), 0);
+        let (beams, best) = (Beams::new(&problem).unwrap(), Best::new(&construct(&problem)));
+        let resources = Resources::new(2, 1 << 22).ticking(Duration::from_micros(100));
+        let (cores, budget) = (&resources.cores, Budget::new(&resources, None, None));
+        let (_own_core, mut checks) = (cores.occupy(), 0..100_000);
+        let mut until_borrowed = || match cores.idle() {
+            0 => Err(Limit::Stopped),
+            _ => checks.next().map(drop).ok_or(Limit::Time),
+        };
+        assert_eq!(
+            cores.with_crew(|crew| beams.lead(crew, budget, &best, &mut until_borrowed)),
+            Err(Limit::Stopped)
+        );
+
+        // The helper's work is done on this thread, where nothing can dismiss it meanwhile.
+        let (sender, helpers) = std::sync::mpsc::channel();
+        cores.with_crew(|crew| {
+            assert!(crew.recruit(move |helper| sender.send(helper).unwrap()));
+            let helper = helpers.recv().unwrap();
+            let help = || beams.help(budget.at_most(Duration::from_millis(10)), &best, &helper);
+            assert_eq!(help(), Err(Limit::Time));
+            let _other_work = cores.occupy();
+            assert_eq!(help(), Err(Limit::Stopped));
+        });
+        assert_eq!(cores.idle(), 1);
+    }
+}

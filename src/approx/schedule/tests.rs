@@ -1,5 +1,3 @@
-use std::time::Instant;
-
 use super::*;
 use crate::approx::construct;
 use crate::approx::construct::tests::{assert_solves, uniform};
@@ -16,7 +14,8 @@ fn improve(
     let (mut best, mut improver, stop) = (construct(problem), Improver::new(problem), StopHandle::new());
     let (_own_core, caller) = (resources.cores.occupy(), std::thread::current().id());
     for slice in slices {
-        let budget = Budget::new(resources, slice.map(|time| Instant::now() + time), Some(&stop));
+        let budget = Budget::new(resources, None, Some(&stop));
+        let budget = slice.map_or(budget, |time| budget.at_most(time));
         improver.run(budget, &best.clone(), &mut |moves| {
             assert_solves(problem, &moves);
             assert!(moves.len() < best.len());
@@ -35,16 +34,20 @@ fn improve(
 
 #[test]
 fn any_shape_goal_time_and_memory_give_only_shorter_solutions() {
-    let mut random = Random::new(1);
+    let (mut random, mut improved) = (Random::new(1), 0);
     for _ in 0..150 {
         let longest = [5, 9, 16, 30][random.below(4)];
         let shape = Shape::new(1 + random.below(longest), 2 + random.below(longest)).unwrap();
         let blank_home = random.below(shape.cells());
         let problem = uniform(&mut random, shape, blank_home);
-        let resources = Resources::new(1 + random.below(3), 1 << (12 + random.below(16)));
+        let resources = Resources::new(1 + random.below(3), 1 << (12 + random.below(16)))
+            .ticking(Duration::from_micros(20));
         let slices = [(); 2].map(|()| Some(Duration::from_micros(1 << random.below(15))));
-        improve(&problem, &resources, &slices, |_| false);
+        let is_shorter = improve(&problem, &resources, &slices, |_| false) < construct(&problem).len();
+        // With helpers, where the work is cut depends on which thread reads the clock.
+        improved += usize::from(is_shorter && resources.cores.total() == 1);
     }
+    assert!(improved >= 10, "only {improved} solutions got shorter");
 }
 
 /// The deadline is only a guard: each search stops as soon as it is short enough.
@@ -98,28 +101,4 @@ fn the_end_of_a_long_path_is_solved_again() {
     assert_solves(&problem, &best.moves());
     assert!(best.length() < constructed.len());
     assert_eq!(best.moves()[..1000], constructed[..1000]);
-}
-
-#[test]
-fn borrowed_cores_come_back_when_other_work_arrives() {
-    let problem = uniform(&mut Random::new(6), Shape::new(5, 5).unwrap(), 0);
-    let (resources, stop) = (Resources::new(2, 1 << 22), StopHandle::new());
-    let comes_true = |condition: &dyn Fn() -> bool| {
-        (0..60_000).any(|_| {
-            std::thread::sleep(Duration::from_millis(1));
-            condition()
-        })
-    };
-    let _own_core = resources.cores.occupy();
-    let (was_borrowed, came_back) = std::thread::scope(|scope| {
-        let budget = Budget::new(&resources, None, Some(&stop));
-        let problem = &problem;
-        scope.spawn(move || Improver::new(problem).run(budget, &construct(problem), &mut |_| {}));
-        let was_borrowed = comes_true(&|| resources.cores.idle() == 0);
-        let _other_work = resources.cores.occupy();
-        let came_back = comes_true(&|| resources.cores.idle() == 0);
-        stop.stop();
-        (was_borrowed, came_back)
-    });
-    assert!(was_borrowed && came_back);
 }

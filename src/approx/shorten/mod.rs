@@ -85,7 +85,7 @@ fn shortcut(stretch: &Problem, length: usize, budget: Budget) -> Result<Option<V
 
 #[cfg(test)]
 mod tests {
-    use std::time::{Duration, Instant};
+    use std::time::Duration;
 
     use super::*;
     use crate::approx::construct::construct;
@@ -138,18 +138,21 @@ mod tests {
 
     #[test]
     fn a_path_that_is_cut_short_anywhere_keeps_its_end() {
-        let mut random = Random::new(2);
+        let (mut random, mut cut_midway) = (Random::new(2), 0);
         for _ in 0..40 {
             let shape = Shape::new(2 + random.below(30), 1 + random.below(30)).unwrap();
             let problem = uniform(&mut random, shape, 0);
             let moves = wander(&mut random, &problem, 3000);
-            let resources = Resources::new(1, 1 << random.below(24));
-            let deadline = Instant::now() + Duration::from_micros(random.below(4000) as u64);
-            let shorter = shorten(&problem, &moves, Budget::new(&resources, Some(deadline), None));
+            let resources = Resources::new(1, 1 << random.below(24)).ticking(Duration::from_micros(10));
+            let budget =
+                Budget::new(&resources, None, None).at_most(Duration::from_micros(random.below(4000) as u64));
+            let shorter = shorten(&problem, &moves, budget);
+            cut_midway += usize::from(shorter.len() < moves.len() && budget.check().is_err());
             assert_eq!(problem.after(&shorter), problem.after(&moves));
             assert!(shorter.len() <= moves.len());
             assert_eq!(resources.memory.used(), 0);
         }
+        assert!(cut_midway >= 10, "only {cut_midway} were cut short");
     }
 
     #[test]
