@@ -89,11 +89,15 @@ mod tests {
     use super::*;
     use crate::puzzle::Random;
 
-    /// The short form of fuzzing: each seed file, and seeded changes of its bytes.
-    fn check_seeds(name: &str, target: fn(&[u8])) {
+    /// The short form of fuzzing: each seed file, and seeded changes of its bytes. A target checks little of an
+    /// input that is refused, so some seed must be valid.
+    fn check_seeds(name: &str, target: fn(&[u8]), is_valid: fn(&[u8]) -> bool) {
         let folder = format!("{}/fuzz/seeds/{name}", env!("CARGO_MANIFEST_DIR"));
-        for file in fs::read_dir(folder).unwrap() {
-            let (seed, mut random) = (fs::read(file.unwrap().path()).unwrap(), Random::new(1));
+        let seeds: Vec<_> =
+            fs::read_dir(folder).unwrap().map(|file| fs::read(file.unwrap().path()).unwrap()).collect();
+        assert!(seeds.iter().any(|seed| is_valid(seed)), "no seed of {name} is valid");
+        for seed in seeds {
+            let mut random = Random::new(1);
             for changes in (0..4).cycle().take(400) {
                 let mut bytes = seed.clone();
                 for _ in 0..changes {
@@ -106,10 +110,14 @@ mod tests {
 
     #[test]
     fn the_seeds_and_their_neighbours_pass() {
-        check_seeds("board_text", board_text);
-        check_seeds("move_text", move_text);
-        check_seeds("table_header", table_header);
+        check_seeds("board_text", board_text, |seed| String::from_utf8_lossy(seed).parse::<Puzzle>().is_ok());
+        check_seeds("move_text", move_text, |seed| {
+            String::from_utf8_lossy(seed).parse::<crate::Moves>().is_ok()
+        });
+        check_seeds("table_header", table_header, |seed| Header::read(seed).is_ok());
         #[cfg(feature = "service")]
-        check_seeds("batch_file", batch_file);
+        check_seeds("batch_file", batch_file, |seed| {
+            read_batch_rows(seed).is_ok_and(|rows| !rows.is_empty())
+        });
     }
 }

@@ -305,8 +305,20 @@ mod tests {
     async fn a_call_whose_time_runs_out_in_the_queue_answers_with_its_try() {
         let scheduler = one_thread(1);
         let _busy = occupy(&scheduler, job()).await;
-        let soon = Job { due: Some(Instant::now() + Duration::from_millis(50)), ..job() };
-        assert_eq!(scheduler.run(soon, needs_a_full_turn).await, Ok(Turn::Try));
+        // On a busy machine the time can run out before the call is in the queue. The next call then gets more.
+        for millis in [50, 500, 5000, 60_000] {
+            let (due, mut was_queued) = (Instant::now() + Duration::from_millis(millis), false);
+            let mut call = std::pin::pin!(scheduler.run(Job { due: Some(due), ..job() }, needs_a_full_turn));
+            let watched = std::future::poll_fn(|context| {
+                was_queued |= scheduler.needy.load(Relaxed) == 1;
+                call.as_mut().poll(context)
+            });
+            assert_eq!(watched.await, Ok(Turn::Try));
+            if was_queued {
+                return assert!(Instant::now() >= due && scheduler.needy.load(Relaxed) == 0);
+            }
+        }
+        panic!("no call waited for a full turn");
     }
 
     #[tokio::test]

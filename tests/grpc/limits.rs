@@ -6,6 +6,7 @@ use http_body_util::StreamBody;
 use tokio::io::AsyncReadExt;
 use tokio::net::TcpStream;
 use tokio_stream::StreamExt;
+use tokio_stream::wrappers::ReceiverStream;
 use tonic::{Code, Status};
 use tonic_types::StatusExt;
 
@@ -18,6 +19,20 @@ fn assert_refused(status: &Status, flag: &str, may_retry: bool) {
     assert_eq!(status.code(), Code::ResourceExhausted, "{status}");
     assert!(status.message().contains(flag), "{status}");
     assert_eq!(status.get_details_retry_info().is_some(), may_retry);
+}
+
+/// On a busy machine a client can be idle for too long before its request has left. So `call` is made again, but only
+/// while the server has begun no search.
+async fn once_heard<T>(server: &Server, mut call: impl AsyncFnMut() -> Result<T, Status>) -> T {
+    let started = Instant::now();
+    loop {
+        let status = match call().await {
+            Ok(answer) => return answer,
+            Err(status) => status,
+        };
+        let work = server.metric("busy_workers", &[]) + server.metric("nodes_expanded_total", &[]);
+        assert!(work == 0.0 && started.elapsed() < PATIENCE, "{status}");
+    }
 }
 
 /// Calls `Solve` with these bytes, and perhaps never finishes the request.
@@ -142,8 +157,9 @@ async fn too_many_connections_are_refused() {
 async fn a_silent_socket_is_closed_and_a_long_call_is_not() {
     let server = Server::start(&["--idle-timeout", "500ms"]);
     let mut silent = TcpStream::connect(&server.address).await.unwrap();
-    let answer = connect(&server).solve(endless_proof(Duration::from_secs(2))).await.unwrap().into_inner();
-    assert_eq!(answer.outcome(), pb::Outcome::LimitReached);
+    let call = async || connect(&server).solve(endless_proof(Duration::from_secs(2))).await;
+    assert_eq!(once_heard(&server, call).await.into_inner().outcome(), pb::Outcome::LimitReached);
+    assert!(server.metric("nodes_expanded_total", &[]) > 0.0);
     assert_eq!(tokio::time::timeout(PATIENCE, silent.read(&mut [0])).await.unwrap().unwrap(), 0);
 }
 
@@ -192,11 +208,33 @@ async fn a_reader_that_never_returns_is_let_go_while_its_caller_makes_other_call
 }
 
 #[tokio::test]
-async fn a_batch_with_nothing_to_solve_is_ended_and_one_with_a_long_search_is_not() {
+async fn a_batch_with_nothing_to_solve_is_ended() {
     let server = Server::start(&["--idle-timeout", "500ms"]);
-    let items =
-        tokio_stream::once(endless_proof(Duration::from_secs(1)).item(0)).chain(tokio_stream::pending());
-    let mut stream = connect(&server).solve_batch(items).await.unwrap().into_inner();
-    assert_eq!(stream.message().await.unwrap().unwrap().index, Some(0));
+    let (first, mut stream) = once_heard(&server, async || {
+        let items =
+            tokio_stream::once(endless_proof(Duration::from_secs(1)).item(0)).chain(tokio_stream::pending());
+        let mut stream = connect(&server).solve_batch(items).await?.into_inner();
+        Ok((stream.message().await?, stream))
+    })
+    .await;
+    assert_eq!(first.unwrap().index, Some(0));
     assert_refused(&stream.message().await.unwrap_err(), "--idle-timeout", false);
+}
+
+#[tokio::test]
+async fn a_batch_with_a_long_search_is_not_idle() {
+    let (server, easy) = (Server::start(&["--idle-timeout", "500ms"]), between("123.46758", ""));
+    let (first, mut stream, more) = once_heard(&server, async || {
+        let (more, later) = tokio::sync::mpsc::channel(1);
+        let items = tokio_stream::iter([endless_proof(PATIENCE / 2).item(0), easy.clone().item(1)]);
+        let mut stream =
+            connect(&server).solve_batch(items.chain(ReceiverStream::new(later))).await?.into_inner();
+        Ok((stream.message().await?, stream, more))
+    })
+    .await;
+    // Items are taken in order, so the long search has begun.
+    assert_eq!(first.unwrap().index, Some(1));
+    tokio::time::sleep(Duration::from_secs(1)).await;
+    more.send(easy.item(2)).await.unwrap();
+    assert_eq!(stream.message().await.unwrap().unwrap().index, Some(2));
 }

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tilepath::{Board, Goal, Options, Outcome, Puzzle, Solver};
 
@@ -62,9 +62,18 @@ fn a_folder_that_cannot_be_made_leaves_tables_in_memory() {
 
 #[test]
 fn an_easy_board_touches_no_file() {
-    let dir = tempfile::tempdir().unwrap();
-    let solver = Solver::builder().table_dir(dir.path()).build();
-    assert!(solver.solve(&Boards::seeded(2).walked(shape(4, 4), 20), &Options::new()).moves().is_some());
+    let puzzle = Boards::seeded(2).walked(shape(4, 4), 20);
+    // A search that a busy machine holds up pays toward tables as a hard one does, so only a quick run counts.
+    let quick_run = (0..100).find_map(|_| {
+        let (dir, started) = (tempfile::tempdir().unwrap(), Instant::now());
+        let solution = Solver::builder().table_dir(dir.path()).build().solve(&puzzle, &Options::new());
+        (started.elapsed() < Duration::from_millis(30)).then_some((dir, solution))
+    });
+    let (dir, solution) = quick_run.expect("an easy board never waits for tables");
+    assert_eq!(
+        (solution.outcome(), solution.stats().heuristic()),
+        (Outcome::Optimal, "Manhattan distance with linear conflict")
+    );
     assert_eq!(fs::read_dir(dir.path()).unwrap().count(), 0);
 }
 

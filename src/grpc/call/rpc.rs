@@ -71,6 +71,7 @@ mod tests {
     fn every_method_of_the_proto_is_known() {
         let files = prost_types::FileDescriptorSet::decode(DESCRIPTORS).unwrap().file;
         let methods = &files.iter().find_map(|file| file.service.first()).unwrap().method;
+        assert_eq!(methods.len(), Rpc::ONE_REQUEST.len() + 1);
         for method in methods {
             let rpc = Rpc::of_path(&format!("/tilepath.v1.SolverService/{}", method.name()));
             assert_eq!((rpc.name(), rpc.streams_requests()), (method.name(), method.client_streaming()));

@@ -120,14 +120,21 @@ mod tests {
             let (mut board, mut summary) =
                 (query.puzzle.start().clone(), Some(write_summary(&query, &solution)));
             let moves = [None].into_iter().chain(solution.moves().unwrap().iter().copied().map(Some));
-            let steps = PathSteps::new(&query, solution.clone(), omit_boards);
-            for ((step, direction), encoded) in (0..200).zip(moves).zip(steps) {
+            let mut steps = PathSteps::new(&query, solution.clone(), omit_boards);
+            for (step, direction) in (0..200).zip(moves) {
                 let r#move = direction.map(|to| write_move(board.make_move(to).unwrap(), Convention::Tile));
                 let board = (!omit_boards).then(|| write_board(&board));
                 let expected =
                     proto::SolvePathResponse { step: Some(step), board, r#move, summary: summary.take() };
-                assert!(encoded.0 == expected.encode_to_vec(), "{width}x{height}, step {step}");
+                assert!(steps.next().unwrap().0 == expected.encode_to_vec(), "{width}x{height}, step {step}");
             }
+            // The rest of the largest board's path would be gigabytes.
+            steps.omit_boards = true;
+            assert_eq!(
+                steps.count(),
+                (1 + solution.move_count().unwrap()).saturating_sub(200),
+                "{width}x{height}"
+            );
         }
     }
 }

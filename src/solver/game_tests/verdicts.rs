@@ -74,10 +74,22 @@ fn the_best_is_never_longer_than_the_attempt_even_with_no_time() {
     let attempt: String =
         draws.filter(|&way| end.slide(way).is_some()).take(600).map(Direction::letter).collect();
     let puzzle = Puzzle::new(start, end).unwrap();
-    for options in [stopped(), Options::new().time_limit(Duration::from_millis(50))] {
-        let found = Solver::new().verify(&puzzle, &attempt, &comparing(options)).unwrap();
-        assert_eq!(found.best.unwrap().move_count().unwrap() + found.excess_moves.unwrap(), 600);
+    let compare = |options| Solver::new().verify(&puzzle, &attempt, &comparing(options)).unwrap();
+    for options in [stopped(), Options::new().time_limit(Duration::ZERO)] {
+        assert!(
+            Solver::new().solve(&puzzle, &options).move_count().unwrap() > 600,
+            "the attempt must be needed"
+        );
+        let found = compare(options);
+        assert_eq!(
+            (found.best.unwrap().moves().unwrap().to_string(), found.excess_moves),
+            (attempt.clone(), Some(0))
+        );
     }
-    let found = Solver::new().verify(&puzzle, &attempt, &comparing(stopped().require_optimal(true))).unwrap();
+    assert!(
+        compare(Options::new().time_limit(Duration::from_millis(50))).best.unwrap().move_count().unwrap()
+            <= 600
+    );
+    let found = compare(stopped().require_optimal(true));
     assert_eq!((found.best.unwrap().outcome(), found.excess_moves), (Outcome::LimitReached, None));
 }
