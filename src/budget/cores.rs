@@ -41,8 +41,8 @@ impl Cores {
     }
 
     /// Runs `lead`, which may recruit helpers, and waits until they have all left.
-    pub fn with_crew<'env, T>(&'env self, lead: impl for<'s> FnOnce(&Crew<'s, 'env>) -> T) -> T {
-        thread::scope(|scope| lead(&Crew { cores: self, scope, is_over: Arc::default() }))
+    pub fn with_crew<'env, T>(&'env self, work: impl for<'s> FnOnce(&Crew<'s, 'env>) -> T) -> T {
+        thread::scope(|scope| work(&Crew { cores: self, scope, is_over: Arc::default() }))
     }
 
     /// Does `work` on every item, on the calling thread and on the cores that are idle.

@@ -27,11 +27,11 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
     #[command(subcommand)]
-    action: Action,
+    action: TablesCommand,
 }
 
 #[derive(Debug, clap::Subcommand)]
-enum Action {
+enum TablesCommand {
     /// Build the large tables of a size, and the small ones
     Build {
         #[command(flatten)]
@@ -75,10 +75,10 @@ impl SizeArgs {
 pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
     let mut out = Output::new();
     let exit = match &args.action {
-        Action::Build { target, goal, tier } => build(target, goal.as_deref(), *tier, &mut out),
-        Action::List(solver) => list(&folder(solver)?, &mut out),
-        Action::Verify(target) => verify(target, &mut out),
-        Action::Remove(target) => remove(target, &mut out),
+        TablesCommand::Build { target, goal, tier } => build(target, goal.as_deref(), *tier, &mut out),
+        TablesCommand::List(solver) => list(&folder(solver)?, &mut out),
+        TablesCommand::Verify(target) => verify(target, &mut out),
+        TablesCommand::Remove(target) => remove(target, &mut out),
     };
     out.flush().and(exit)
 }

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::Heuristic;
 use super::additive::Additive;
 use super::conflict::LinearConflict;
 use super::exact::Exact;
+use super::{Bytes, Heuristic};
 use crate::puzzle::Layout;
 use crate::table::{Contents, MAX_GROUPS, Pruning, TableSet, Tier};
 
@@ -23,8 +23,8 @@ pub(crate) enum AnyHeuristic {
     /// By the most cells and groups. The less room a node takes, the faster it is searched.
     Patterns16x2(Arc<Additive<16, 2>>),
     Patterns16x3(Arc<Additive<16, 3>>),
-    Patterns32x4(Arc<Additive<32, 4>>),
-    Patterns32x5(Arc<Additive<32, MAX_GROUPS>>),
+    Patterns25x4(Arc<Additive<25, 4>>),
+    Patterns25x5(Arc<Additive<25, MAX_GROUPS>>),
 }
 
 impl AnyHeuristic {
@@ -35,23 +35,23 @@ impl AnyHeuristic {
             _ if tables.header().contents == Contents::Exact => Self::Exact(Arc::new(Exact::new(tables))),
             (..=16, Some(..=2)) => Self::Patterns16x2(Arc::new(Additive::new(tables, layout, partitions))),
             (..=16, _) => Self::Patterns16x3(Arc::new(Additive::new(tables, layout, partitions))),
-            (_, Some(..=4)) => Self::Patterns32x4(Arc::new(Additive::new(tables, layout, partitions))),
-            (_, _) => Self::Patterns32x5(Arc::new(Additive::new(tables, layout, partitions))),
+            (_, Some(..=4)) => Self::Patterns25x4(Arc::new(Additive::new(tables, layout, partitions))),
+            (_, _) => Self::Patterns25x5(Arc::new(Additive::new(tables, layout, partitions))),
         }
     }
 
     pub fn run<W: WithHeuristic>(&self, work: W) -> W::Output {
         match self {
             &Self::LinearConflict(layout) => match layout.shape.cells() {
-                ..=16 => work.run(&Arc::new(LinearConflict::<[u8; 16]>::new(layout))),
-                17..=64 => work.run(&Arc::new(LinearConflict::<[u8; 64]>::new(layout))),
+                ..=16 => work.run(&Arc::new(LinearConflict::<Bytes<16>>::new(layout))),
+                17..=64 => work.run(&Arc::new(LinearConflict::<Bytes<64>>::new(layout))),
                 _ => work.run(&Arc::new(LinearConflict::<Box<[u16]>>::new(layout))),
             },
             Self::Exact(heuristic) => work.run(heuristic),
             Self::Patterns16x3(heuristic) => work.run(heuristic),
-            Self::Patterns32x5(heuristic) => work.run(heuristic),
+            Self::Patterns25x5(heuristic) => work.run(heuristic),
             Self::Patterns16x2(heuristic) => work.run(heuristic),
-            Self::Patterns32x4(heuristic) => work.run(heuristic),
+            Self::Patterns25x4(heuristic) => work.run(heuristic),
         }
     }
 
@@ -60,9 +60,9 @@ impl AnyHeuristic {
             Self::LinearConflict(_) => None,
             Self::Exact(heuristic) => Some(&heuristic.tables),
             Self::Patterns16x3(heuristic) => Some(&heuristic.tables),
-            Self::Patterns32x5(heuristic) => Some(&heuristic.tables),
+            Self::Patterns25x5(heuristic) => Some(&heuristic.tables),
             Self::Patterns16x2(heuristic) => Some(&heuristic.tables),
-            Self::Patterns32x4(heuristic) => Some(&heuristic.tables),
+            Self::Patterns25x4(heuristic) => Some(&heuristic.tables),
         }
     }
 

@@ -1,5 +1,7 @@
 use std::hash::Hash;
 
+use crate::sys::Below;
+
 /// A board in the form that suits its size: for each cell, the home of what stands there.
 pub(crate) trait Cells: Clone + Eq + Hash + Send + Sync + 'static {
     fn new(homes: &[u16]) -> Self;
@@ -12,18 +14,21 @@ pub(crate) trait Cells: Clone + Eq + Hash + Send + Sync + 'static {
     fn heap_bytes(&self) -> usize;
 }
 
-/// For up to `N` cells. `N` is a power of two, so that the remainders cost nothing and replace bounds checks.
-impl<const N: usize> Cells for [u8; N] {
+/// For up to `N` cells.
+pub(crate) type Bytes<const N: usize> = [Below<N>; N];
+
+/// Where `N` is a power of two, the remainders cost nothing and replace bounds checks.
+impl<const N: usize> Cells for Bytes<N> {
     #[inline]
     fn new(homes: &[u16]) -> Self {
-        let mut cells = [0; N];
-        cells.iter_mut().zip(homes).for_each(|(cell, &home)| *cell = home as u8);
+        let mut cells = [Below::default(); N];
+        cells.iter_mut().zip(homes).for_each(|(cell, &home)| *cell = Below::new(home.into()));
         cells
     }
 
     #[inline(always)]
     fn home(&self, cell: usize) -> usize {
-        usize::from(self[cell % N]) % N
+        self[cell % N].get()
     }
 
     #[inline(always)]

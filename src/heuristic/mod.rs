@@ -9,8 +9,8 @@ mod member;
 mod survey;
 
 pub(crate) use any::{AnyHeuristic, WithHeuristic};
-pub(crate) use cells::Cells;
-pub(crate) use survey::{Surveyor, WideNode};
+pub(crate) use cells::{Bytes, Cells};
+pub(crate) use survey::{Catalog, WideNode};
 
 use crate::puzzle::{Direction, Problem};
 
@@ -34,7 +34,7 @@ pub(crate) trait Heuristic: Send + Sync + 'static {
     fn root(&self, problem: &Problem) -> Self::Node;
 
     /// Set if it has more parts to choose from than a node follows.
-    fn surveyor(&self) -> Option<&dyn Surveyor<Self::Node>> {
+    fn catalog(&self) -> Option<&dyn Catalog<Self::Node>> {
         None
     }
 

@@ -1,23 +1,28 @@
-//! Follows every partition of a catalog at once.
+//! Follows many partitions of a catalog at once.
 //!
 //! That takes dozens of lookups a move, so a search does it only far from its bound, where nodes are few. Nearer
-//! the bound it goes on with the partitions that lead at that place in the tree.
+//! the bound it drops the partitions that lag at that place in the tree, and at last goes on with two.
+
+use std::cmp::Reverse;
 
 use smallvec::SmallVec;
 
-use super::Cells;
 use super::member::{Member, MoveTable};
+use super::{Bytes, Cells};
 use crate::puzzle::{Direction, Problem, Shape};
-use crate::sys::with_best_instructions;
-use crate::table::{Entry, Group, Lookup, MAX_PARTITIONS, Placement, place_groups};
+use crate::sys::{Below, with_best_instructions};
+use crate::table::{Entry, Group, Lookup, MAX_PARTITIONS, Placement, is_direct, place_groups};
 
 /// What one move of a sum is worth in novelty, when the first partition to follow is chosen, and the second.
 const SUM_WEIGHTS: [u32; 2] = [200, 12];
+/// Near the bound, so many partitions that are at most one conflict behind cut nearly all that the others would.
+const MAX_LEADERS: usize = 32;
+const MAX_LAG: u32 = 2;
 
 type ByPartition<T> = [T; MAX_PARTITIONS];
 
 /// A heuristic that has more partitions than its own nodes `N` follow.
-pub(crate) trait Surveyor<N>: Sync {
+pub(crate) trait Catalog<N>: Sync {
     fn wide_root(&self, problem: &Problem) -> WideNode;
 
     fn wide_child(&self, node: &WideNode, direction: Direction) -> WideNode;
@@ -25,17 +30,24 @@ pub(crate) trait Surveyor<N>: Sync {
     /// The same board, with the partitions that lead there.
     fn focus(&self, node: &WideNode) -> N;
 
-    /// Nodes with less slack than this are about 97 in 100, and follow only two partitions.
+    /// Nodes with less slack than this are over 99 in 100, and follow only two partitions.
     fn min_wide_slack(&self) -> u32;
 }
 
-/// A board, with the placement of every group and the sum of every partition.
+/// A board, with the sums of many partitions.
 #[derive(Clone)]
 pub(crate) struct WideNode {
-    cells: [u8; 32],
+    cells: Bytes<32>,
     blank: u8,
+    /// By group. Only those of the partitions in `sums` are up to date.
     placements: Box<[Placement]>,
-    sums: ByPartition<u8>,
+    sums: Vec<PartitionSum>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct PartitionSum {
+    pub partition: Below<MAX_PARTITIONS>,
+    pub sum: u8,
 }
 
 impl WideNode {
@@ -44,32 +56,40 @@ impl WideNode {
     }
 
     pub fn estimate(&self) -> u32 {
-        self.sums.iter().copied().fold(0, u8::max).into()
+        self.sums.iter().map(|it| it.sum).fold(0, u8::max).into()
     }
 
-    pub(super) fn cells<const CELLS: usize>(&self) -> [u8; CELLS] {
-        std::array::from_fn(|cell| self.cells[cell])
+    /// Goes on with only a few of the leading partitions. The estimate stays.
+    pub fn drop_laggards(&mut self) {
+        let estimate = self.estimate();
+        self.sums.retain(|it| u32::from(it.sum) + MAX_LAG >= estimate);
+        if self.sums.len() > MAX_LEADERS {
+            self.sums.sort_by_key(|it| Reverse(it.sum));
+            self.sums.truncate(MAX_LEADERS);
+        }
     }
 
-    pub(super) fn sum(&self, partition: usize) -> u8 {
-        self.sums[partition]
+    pub(super) fn cells<const CELLS: usize>(&self) -> Bytes<CELLS> {
+        std::array::from_fn(|cell| Below::new(self.cells[cell].get()))
     }
 }
 
 pub(super) struct Survey<const CELLS: usize> {
     groups: Vec<Group>,
     /// By partition, the numbers of its groups.
-    partitions: Vec<SmallVec<[u8; 8]>>,
+    partitions: Vec<SmallVec<[u16; 8]>>,
     by_tile: Vec<Memberships<CELLS>>,
     /// By partition, how much each of the others may notice that it does not.
     novelty: Vec<ByPartition<u16>>,
 }
 
-/// The groups that hold one tile.
+/// The groups that hold one tile. Each is in some partition, so they are no more than those.
 struct Memberships<const CELLS: usize> {
     members: Vec<Member<CELLS>>,
-    /// For each, 2 for the partitions that have it, and otherwise 0.
-    partitions: Vec<ByPartition<u8>>,
+    /// For each, its group's number.
+    groups: Vec<u16>,
+    /// Which of them each partition has.
+    chosen: ByPartition<Below<MAX_PARTITIONS>>,
 }
 
 impl<const CELLS: usize> Survey<CELLS> {
@@ -79,33 +99,32 @@ impl<const CELLS: usize> Survey<CELLS> {
             groups.iter().position(|known| known.is_same(group)).unwrap_or_else(|| {
                 groups.push(group.clone());
                 groups.len() - 1
-            }) as u8
+            }) as u16
         };
         let partitions: Vec<SmallVec<_>> =
             partitions.iter().map(|it| it.iter().map(&mut number).collect()).collect();
         let memberships = |tile| {
-            let holding = groups.iter().enumerate().filter(|(_, group)| group.ordinal(shape, tile).is_some());
-            let members: Vec<_> =
-                holding.map(|(slot, group)| Member::new(shape, group, tile, slot)).collect();
-            let has = |member: &Member<CELLS>, number: usize| {
-                partitions.get(number).is_some_and(|it| it.contains(&member.slot))
-            };
-            let partitions =
-                members.iter().map(|member| std::array::from_fn(|number| 2 * u8::from(has(member, number))));
-            Memberships { partitions: partitions.collect(), members }
+            let holding = (0..).zip(&groups).filter(|(_, group)| group.ordinal(shape, tile).is_some());
+            let (groups, members): (Vec<u16>, _) =
+                holding.map(|(number, group)| (number, Member::new(shape, group, tile, 0))).unzip();
+            let chosen = |partition: &SmallVec<_>| groups.iter().position(|group| partition.contains(group));
+            let chosen =
+                std::array::from_fn(|it| Below::new(partitions.get(it).and_then(chosen).unwrap_or(0)));
+            Memberships { members, groups, chosen }
         };
         Self { by_tile: (0..shape.cells()).map(memberships).collect(), groups, partitions, novelty }
     }
 
     /// It follows only the first `count` partitions.
     pub fn root(&self, lookup: &Lookup, problem: &Problem, count: usize) -> WideNode {
-        let partitions = || self.partitions.iter().take(count);
-        let groups = partitions().flatten().max().map_or(0, |&last| usize::from(last) + 1);
-        let (placements, mut sums) =
-            (place_groups(&self.groups[..groups], lookup, problem), [0; MAX_PARTITIONS]);
-        for (sum, groups) in sums.iter_mut().zip(partitions()) {
-            *sum = groups.iter().map(|&group| placements[usize::from(group)].distance).sum();
-        }
+        let partitions = &self.partitions[..count.min(self.partitions.len())];
+        let groups = partitions.iter().flatten().max().map_or(0, |&last| usize::from(last) + 1);
+        let placements = place_groups(&self.groups[..groups], lookup, problem);
+        let sum = |(partition, groups): (usize, &SmallVec<[u16; 8]>)| PartitionSum {
+            partition: Below::new(partition),
+            sum: groups.iter().map(|&group| placements[usize::from(group)].distance()).sum(),
+        };
+        let sums = partitions.iter().enumerate().map(sum).collect();
         WideNode { cells: Cells::new(problem.homes()), blank: problem.blank() as u8, placements, sums }
     }
 
@@ -119,55 +138,58 @@ impl<const CELLS: usize> Survey<CELLS> {
         with_best_instructions(
             #[inline(always)]
             || {
-                let (mut child, cells, from) =
-                    (node.clone(), node.cells(), moves.from(node.blank, direction));
-                let Memberships { members, partitions } = &self.by_tile[node.cells.home(from.into())];
+                let (mut child, cells, blank) = (node.clone(), node.cells(), Below::new(node.blank()));
+                let from = moves.from(blank, direction).get();
+                let Memberships { members, groups, chosen } = &self.by_tile[node.cells.home(from)];
+                let mut is_needed = [false; MAX_PARTITIONS];
+                node.sums.iter().for_each(|it| is_needed[chosen[it.partition.get()].get()] = true);
                 // Three passes, so that the loads of each overlap.
-                let mut entries = [Entry::default(); MAX_PARTITIONS];
-                for (member, entry) in members.iter().zip(&mut entries) {
-                    let placement = &mut child.placements[usize::from(member.slot)];
-                    let blank = moves.slide(&cells, node.blank, direction, member, placement);
-                    *entry = lookup.begin(&member.pattern, *placement, blank);
+                let mut entries = SmallVec::<[(u8, Entry); 64]>::new();
+                for number in (0..members.len()).filter(|&number| is_needed[number]) {
+                    let placement = &mut child.placements[usize::from(groups[number])];
+                    let (moved, entry) =
+                        moves.slide(lookup, &cells, (blank, direction), &members[number], *placement);
+                    *placement = moved;
+                    entries.push((number as u8, entry));
                 }
-                entries[..members.len()].iter_mut().for_each(|entry| lookup.fetch(entry));
-                // Each sum falls by 1, and those whose group has gone farther from home then rise by 2.
-                let mut sums = node.sums;
-                for ((member, &entry), partitions) in members.iter().zip(&entries).zip(partitions) {
-                    let distance = &mut child.placements[usize::from(member.slot)].distance;
-                    let rose = lookup.rise(entry, *distance);
-                    *distance = *distance + rose - 1;
-                    sums.iter_mut().zip(partitions).for_each(|(sum, rise)| *sum += rise & rose);
+                entries.iter_mut().for_each(|(_, entry)| lookup.fetch(is_direct(CELLS), entry));
+                let mut rises = [0; MAX_PARTITIONS];
+                for (number, entry) in &entries {
+                    let number = usize::from(*number);
+                    let placement = &mut child.placements[usize::from(groups[number])];
+                    rises[number] = lookup.rise(entry, placement.distance());
+                    *placement = placement.settled(rises[number]);
                 }
-                child.sums = sums.map(|sum| sum.saturating_sub(1));
-                Cells::swap(&mut child.cells, node.blank(), from.into());
-                child.blank = from;
+                child
+                    .sums
+                    .iter_mut()
+                    .for_each(|it| it.sum = it.sum + rises[chosen[it.partition.get()].get()] - 1);
+                Cells::swap(&mut child.cells, node.blank(), from);
+                child.blank = from as u8;
                 child
             },
         )
     }
 
     /// The partitions to follow from `node`: one that leads, and one with a great sum that may notice much besides.
-    pub fn best_two(&self, node: &WideNode) -> [usize; 2] {
-        let count = self.partitions.len();
+    pub fn best_two(&self, node: &WideNode) -> [PartitionSum; 2] {
         let best = |known: usize, weight: u32| {
-            let (novelty, last) = (&self.novelty[known], MAX_PARTITIONS as u32 - 1);
-            let worth = |it: usize| {
-                (u32::from(node.sums[it]) * weight + u32::from(novelty[it])) << 8 | (last - it as u32)
+            let worth = |it: &PartitionSum| {
+                let novelty = self.novelty[known][it.partition.get()];
+                (it.partition.get() != known, u32::from(it.sum) * weight + u32::from(novelty))
             };
-            let worths = (0..MAX_PARTITIONS).map(|it| if it < count && it != known { worth(it) } else { 0 });
-            (last - (worths.fold(0, u32::max) & last)) as usize
+            node.sums.iter().copied().min_by_key(|it| Reverse(worth(it))).expect("a node follows a partition")
         };
-        with_best_instructions(
-            #[inline(always)]
-            || {
-                let first = best(count, SUM_WEIGHTS[0]);
-                [first, best(first, SUM_WEIGHTS[1])]
-            },
-        )
+        let first = best(self.partitions.len(), SUM_WEIGHTS[0]);
+        [first, best(first.partition.get(), SUM_WEIGHTS[1])]
     }
 
-    pub fn placements(&self, node: &WideNode, partition: usize) -> impl Iterator<Item = Placement> {
-        self.partitions[partition].iter().map(|&group| node.placements[usize::from(group)])
+    /// Of the group in this `slot` of a partition, if it has so many.
+    pub fn placement(&self, node: &WideNode, partition: usize, slot: usize) -> Placement {
+        self.partitions[partition]
+            .get(slot)
+            .map(|&group| node.placements[usize::from(group)])
+            .unwrap_or_default()
     }
 }
 

@@ -81,13 +81,13 @@ impl WithHeuristic for CheckEstimates<'_> {
 
     fn run<H: Heuristic>(self, heuristic: &Arc<H>) {
         let Self(problem, moves) = self;
-        if let Some(surveyor) = heuristic.surveyor() {
-            let mut wide = surveyor.wide_root(problem);
+        if let Some(catalog) = heuristic.catalog() {
+            let mut wide = catalog.wide_root(problem);
             for (done, &direction) in moves.iter().enumerate() {
-                let fresh = surveyor.wide_root(&problem.after(&moves[..done])).estimate();
+                let fresh = catalog.wide_root(&problem.after(&moves[..done])).estimate();
                 assert!(wide.estimate() == fresh && fresh as usize <= moves.len() - done, "{problem:?}");
-                assert_eq!(H::estimate(&surveyor.focus(&wide)), fresh);
-                wide = surveyor.wide_child(&wide, direction);
+                assert_eq!(H::estimate(&catalog.focus(&wide)), fresh);
+                wide = catalog.wide_child(&wide, direction);
             }
             assert_eq!(wide.estimate(), 0);
         }

@@ -47,6 +47,11 @@ impl Shape {
         self.width == 1 || self.height == 1
     }
 
+    /// Whether a proof nearly always succeeds within seconds.
+    pub(crate) fn is_small(self) -> bool {
+        self.cells() <= 16
+    }
+
     pub(crate) fn transposed(self) -> Self {
         Self { width: self.height, height: self.width }
     }

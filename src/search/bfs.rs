@@ -4,12 +4,12 @@ use super::interface::{Ending, NodeCount, Quota, Search};
 use super::legal::{LegalMoves, directions};
 use super::paths::Backlog;
 use super::tree::{NodeId, Tree};
-use crate::heuristic::Cells;
+use crate::heuristic::{Bytes, Cells};
 use crate::puzzle::{Problem, Shape};
 
 pub(crate) fn breadth_first(problem: &Problem) -> Box<dyn Search> {
     match problem.shape().cells() {
-        ..=16 => Box::new(BreadthFirst::<[u8; 16]>::new(problem)),
+        ..=16 => Box::new(BreadthFirst::<Bytes<16>>::new(problem)),
         _ => Box::new(BreadthFirst::<Box<[u16]>>::new(problem)),
     }
 }

@@ -22,13 +22,24 @@ struct MoveSet(u64);
 
 impl MoveSet {
     #[inline(always)]
+    fn len(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
+    #[inline(always)]
     fn indices(self) -> impl Iterator<Item = usize> {
         let mut bits = self.0;
-        (0..bits.count_ones()).map(move |_| {
+        (0..self.len()).map(move |_| {
             let index = bits.trailing_zeros() as usize % MAX_MOVES;
             bits &= bits.wrapping_sub(1);
             index
         })
+    }
+
+    /// How many of the moves come before that of `index`.
+    #[inline(always)]
+    fn place_of(self, index: usize) -> usize {
+        Self(self.0 & !(u64::MAX << index)).len() % MAX_MOVES
     }
 }
 
@@ -45,17 +56,19 @@ pub(super) fn expand<H: Heuristic>(
     with_best_instructions(
         #[inline(always)]
         || {
-            let mut batch = Batch::<H>::new();
+            let (mut batch, mut parents) = (Batch::<H>::new(), Vec::with_capacity(H::BATCH));
             let end = *expanded + quota;
             while !stack.is_empty() && *expanded < end {
-                *expanded += batch.take_parents(stack) as u64;
-                let listed = batch.list_moves(rules);
-                let mut moves = batch.keep_within_bound::<0>(rules, listed);
+                parents.clear();
+                parents.extend(stack.drain(stack.len().saturating_sub(H::BATCH)..));
+                *expanded += parents.len() as u64;
+                let listed = batch.list_moves(rules, &parents);
+                let mut moves = batch.keep_within_bound::<0>(rules, &parents, listed);
                 if H::PARTS > 1 {
-                    moves = batch.keep_within_bound::<1>(rules, moves);
+                    moves = batch.keep_within_bound::<1>(rules, &parents, moves);
                 }
-                batch.note_leads(MoveSet(listed.0 & !moves.0), leads);
-                if let Some(solution) = batch.push_children(rules, moves, stack, paths) {
+                note_leads(&parents, MoveSet(listed.0 & !moves.0), leads);
+                if let Some(solution) = batch.push_children(rules, &parents, moves, stack, paths) {
                     return Some(solution);
                 }
             }
@@ -65,12 +78,12 @@ pub(super) fn expand<H: Heuristic>(
 }
 
 struct Batch<H: Heuristic> {
-    parents: Vec<Frame<H::Node>>,
     /// By node, and then by direction.
     pruning_states: [[u16; 4]; MAX_BATCH],
     /// By node, the moves that the bound leaves it.
     moves_left: [u32; MAX_BATCH],
-    /// By part of the estimate, and then by move.
+    /// By part of the estimate, the moves that are looked up, and a probe for each.
+    moves: [MoveSet; 2],
     probes: [[H::Probe; MAX_MOVES]; 2],
 }
 
@@ -79,93 +92,88 @@ impl<H: Heuristic> Batch<H> {
     fn new() -> Self {
         const { assert!(H::BATCH <= MAX_BATCH) };
         Self {
-            parents: Vec::with_capacity(H::BATCH),
             pruning_states: [[0; 4]; MAX_BATCH],
             moves_left: [0; MAX_BATCH],
+            moves: [MoveSet(0); 2],
             probes: [[H::Probe::default(); MAX_MOVES]; 2],
         }
     }
 
     #[inline(always)]
-    fn take_parents(&mut self, stack: &mut Vec<Frame<H::Node>>) -> usize {
-        self.parents.clear();
-        self.parents.extend(stack.drain(stack.len().saturating_sub(H::BATCH)..));
-        self.parents.len()
-    }
-
-    #[inline(always)]
-    fn list_moves(&mut self, rules: &Rules<H>) -> MoveSet {
+    fn list_moves(&mut self, rules: &Rules<H>, parents: &[Frame<H::Node>]) -> MoveSet {
         let (mut moves, legal) = (0, rules.legal.by_cell());
-        for (parent, (frame, states)) in self.parents.iter().zip(&mut self.pruning_states).enumerate() {
+        for (parent, (frame, states)) in parents.iter().zip(&mut self.pruning_states).enumerate() {
             self.moves_left[parent % MAX_BATCH] = rules.bound.saturating_sub(frame.depth);
             *states = rules.pruning.after(frame.pruning_state);
-            let uncut = (0..4).map(|index| u8::from(states[index] != Pruning::CUT) << index).sum::<u8>();
-            moves |= u64::from(uncut & frame.open & legal[H::blank(&frame.node)]) << (4 * parent);
+            moves |= u64::from(Pruning::uncut(*states) & frame.open & legal[H::blank(&frame.node)])
+                << (4 * parent);
         }
         MoveSet(moves)
     }
 
     /// Looks up one part of the estimate, and returns the moves that it does not rule out.
     #[inline(always)]
-    fn keep_within_bound<const PART: usize>(&mut self, rules: &Rules<H>, moves: MoveSet) -> MoveSet {
-        let heuristic = rules.heuristic;
-        let (parents, probes) = (self.parents.as_slice(), &mut self.probes[PART]);
-        for index in moves.indices() {
-            heuristic.probe(&parents[index / 4].node, Direction::from_index(index), PART, &mut probes[index]);
+    fn keep_within_bound<const PART: usize>(
+        &mut self,
+        rules: &Rules<H>,
+        parents: &[Frame<H::Node>],
+        moves: MoveSet,
+    ) -> MoveSet {
+        let (heuristic, probes) = (rules.heuristic, &mut self.probes[PART][..moves.len()]);
+        for (probe, index) in probes.iter_mut().zip(moves.indices()) {
+            heuristic.probe(&parents[index / 4].node, Direction::from_index(index), PART, probe);
         }
-        for index in moves.indices() {
-            heuristic.fetch(&mut probes[index]);
+        for probe in &mut *probes {
+            heuristic.fetch(probe);
         }
         let mut kept = 0;
-        for index in moves.indices() {
-            kept |= u64::from(heuristic.resolve(&mut probes[index]) < self.moves_left[index / 4]) << index;
+        for (probe, index) in probes.iter_mut().zip(moves.indices()) {
+            kept |= u64::from(heuristic.resolve(probe) < self.moves_left[index / 4]) << index;
         }
+        self.moves[PART] = moves;
         MoveSet(kept)
-    }
-
-    #[inline(always)]
-    fn note_leads(&self, cut: MoveSet, leads: &mut Leads<H::Node>) {
-        let (mut deep, min_depth) = (0, leads.min_depth());
-        for (parent, frame) in self.parents.iter().enumerate() {
-            deep |= (u64::from(frame.depth >= min_depth) * u64::from(ALL_OPEN)) << (4 * parent);
-        }
-        let mut wanted = cut.0 & deep;
-        while wanted != 0 {
-            let parent = wanted.trailing_zeros() as usize / 4;
-            let (frame, open) = (&self.parents[parent], (wanted >> (4 * parent)) as u8 & ALL_OPEN);
-            leads.add(Frame { node: frame.node.clone(), open, ..*frame });
-            wanted ^= u64::from(open) << (4 * parent);
-        }
     }
 
     #[inline(always)]
     fn push_children(
         &self,
         rules: &Rules<H>,
+        parents: &[Frame<H::Node>],
         moves: MoveSet,
         stack: &mut Vec<Frame<H::Node>>,
         paths: &mut PathTree,
     ) -> Option<PathId> {
         let Rules { heuristic, pruning, .. } = *rules;
-        let (first_child, parents) = (stack.len(), paths.add(self.parents.iter().map(|frame| frame.path)));
-        stack.extend(moves.indices().map(|index| {
-            let (parent, pruning_state) =
-                (&self.parents[index / 4], self.pruning_states.as_flattened()[index]);
-            pruning.prefetch(pruning_state);
-            Frame {
-                node: parent.node.clone(),
-                path: parents.child(index),
-                depth: parent.depth + 1,
-                pruning_state,
-                open: ALL_OPEN,
-            }
-        }));
+        let (first_child, paths) = (stack.len(), paths.add(parents.iter().map(|frame| frame.path)));
+        for index in moves.indices() {
+            // A `push` would copy the frame twice.
+            stack.extend_from_slice(&parents[index / 4..=index / 4]);
+        }
         let (children, mut has_solution) = (&mut stack[first_child..], false);
         for (child, index) in children.iter_mut().zip(moves.indices()) {
-            let probes = self.probes.each_ref().map(|probes| &probes[index]);
-            has_solution |= heuristic.apply(&mut child.node, probes) == 0;
+            (child.path, child.pruning_state) =
+                (paths.child(index), self.pruning_states.as_flattened()[index]);
+            (child.depth, child.open) = (child.depth + 1, ALL_OPEN);
+            pruning.prefetch(child.pruning_state);
+            let probe = |part: usize| &self.probes[part][self.moves[part].place_of(index)];
+            has_solution |= heuristic.apply(&mut child.node, [probe(0), probe(1)]) == 0;
         }
         if has_solution { shortest_solution::<H>(children) } else { None }
+    }
+}
+
+#[inline(always)]
+fn note_leads<N: Clone>(parents: &[Frame<N>], cut: MoveSet, leads: &mut Leads<N>) {
+    let (mut deep, min_depth) = (0, leads.min_depth());
+    for (parent, frame) in parents.iter().enumerate() {
+        deep |= (u64::from(frame.depth >= min_depth) * u64::from(ALL_OPEN)) << (4 * parent);
+    }
+    let mut wanted = cut.0 & deep;
+    while wanted != 0 {
+        let parent = wanted.trailing_zeros() as usize / 4;
+        let (frame, open) = (&parents[parent], (wanted >> (4 * parent)) as u8 & ALL_OPEN);
+        leads.add(Frame { open, ..frame.clone() });
+        wanted ^= u64::from(open) << (4 * parent);
     }
 }
 

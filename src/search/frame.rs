@@ -9,6 +9,7 @@ use crate::table::Pruning;
 pub(super) const ALL_OPEN: u8 = 0b1111;
 
 /// A node to expand.
+#[derive(Clone, Copy)]
 pub(super) struct Frame<N> {
     pub node: N,
     pub path: PathId,
@@ -77,7 +78,7 @@ impl<H: Heuristic> Rules<'_, H> {
         let is_open = |blank| pruning_state != Pruning::CUT && self.legal.allows(blank, direction);
         let scope = match &place.scope {
             Scope::Wide(node) if is_open(node.blank()) => {
-                Scope::Wide(self.heuristic.surveyor()?.wide_child(node, direction))
+                Scope::Wide(self.heuristic.catalog()?.wide_child(node, direction))
             }
             Scope::Focused(node) if is_open(H::blank(node)) => {
                 Scope::Focused(self.heuristic.child(node, direction))
@@ -89,10 +90,12 @@ impl<H: Heuristic> Rules<'_, H> {
 
     fn within_bound(&self, mut place: Place<H::Node>) -> Option<Place<H::Node>> {
         let slack = self.slack(&place)?;
-        if let (Scope::Wide(node), Some(surveyor)) = (&place.scope, self.heuristic.surveyor())
-            && slack < surveyor.min_wide_slack()
-        {
-            place.scope = Scope::Focused(surveyor.focus(node));
+        if let (Scope::Wide(node), Some(catalog)) = (&mut place.scope, self.heuristic.catalog()) {
+            if slack < catalog.min_wide_slack() {
+                place.scope = Scope::Focused(catalog.focus(node));
+            } else if slack == catalog.min_wide_slack() {
+                node.drop_laggards();
+            }
         }
         Some(place)
     }

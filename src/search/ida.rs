@@ -29,9 +29,9 @@ pub(crate) fn ida_star(heuristic: &AnyHeuristic, pruning: Pruning, problem: &Pro
             let Self(pruning, problem) = self;
             let (legal, root) = (LegalMoves::new(problem.shape()), heuristic.root(problem));
             let (heap_bytes, root) = (H::cells(&root).heap_bytes(), Place::at(Scope::Focused(root)));
-            let wide = heuristic.surveyor().map(|_| (problem.clone(), OnceCell::new()));
+            let wide = heuristic.catalog().map(|_| (problem.clone(), OnceCell::new()));
             Box::new(IdaStar {
-                ground: Ground { heuristic: Arc::clone(heuristic), pruning, legal, root, wide },
+                space: Space { heuristic: Arc::clone(heuristic), pruning, legal, root, wide },
                 heap_bytes,
                 stack: Stack::new(Leads::none()),
                 on_leads: Some(0),
@@ -44,7 +44,7 @@ pub(crate) fn ida_star(heuristic: &AnyHeuristic, pruning: Pruning, problem: &Pro
 }
 
 /// What the trees of all bounds have in common.
-struct Ground<H: Heuristic> {
+struct Space<H: Heuristic> {
     heuristic: Arc<H>,
     pruning: Pruning,
     legal: LegalMoves,
@@ -53,22 +53,22 @@ struct Ground<H: Heuristic> {
     wide: Option<(Problem, OnceCell<Place<H::Node>>)>,
 }
 
-impl<H: Heuristic> Ground<H> {
+impl<H: Heuristic> Space<H> {
     fn rules(&self, bound: usize) -> Rules<'_, H> {
         let (Self { heuristic, pruning, legal, root, wide }, bound) = (self, bound as u32);
         let wide = wide
             .as_ref()
-            .zip(heuristic.surveyor())
+            .zip(heuristic.catalog())
             .filter(|_| bound >= root.estimate::<H>() + WIDE_ROOT_SLACK);
-        let root = wide.map_or(root, |((problem, root), surveyor)| {
-            root.get_or_init(|| Place::at(Scope::Wide(surveyor.wide_root(problem))))
+        let root = wide.map_or(root, |((problem, root), catalog)| {
+            root.get_or_init(|| Place::at(Scope::Wide(catalog.wide_root(problem))))
         });
         Rules { heuristic, pruning, legal, root, bound }
     }
 }
 
 struct IdaStar<H: Heuristic> {
-    ground: Ground<H>,
+    space: Space<H>,
     /// Of each node.
     heap_bytes: usize,
     stack: Stack<H>,
@@ -81,11 +81,11 @@ struct IdaStar<H: Heuristic> {
 
 impl<H: Heuristic> Search for IdaStar<H> {
     fn estimate(&self) -> usize {
-        self.ground.root.estimate::<H>() as usize
+        self.space.root.estimate::<H>() as usize
     }
 
     fn run(&mut self, bound: usize, backlog: &mut Backlog, quota: Quota, nodes: &mut NodeCount) -> Ending {
-        let (rules, stack) = (self.ground.rules(bound), &mut self.stack);
+        let (rules, stack) = (self.space.rules(bound), &mut self.stack);
         if let Some(spent) = &mut self.on_leads {
             let first = *spent;
             while !stack.is_empty() && *spent < self.previous_nodes {
@@ -113,11 +113,11 @@ impl<H: Heuristic> Search for IdaStar<H> {
     }
 
     fn tree_size(&self, bound: usize, width: usize, budget: Budget) -> Option<f64> {
-        sample::tree_size(&self.ground.rules(bound), width, budget).ok()
+        sample::tree_size(&self.space.rules(bound), width, budget).ok()
     }
 
     fn split(&self, bound: usize, count: usize) -> Vec<Subtree> {
-        split::split(&self.ground.rules(bound), count)
+        split::split(&self.space.rules(bound), count)
     }
 
     fn set_aside(&mut self, backlog: &mut Backlog) {

@@ -39,7 +39,7 @@ impl Pool {
     }
 
     /// Joins the queue. If that overfills it, the call with the highest rank is turned away.
-    pub fn join(self: &Arc<Self>, class: Class, rank: usize) -> Place {
+    pub fn join(self: &Arc<Self>, class: Class, rank: usize) -> Waiter {
         let (grant, granted) = oneshot::channel();
         let mut state = self.state.lock();
         state.arrivals += 1;
@@ -50,7 +50,7 @@ impl Pool {
         if calls.len() > self.max_waiting {
             calls.pop_last();
         }
-        Place { pool: Arc::clone(self), class, key, granted: Some(granted) }
+        Waiter { pool: Arc::clone(self), class, key, granted: Some(granted) }
     }
 
     pub fn running(&self, class: Class) -> usize {
@@ -83,7 +83,7 @@ impl Pool {
 
 /// A place in the queue. Dropping it leaves the queue, so work whose caller has gone is skipped.
 #[derive(Debug)]
-pub(super) struct Place {
+pub(super) struct Waiter {
     pool: Arc<Pool>,
     class: Class,
     key: Key,
@@ -91,7 +91,7 @@ pub(super) struct Place {
     granted: Option<oneshot::Receiver<()>>,
 }
 
-impl Place {
+impl Waiter {
     /// Waits for a slot. `None` if the queue was full, and on every later call. Cancelling this keeps the place.
     pub async fn slot(&mut self) -> Option<Permit> {
         let granted = self.granted.as_mut()?.await.is_ok();
@@ -104,7 +104,7 @@ impl Place {
     }
 }
 
-impl Drop for Place {
+impl Drop for Waiter {
     fn drop(&mut self) {
         let Some(mut granted) = self.granted.take() else { return };
         let mut state = self.pool.state.lock();

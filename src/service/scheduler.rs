@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use tokio::time::{sleep, sleep_until};
 
-use super::pool::{Class, Permit, Place, Pool};
+use super::pool::{Class, Permit, Pool, Waiter};
 use super::{Lifecycle, Refusal, StreamMemory};
 use crate::budget::StopHandle;
 use crate::solver::Options;
@@ -143,7 +143,7 @@ impl Scheduler {
     }
 
     /// A slot in whichever pool has one first.
-    async fn first_slot(&self, job: &Job, place: &mut Place) -> Result<(Permit, Turn), Refusal> {
+    async fn first_slot(&self, job: &Job, place: &mut Waiter) -> Result<(Permit, Turn), Refusal> {
         let quick_slot = async {
             let mut rank = job.effort;
             if job.class == Class::BatchItem {

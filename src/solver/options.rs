@@ -1,5 +1,6 @@
 use std::time::Duration;
 
+use super::policy::{TIME_TO_PROVE, TIME_TO_SHORTEN};
 use crate::budget::StopHandle;
 use crate::puzzle::Shape;
 
@@ -65,8 +66,11 @@ impl Options {
 
     /// The limit that applies to a board of `shape`.
     pub(crate) fn time_limit_for(&self, shape: Shape) -> Duration {
-        let default_seconds = if shape.cells() <= 16 || self.require_optimal { 10 } else { 1 };
-        self.time_limit.unwrap_or(Duration::from_secs(default_seconds))
+        self.time_limit.unwrap_or(if shape.is_small() || self.require_optimal {
+            TIME_TO_PROVE
+        } else {
+            TIME_TO_SHORTEN
+        })
     }
 
     /// Whether a solution that is not proven shortest is an answer.

@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use super::policy::ATTEMPT_SHORTENING_PARTS;
 use super::{Algorithm, Options, Outcome, Solution, Solver, Stats};
 use crate::approx::shorten;
 use crate::notation::{NotationError, WrittenMoves, read_moves};
@@ -172,9 +173,11 @@ impl Solver {
     ) -> Solution {
         let budget = self.budget(options, puzzle.shape(), started);
         // Shortening proves nothing, so it gets time only where an unproven answer will do.
-        let quarters = if attempt.is_some() && options.accepts_feasible() { 3 } else { 4 };
         let fresh = match budget.remaining() {
-            Some(remaining) => self.solve(puzzle, &options.clone().time_limit(remaining / 4 * quarters)),
+            Some(left) if attempt.is_some() && options.accepts_feasible() => {
+                self.solve(puzzle, &options.clone().time_limit(left - left / ATTEMPT_SHORTENING_PARTS))
+            }
+            Some(left) => self.solve(puzzle, &options.clone().time_limit(left)),
             None => self.solve(puzzle, options),
         };
         let may_improve = fresh.outcome() != Outcome::Optimal && options.algorithm == Algorithm::Auto;

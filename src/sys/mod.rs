@@ -3,6 +3,7 @@
 
 #[cfg(feature = "service")]
 mod allocator;
+mod below;
 mod dispatch;
 mod pages;
 mod prefetch;
@@ -12,6 +13,7 @@ use std::sync::LazyLock;
 
 #[cfg(feature = "service")]
 pub(crate) use allocator::return_freed_memory;
+pub(crate) use below::Below;
 pub(crate) use dispatch::with_best_instructions;
 pub(crate) use pages::Pages;
 pub(crate) use prefetch::prefetch;

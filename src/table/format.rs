@@ -133,8 +133,7 @@ impl Header {
 
     /// Where everything lies in the image that this header begins.
     pub(super) fn sections(&self, keys: &[PatternKey]) -> Sections {
-        let shape = self.id.layout().shape;
-        let mut index = RowIndex::new(shape.cells());
+        let (shape, mut index) = (self.id.layout().shape, RowIndex::new());
         let mut end = self.first_distance();
         let mut place = |shape, key| {
             let pattern = Pattern::new(shape, key, &mut index, end);

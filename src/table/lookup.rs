@@ -1,7 +1,7 @@
 //! Reads an entry in three steps, so that a search can start the loads of many before it needs the first.
 
 use super::rows::RowIndex;
-use super::{Pattern, Placement};
+use super::{Address, Placement};
 use crate::sys::{Pages, prefetch};
 
 /// The image of a file of pattern tables, and the index of their rows.
@@ -14,29 +14,37 @@ pub(crate) struct Lookup {
 /// A lookup under way.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Entry {
-    /// Until it is fetched, that of its order's first row.
-    bit: usize,
-    set: u32,
+    /// In the image. Until it is fetched, the word of its order's first row.
+    word: u32,
+    /// Until it is fetched, the number of its set of cells.
+    row: u32,
     blank: u8,
 }
 
 impl Lookup {
+    /// See [`is_direct`](super::is_direct).
     #[inline(always)]
-    pub fn begin(&self, pattern: &Pattern, placement: Placement, blank: u8) -> Entry {
-        let set = self.index.set_number(pattern.rows, placement.occupied);
-        Entry { bit: pattern.first_bit_of(placement.rank), set, blank }
+    pub fn begin(&self, is_direct: bool, address: Address, placement: Placement, blank: u8) -> Entry {
+        let row = self.index.set_number(is_direct, address.rows, placement.occupied());
+        Entry { word: address.first_word_of(placement.rank()), row, blank }
     }
 
     #[inline(always)]
-    pub fn fetch(&self, entry: &mut Entry) {
-        entry.bit += self.index.row_of_set(entry.set, entry.blank.into());
-        prefetch(&self.image, entry.bit / 8);
+    pub fn fetch(&self, is_direct: bool, entry: &mut Entry) {
+        entry.row = self.index.row_of_set(is_direct, entry.row, entry.blank.into());
+        entry.word += entry.row / 64;
+        prefetch(self.words(), entry.word as usize);
     }
 
     /// 2 if the entry's distance is one more than that of its `neighbour`, and 0 if it is one less.
     #[inline(always)]
-    pub fn rise(&self, entry: Entry, neighbour: u8) -> u8 {
-        let bit_one = (u32::from(self.image[entry.bit / 8]) << 1 >> (entry.bit % 8)) as u8;
-        (neighbour.wrapping_sub(1) ^ bit_one) & 2
+    pub fn rise(&self, entry: &Entry, neighbour: u8) -> u8 {
+        let bit_one = u64::from_le_bytes(self.words()[entry.word as usize]).wrapping_shr(entry.row) << 1;
+        (neighbour.wrapping_sub(1) ^ bit_one as u8) & 2
+    }
+
+    #[inline(always)]
+    fn words(&self) -> &[[u8; 8]] {
+        self.image.as_chunks().0
     }
 }

@@ -10,6 +10,7 @@ pub(crate) mod order;
 mod partition;
 mod pattern;
 mod pattern_build;
+mod placement;
 mod pruning;
 mod pruning_build;
 mod reorder;
@@ -26,8 +27,10 @@ pub(crate) use group::Group;
 pub(crate) use level::Level;
 pub(crate) use lookup::{Entry, Lookup};
 pub(crate) use partition::{MAX_GROUPS, Partition};
-pub(crate) use pattern::{Pattern, Placement};
+pub(crate) use pattern::{Address, Pattern};
+pub(crate) use placement::Placement;
 pub(crate) use pruning::Pruning;
+pub(crate) use rows::is_direct;
 pub(crate) use spec::{Contents, TableId, Tier};
 pub(crate) use walk::place_groups;
 
@@ -41,7 +44,7 @@ use crate::puzzle::{Layout, Symmetry};
 use crate::sys::Pages;
 
 /// The most partitions of a catalog that a search follows.
-pub(crate) const MAX_PARTITIONS: usize = 64;
+pub(crate) const MAX_PARTITIONS: usize = 256;
 
 /// All the tables of one layout and tier, as the image of their file.
 #[derive(Debug)]

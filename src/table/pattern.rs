@@ -28,26 +28,35 @@ impl PatternKey {
 pub(crate) struct Pattern {
     /// The group, as its tiles' homes.
     pub(super) tiles: CellSet,
-    pub(super) rows: Rows,
-    /// In 64-bit words.
-    start: u32,
+    pub address: Address,
     pub(super) shape: Shape,
     pub(super) blank_home: u8,
 }
 
-/// Where a group's tiles stand, and their distance from home.
-#[derive(Clone, Copy, Debug, Default)]
-#[repr(C, align(8))]
-pub(crate) struct Placement {
-    pub occupied: u32,
-    pub rank: u16,
-    pub distance: u8,
+/// Where a table lies in its image, in 64-bit words. The entries of one order lie together, a bit a row. Half of
+/// all moves keep the order, and so stay near.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Address {
+    start: u32,
+    pub(super) rows: Rows,
+}
+
+impl Address {
+    #[inline(always)]
+    pub(super) fn first_word_of(self, rank: u16) -> u32 {
+        self.start + u32::from(rank) * self.rows.words
+    }
 }
 
 impl Pattern {
     pub(super) fn new(shape: Shape, key: PatternKey, index: &mut RowIndex, first_byte: usize) -> Self {
         let (PatternKey { tiles, blank }, rows) = (key, index.rows(shape, key.size()));
-        Self { shape, blank_home: blank as u8, tiles, rows, start: (first_byte / 8) as u32 }
+        Self {
+            shape,
+            blank_home: blank as u8,
+            tiles,
+            address: Address { start: (first_byte / 8) as u32, rows },
+        }
     }
 
     pub(super) fn key(&self) -> PatternKey {
@@ -60,18 +69,13 @@ impl Pattern {
     }
 
     pub(super) fn bytes(&self) -> Range<usize> {
-        self.first_bit_of(0) / 8..self.first_bit_of(order::factorial(self.size()) as u16) / 8
+        let Address { start, rows } = self.address;
+        8 * start as usize..8 * (start as usize + order::factorial(self.size()) * rows.words as usize)
     }
 
     /// The number within this group of the tile whose home is `home`.
     pub fn ordinal(&self, home: usize) -> Option<usize> {
         (self.tiles >> home & 1 == 1).then(|| cells_before(self.tiles, home))
-    }
-
-    /// The entries of one order lie together, a bit a row. Half of all moves keep the order, and so stay near.
-    #[inline(always)]
-    pub(super) fn first_bit_of(&self, rank: u16) -> usize {
-        64 * self.start as usize + usize::from(rank) * self.rows.count as usize
     }
 }
 

@@ -122,7 +122,7 @@ impl Graph {
                 if reorder != 0 {
                     graph.reorders[reorder].get_or_insert_with(|| Reorder::new(size, from, to));
                 }
-                let source = graph.seats[index.row(pattern.rows, slide.occupied, slide.blank)].1;
+                let source = graph.seats[index.row(pattern.address.rows, slide.occupied, slide.blank)].1;
                 graph.edges.push(Edge((source << 8 | reorder) as u32));
                 if reorder == 0 {
                     let last = graph.edges.len() - 1;
@@ -154,7 +154,7 @@ impl Graph {
         let colour = |rows: Vec<_>| Colour::new(rows, words);
         let [light, dark] = rows;
         let (goal_colour, goal) =
-            self.seats[index.row(pattern.rows, pattern.tiles, pattern.blank_home.into())];
+            self.seats[index.row(pattern.address.rows, pattern.tiles, pattern.blank_home.into())];
         let (mut last, mut next) =
             if goal_colour == 0 { (colour(light)?, colour(dark)?) } else { (colour(dark)?, colour(light)?) };
         last.start_at(goal, words);

@@ -33,6 +33,16 @@ impl Pruning {
         self.next[usize::from(state)]
     }
 
+    /// The directions in which `states` are not cut, as bits.
+    #[inline(always)]
+    pub fn uncut(states: [u16; 4]) -> u8 {
+        const TOPS: u64 = 0x8000_8000_8000_8000;
+        const GATHER_INTO_TOP_FOUR: u64 = 0x0000_2000_4000_8001;
+        let zero_if_cut = !u64::from_le_bytes(bytemuck::cast(states.map(u16::to_le_bytes)));
+        let tops = (((zero_if_cut & !TOPS) + !TOPS) | zero_if_cut) & TOPS;
+        (tops.wrapping_mul(GATHER_INTO_TOP_FOUR) >> 60) as u8
+    }
+
     #[inline(always)]
     pub fn prefetch(&self, state: u16) {
         crate::sys::prefetch(&self.next, state.into());

@@ -99,8 +99,8 @@ impl Grid {
 pub(super) struct Rows {
     /// Where their part of `RowIndex::direct` or `RowIndex::first_with_high` begins.
     first: u32,
-    /// Padded to whole 64-bit words.
-    pub count: u32,
+    /// How many 64-bit words hold a bit for each.
+    pub words: u32,
 }
 
 /// The rows of one set of occupied cells, in a quarter of a cache line: four bits a cell for its region,
@@ -109,8 +109,14 @@ pub(super) struct Rows {
 #[repr(align(16))]
 struct Regions([u32; 4]);
 
-/// How many values the lower half of a set's bits can have.
-const LOWS: usize = 1 << 13;
+/// The lower half of a set's bits. With two halves, the tables that number sets stay in the nearest cache.
+const LOW_BITS: u32 = 13;
+const LOWS: usize = 1 << LOW_BITS;
+
+/// Whether a set of cells is its own number on a board of so many. A hot loop passes this as a constant.
+pub(crate) const fn is_direct(cells: usize) -> bool {
+    cells <= 16
+}
 
 /// Finds rows for patterns of any size, on boards of one number of cells.
 #[derive(Debug)]
@@ -121,20 +127,16 @@ pub(super) struct RowIndex {
     /// Above, a set's number is `first_with_high[its high bits] + among_low[its low bits]`.
     first_with_high: Vec<u32>,
     among_low: Box<[u16; LOWS]>,
-    /// Half of the cells, so that both tables stay in the nearest cache.
-    low_bits: u32,
     regions: Vec<Regions>,
     known: BTreeMap<(Shape, usize), Rows>,
 }
 
 impl RowIndex {
-    pub fn new(cells: usize) -> Self {
-        let (among_low, low_bits) = (Box::new([0; LOWS]), cells.div_ceil(2) as u32);
+    pub fn new() -> Self {
         Self {
             direct: Vec::new(),
             first_with_high: Vec::new(),
-            among_low,
-            low_bits,
+            among_low: Box::new([0; LOWS]),
             regions: Vec::new(),
             known: BTreeMap::new(),
         }
@@ -145,12 +147,15 @@ impl RowIndex {
         if let Some(&rows) = self.known.get(&(shape, size)) {
             return rows;
         }
-        let (first, count) =
-            if shape.cells() <= 16 { self.add_direct(shape, size) } else { self.add_numbered(shape, size) };
+        let (first, count) = if is_direct(shape.cells()) {
+            self.add_direct(shape, size)
+        } else {
+            self.add_numbered(shape, size)
+        };
         *self
             .known
             .entry((shape, size))
-            .or_insert(Rows { first: first as u32, count: count.next_multiple_of(64) as u32 })
+            .or_insert(Rows { first: first as u32, words: count.div_ceil(64) as u32 })
     }
 
     /// Returns where the rows' part begins, and their number.
@@ -169,9 +174,9 @@ impl RowIndex {
     fn add_numbered(&mut self, shape: Shape, size: usize) -> (usize, usize) {
         let (grid, first, mut count) = (Grid::new(shape), self.first_with_high.len(), 0);
         for occupied in grid.sets(size) {
-            let (high, number) = (first + (occupied >> self.low_bits) as usize, self.regions.len() as u32);
+            let (high, number) = (first + (occupied >> LOW_BITS) as usize, self.regions.len() as u32);
             self.first_with_high.resize(high + 1, number);
-            self.among_low[self.low(occupied)] = (number - self.first_with_high[high]) as u16;
+            self.among_low[occupied as usize % LOWS] = (number - self.first_with_high[high]) as u16;
             let packed = (count as u128) << 104 | grid.labels(occupied, 4, &mut count);
             self.regions.push(Regions([0, 32, 64, 96].map(|shift| (packed >> shift) as u32)));
         }
@@ -187,32 +192,29 @@ impl RowIndex {
     }
 
     pub fn row(&self, rows: Rows, occupied: CellSet, blank: usize) -> usize {
-        self.row_of_set(self.set_number(rows, occupied), blank)
+        let is_direct = self.regions.is_empty();
+        self.row_of_set(is_direct, self.set_number(is_direct, rows, occupied), blank) as usize
     }
 
     /// The first half of [`row`](Self::row). It starts the load that the second half needs.
     #[inline(always)]
-    pub fn set_number(&self, rows: Rows, occupied: CellSet) -> u32 {
-        if !self.direct.is_empty() {
+    pub fn set_number(&self, is_direct: bool, rows: Rows, occupied: CellSet) -> u32 {
+        if is_direct {
             return rows.first + occupied;
         }
-        let high = rows.first + occupied.wrapping_shr(self.low_bits);
-        let number = self.first_with_high[high as usize] + u32::from(self.among_low[self.low(occupied)]);
+        let first = self.first_with_high[(rows.first + (occupied >> LOW_BITS)) as usize];
+        let number = first + u32::from(self.among_low[occupied as usize % LOWS]);
         prefetch(&self.regions, number as usize);
         number
     }
 
     #[inline(always)]
-    pub fn row_of_set(&self, set_number: u32, blank: usize) -> usize {
-        if let Some(word) = self.direct.get(set_number as usize) {
-            return ((word >> 48) + (word >> (3 * blank) & 7)) as usize;
+    pub fn row_of_set(&self, is_direct: bool, set_number: u32, blank: usize) -> u32 {
+        if is_direct {
+            let word = self.direct[set_number as usize];
+            return ((word >> 48) + (word >> (3 * blank) & 7)) as u32;
         }
         let Regions(words) = &self.regions[set_number as usize];
-        ((words[3] >> 8) + (words[blank / 8 % 4].wrapping_shr(4 * blank as u32) & 15)) as usize
-    }
-
-    #[inline(always)]
-    fn low(&self, set: CellSet) -> usize {
-        (set & !CellSet::MAX.wrapping_shl(self.low_bits)) as usize % LOWS
+        (words[3] >> 8) + (words[blank / 8 % 4].wrapping_shr(4 * blank as u32) & 15)
     }
 }

@@ -4,7 +4,7 @@
 use smallvec::SmallVec;
 
 use super::rows::{CellSet, Grid};
-use super::{Entry, Group, Lookup, Pattern, Placement, order};
+use super::{Entry, Group, Lookup, Pattern, Placement, is_direct, order};
 use crate::puzzle::{Problem, Symmetry};
 use crate::sys::with_best_instructions;
 
@@ -29,7 +29,10 @@ pub(crate) fn place_groups(groups: &[Group], lookup: &Lookup, problem: &Problem)
                 let mut place = 0;
                 while let Some(walk) = walks.get_mut(place) {
                     match walk.advance(lookup) {
-                        Some(steps) => placements[walks.swap_remove(place).group].distance = steps,
+                        Some(steps) => {
+                            let start = &mut placements[walks.swap_remove(place).group];
+                            *start = Placement::new(start.occupied(), start.rank().into(), steps);
+                        }
                         None => place += 1,
                     }
                 }
@@ -54,9 +57,7 @@ impl Position {
         let is_passed = |&other: &usize| (from.min(to) + 1..from.max(to)).contains(&self.cells[other]);
         let passed =
             (0..self.cells.len()).filter(is_passed).map(|other| order::passing(tile, other)).sum::<i32>();
-        self.placement.rank =
-            self.placement.rank.wrapping_add((if from < to { passed } else { -passed }) as u16);
-        self.placement.occupied ^= 1 << from | 1 << to;
+        self.placement = self.placement.moved(1 << from | 1 << to, if from < to { passed } else { -passed });
         Self { blank: from, ..self }
     }
 }
@@ -90,8 +91,7 @@ impl<'a> Walk<'a> {
         }
         // A move changes the colour of one tile's cell, as on a chessboard. That tells a neighbour's parity.
         let distance = 1 - ((occupied ^ pattern.tiles) & grid.dark()).count_ones() as u8 % 2;
-        let placement =
-            Placement { occupied, rank: order::rank(tiles.map(|(tile, _)| tile)) as u16, distance };
+        let placement = Placement::new(occupied, order::rank(tiles.map(|(tile, _)| tile)), distance);
         let at = Position { placement, cells, blank: problem.blank() as u8 };
         let entry = Self::look_up(pattern, lookup, at);
         Self {
@@ -111,21 +111,22 @@ impl<'a> Walk<'a> {
 
     #[inline(always)]
     fn look_up(pattern: &Pattern, lookup: &Lookup, position: Position) -> Entry {
-        let mut entry = lookup.begin(pattern, position.placement, position.blank);
-        lookup.fetch(&mut entry);
+        let is_direct = is_direct(pattern.shape.cells());
+        let mut entry = lookup.begin(is_direct, pattern.address, position.placement, position.blank);
+        lookup.fetch(is_direct, &mut entry);
         entry
     }
 
     /// Takes the slide that was looked up if it leads downhill, and looks up another. Returns the steps at the end.
     #[inline(always)]
     fn advance(&mut self, lookup: &Lookup) -> Option<u8> {
-        let (Self { pattern, grid, .. }, distance) = (&*self, self.at.placement.distance);
-        let (pattern, grid, rise) = (*pattern, *grid, lookup.rise(self.entry, distance));
+        let (Self { pattern, grid, .. }, distance) = (&*self, self.at.placement.distance());
+        let (pattern, grid, rise) = (*pattern, *grid, lookup.rise(&self.entry, distance));
         if self.steps.is_none() || rise == 0 {
-            let Placement { occupied, rank, .. } = self.next.placement;
+            let (occupied, rank) = (self.next.placement.occupied(), self.next.placement.rank());
             (self.at, self.targets, self.region) =
                 (self.next, 0, grid.region(occupied, self.next.blank.into()));
-            self.at.placement.distance = distance.wrapping_add(rise).wrapping_sub(1);
+            self.at.placement = self.at.placement.settled(rise);
             self.steps = Some(self.steps.map_or(0, |steps| steps.wrapping_add(1)));
             if (occupied, rank) == (pattern.tiles, 0) && self.region >> pattern.blank_home & 1 == 1 {
                 return self.steps;

@@ -20,7 +20,7 @@ const WIDTH_WORTH_A_THREAD: usize = 200;
 
 /// The problem as seen from one of its ends.
 #[derive(Debug)]
-struct End {
+struct Side {
     problem: Problem,
     /// Made at first need.
     score: Mutex<Option<Arc<Score>>>,
@@ -31,7 +31,7 @@ struct End {
 pub(super) struct Beams {
     model: &'static Model,
     /// Forward, then backward.
-    ends: [End; 2],
+    ends: [Side; 2],
     ladder: Mutex<Ladder>,
     expanded: AtomicU64,
     /// Set once a search has seen every board that could lead to a shorter solution.
@@ -44,7 +44,7 @@ impl Beams {
         Some(Self {
             model: model_for(problem.shape())?,
             ends: [problem.clone(), problem.reversed()]
-                .map(|problem| End { problem, score: Mutex::default() }),
+                .map(|problem| Side { problem, score: Mutex::default() }),
             ladder: Mutex::new(Ladder::new(problem)),
             expanded: AtomicU64::new(0),
             is_settled: AtomicBool::new(false),
@@ -57,7 +57,7 @@ impl Beams {
 
     /// The width of a search that would take all the time left, once its score has been laid out.
     pub fn affordable_width(&self, budget: Budget, best: usize) -> usize {
-        let End { problem, score } = &self.ends[0];
+        let Side { problem, score } = &self.ends[0];
         let setup =
             if score.lock().is_some() { Duration::ZERO } else { Score::expected_setup(problem.shape()) };
         let time = budget.remaining().map(|time| time.saturating_sub(setup));
@@ -68,7 +68,7 @@ impl Beams {
     pub fn run(&self, budget: Budget, reporter: &mut Reporter) -> Result<(), Limit> {
         let best = reporter.best;
         let end = budget.cores().with_crew(|crew| {
-            self.lead(crew, budget, best, &mut || {
+            self.supervise(crew, budget, best, &mut || {
                 reporter.poll();
                 budget.check()
             })
@@ -77,7 +77,7 @@ impl Beams {
         end
     }
 
-    fn lead<'a>(
+    fn supervise<'a>(
         &'a self,
         crew: &Crew<'a, '_>,
         budget: Budget<'a>,
@@ -121,7 +121,7 @@ impl Beams {
     }
 
     fn try_once(&self, attempt: Attempt, best: &Best, budget: Budget, check: Check) -> Result<(), Limit> {
-        let End { problem, score } = &self.ends[usize::from(attempt.backward)];
+        let Side { problem, score } = &self.ends[usize::from(attempt.backward)];
         let score = match &mut *score.lock() {
             Some(score) => Arc::clone(score),
             empty => {
@@ -163,7 +163,7 @@ mod tests {
             _ => checks.next().map(drop).ok_or(Limit::Time),
         };
         assert_eq!(
-            cores.with_crew(|crew| beams.lead(crew, budget, &best, &mut until_borrowed)),
+            cores.with_crew(|crew| beams.supervise(crew, budget, &best, &mut until_borrowed)),
             Err(Limit::Stopped)
         );
 

@@ -20,13 +20,13 @@ pub(super) struct Label<'a> {
 
 /// How many rows had no answer, by cause.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Tally {
+pub(super) struct Totals {
     pub bad: u64,
     pub failed: u64,
     pub limit_reached: u64,
 }
 
-impl Tally {
+impl Totals {
     pub fn add(&mut self, other: Self) {
         self.bad += other.bad;
         self.failed += other.failed;
@@ -48,14 +48,14 @@ impl Tally {
 pub(super) struct Lines {
     pub indices: Range<u64>,
     pub text: Vec<u8>,
-    pub tally: Tally,
+    pub totals: Totals,
     /// The `error` cells, to be shown on standard error too.
     pub errors: Vec<String>,
 }
 
 impl Lines {
     pub fn starting_at(index: u64) -> Self {
-        Self { indices: index..index, text: Vec::new(), tally: Tally::default(), errors: Vec::new() }
+        Self { indices: index..index, text: Vec::new(), totals: Totals::default(), errors: Vec::new() }
     }
 
     /// Takes the lines so far, and goes on after them.
@@ -81,13 +81,13 @@ impl Lines {
 
     /// For a row that the user can mend.
     pub fn push_bad_row(&mut self, label: Label<'_>, fault: &str) {
-        self.tally.bad += 1;
+        self.totals.bad += 1;
         self.push_error(label, fault);
     }
 
     /// For a good row that the solver or the server failed on.
     pub fn push_failure(&mut self, label: Label<'_>, fault: &str) {
-        self.tally.failed += 1;
+        self.totals.failed += 1;
         self.push_error(label, fault);
     }
 
@@ -109,7 +109,7 @@ impl Lines {
     }
 
     fn push_figures(&mut self, outcome: Outcome, figures: [Option<i64>; 3], elapsed: Duration) {
-        self.tally.limit_reached += u64::from(outcome == Outcome::LimitReached);
+        self.totals.limit_reached += u64::from(outcome == Outcome::LimitReached);
         self.text.push(b'\t');
         self.text.extend_from_slice(outcome_name(outcome).as_bytes());
         self.text.push(b'\t');

@@ -24,10 +24,10 @@ use super::progress::Progress;
 use super::source::{Gauge, Source};
 use crate::puzzle::Goal;
 use file::{Block, Defaults, FileError, Reader, RowFormat};
-use lines::Tally;
+use lines::Totals;
 use local::Workers;
 use remote::{Connection, StreamFlags};
-use reorder::{Count, ReorderBuffer};
+use reorder::{ReorderBuffer, RowCounts};
 
 /// How far the reader may run ahead of the first unanswered row, in bytes of input for each thread.
 const READ_AHEAD: usize = 512 << 10;
@@ -82,7 +82,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
     let format = reader.format().clone();
     let has_warned = warn_of_ignored_goal(args, &format);
 
-    let (count, tally) = if let Some(connection) = connection {
+    let (count, totals) = if let Some(connection) = connection {
         let reorder = Arc::new(ReorderBuffer::new(READ_AHEAD)?);
         let streams =
             connection.start(&args.streams, args.solver.threads, format.clone(), Arc::clone(&reorder));
@@ -100,8 +100,8 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
         // The keys of JSON Lines are known only once the rows are read.
         warn_of_ignored_goal(args, &format);
     }
-    summarise(&name, count.written, tally);
-    Ok(tally.exit())
+    summarise(&name, count.written, totals);
+    Ok(totals.exit())
 }
 
 /// Whether there was anything to warn of.
@@ -117,7 +117,7 @@ fn feed_and_wait(
     reorder: &Arc<ReorderBuffer>,
     gauge: &Gauge,
     solve: impl Fn(Block) + Send + 'static,
-) -> anyhow::Result<(Count, Tally)> {
+) -> anyhow::Result<(RowCounts, Totals)> {
     // Nobody joins this thread: when the output is closed, it may be waiting for input that never comes.
     let feed = {
         let reorder = Arc::clone(reorder);
@@ -147,7 +147,7 @@ fn feed_and_wait(
     })
 }
 
-fn summarise(name: &str, rows: u64, Tally { bad, failed, limit_reached }: Tally) {
+fn summarise(name: &str, rows: u64, Totals { bad, failed, limit_reached }: Totals) {
     if rows == 0 {
         note(format_args!("warning: {name} has no boards"));
     }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use parking_lot::{Condvar, Mutex};
 
 use super::file::Block;
-use super::lines::{HEADER, Lines, Tally};
+use super::lines::{HEADER, Lines, Totals};
 use crate::cli::output::{self, Output};
 use crate::cli::progress;
 
@@ -28,13 +28,13 @@ pub(super) struct ReorderBuffer {
 struct State {
     output: Output,
     shares_the_terminal: bool,
-    count: Count,
+    count: RowCounts,
     /// Lines that wait for earlier ones, by their first index.
     early: BTreeMap<u64, Lines>,
     /// The end index and the bytes of each block that is not fully written.
     open_blocks: VecDeque<(u64, usize)>,
     open_bytes: usize,
-    tally: Tally,
+    totals: Totals,
     errors_shown: u64,
     /// How the input ended, once it has.
     input_end: Option<anyhow::Result<()>>,
@@ -43,7 +43,7 @@ struct State {
 
 /// How far the batch is.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Count {
+pub(super) struct RowCounts {
     pub read: u64,
     pub answered: u64,
     pub written: u64,
@@ -57,11 +57,11 @@ impl ReorderBuffer {
         let state = State {
             output,
             shares_the_terminal: io::stdout().is_terminal(),
-            count: Count::default(),
+            count: RowCounts::default(),
             early: BTreeMap::new(),
             open_blocks: VecDeque::new(),
             open_bytes: 0,
-            tally: Tally::default(),
+            totals: Totals::default(),
             errors_shown: 0,
             input_end: None,
             failure: None,
@@ -113,7 +113,7 @@ impl ReorderBuffer {
     }
 
     /// Waits for the last line, and meanwhile calls `report` many times a second.
-    pub fn wait(&self, mut report: impl FnMut(Count)) -> anyhow::Result<(Count, Tally)> {
+    pub fn wait(&self, mut report: impl FnMut(RowCounts)) -> anyhow::Result<(RowCounts, Totals)> {
         let mut state = self.state.lock();
         while !state.is_over() {
             state.output.flush()?;
@@ -123,7 +123,7 @@ impl ReorderBuffer {
         let flushed = state.output.flush();
         state.failure.take().map_or(flushed, Err)?;
         state.input_end.take().transpose()?;
-        Ok((state.count, state.tally))
+        Ok((state.count, state.totals))
     }
 }
 
@@ -143,7 +143,7 @@ impl State {
                 self.show_errors(&lines.errors);
             }
             self.count.written = lines.indices.end;
-            self.tally.add(lines.tally);
+            self.totals.add(lines.totals);
         }
         while let Some(&(_, bytes)) = self.open_blocks.front().filter(|(end, _)| *end <= self.count.written) {
             self.open_bytes -= bytes;

@@ -19,7 +19,6 @@ const DEADLINE_MARGIN: Duration = Duration::from_millis(5);
 const GRACE: Duration = Duration::from_millis(50);
 /// On a small board a proof is near, and is worth a short wait for others.
 const SMALL_BOARD_GRACE: Duration = Duration::from_secs(1);
-const SMALL_BOARD_CELLS: usize = 16;
 
 #[derive(Clone, Copy, Debug)]
 pub(in crate::grpc) struct CallClock {
@@ -45,7 +44,7 @@ impl CallClock {
         let (class, from_arrival) =
             if rpc == Rpc::SolveBatch { (Class::BatchItem, None) } else { (Class::Call, Some(time_limit)) };
         let due = from_arrival.into_iter().chain(before_reply).min().map(|time| self.arrival + time);
-        let grace = if shape.cells() <= SMALL_BOARD_CELLS { SMALL_BOARD_GRACE } else { GRACE };
+        let grace = if shape.is_small() { SMALL_BOARD_GRACE } else { GRACE };
         let yields_after = options.accepts_feasible().then_some(grace);
         Job { class, options: options.clone(), time_limit, due, effort, yields_after }
     }

@@ -36,14 +36,14 @@ const FRAMES_IN_FLIGHT: usize = 4;
 /// The body to give hyper in place of `body`.
 pub(in crate::grpc) fn supervise(mut body: Body, open: OpenCall) -> Body {
     let mut ready_frame = || match Pin::new(&mut body).poll_frame(&mut Context::from_waker(Waker::noop())) {
-        Poll::Ready(frame) => Some(Part::of(frame)),
+        Poll::Ready(frame) => Some(Chunk::of(frame)),
         Poll::Pending => None,
     };
     let first = ready_frame();
-    let is_short = matches!(&first, Some(Part::Data(data)) if data.len() < FRAME_BYTES);
+    let is_short = matches!(&first, Some(Chunk::Data(data)) if data.len() < FRAME_BYTES);
     let second = if is_short { ready_frame() } else { None };
     match (first, second) {
-        (Some(Part::Data(data)), Some(Part::End(trailers))) => {
+        (Some(Chunk::Data(data)), Some(Chunk::End(trailers))) => {
             open.finish(&trailers);
             let frames = [Frame::data(data), Frame::trailers(trailers)].map(Ok::<_, Status>);
             Body::new(StreamBody::new(stream::iter(frames)))
@@ -57,12 +57,12 @@ pub(in crate::grpc) fn supervise(mut body: Body, open: OpenCall) -> Body {
     }
 }
 
-enum Part {
+enum Chunk {
     Data(Bytes),
     End(HeaderMap),
 }
 
-impl Part {
+impl Chunk {
     fn of(frame: Option<Result<Frame<Bytes>, Status>>) -> Self {
         match frame.map(|frame| frame.map(Frame::into_data)) {
             Some(Ok(Ok(data))) => Self::Data(data),
@@ -83,8 +83,8 @@ fn trailers(status: impl Into<Status>) -> HeaderMap {
 struct Feeder {
     body: Body,
     /// What was read from `body` before the task began.
-    early: [Option<Part>; 2],
-    sender: mpsc::Sender<Part>,
+    early: [Option<Chunk>; 2],
+    sender: mpsc::Sender<Chunk>,
     held: Option<Held>,
     held_bytes: usize,
 }
@@ -104,7 +104,7 @@ impl Feeder {
         self.body = Body::empty();
 
         // The buffers stay full, and their memory held, until the reader reads or leaves.
-        let sent = async { drop(reader.send(Part::End(trailers)).await) };
+        let sent = async { drop(reader.send(Chunk::End(trailers)).await) };
         retire_unless_done(&peer, patience, sent).await;
         retire_unless_done(&peer, patience, reader.closed()).await;
     }
@@ -114,11 +114,11 @@ impl Feeder {
         loop {
             let part = match self.early.iter_mut().find_map(Option::take) {
                 Some(part) => part,
-                None => Part::of(self.body.frame().await),
+                None => Chunk::of(self.body.frame().await),
             };
             let data = match part {
-                Part::Data(data) => data,
-                Part::End(trailers) => return Ok(trailers),
+                Chunk::Data(data) => data,
+                Chunk::End(trailers) => return Ok(trailers),
             };
             self.hold_memory(call, data.len())?;
             if data.len() <= PIECE_BYTES {
@@ -134,7 +134,7 @@ impl Feeder {
 
     async fn send(&mut self, call: &Call, piece: Bytes) -> Result<(), Refusal> {
         let patience = call.service.limits.stall_timeout;
-        match timeout(patience, self.sender.send(Part::Data(piece))).await {
+        match timeout(patience, self.sender.send(Chunk::Data(piece))).await {
             Ok(Ok(())) => Ok(()),
             // The reader has left, which `run` sees next.
             Ok(Err(_)) => std::future::pending().await,
@@ -167,12 +167,12 @@ async fn retire_unless_done(peer: &Peer, patience: Duration, read: impl Future<O
 }
 
 /// The parts that a [`Feeder`] sends. The channel is closed as soon as the trailers are taken.
-fn fed(parts: mpsc::Receiver<Part>) -> Body {
+fn fed(parts: mpsc::Receiver<Chunk>) -> Body {
     let frames = stream::unfold(Some(parts), |parts| async {
         let mut parts = parts?;
         Some(match parts.recv().await {
-            Some(Part::Data(piece)) => (Frame::data(piece), Some(parts)),
-            Some(Part::End(trailers)) => (Frame::trailers(trailers), None),
+            Some(Chunk::Data(piece)) => (Frame::data(piece), Some(parts)),
+            Some(Chunk::End(trailers)) => (Frame::trailers(trailers), None),
             None => (Frame::trailers(trailers(Refusal::Panicked)), None),
         })
     });

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-use super::{Driver, Found, Listener, Task};
+use super::{Driver, Found, Observer, Task};
 use crate::approx::{Improver, construct};
 use crate::budget::{Budget, Limit};
 use crate::proof::{Forecast, Proof, Step};
@@ -30,7 +30,7 @@ impl<'a> Driver<'a> {
             Task::Units(units) => self.proof.search_last(units, budget.into()),
         };
         let time = self.after(ending.as_ref().map(drop).map_err(|&limit| limit));
-        self.course.tables.count_search(time);
+        self.setup.tables.count_search(time);
         self.state.searched += time;
         self.state.in_iteration += time;
         if self.lower_bound() > bound {
@@ -38,24 +38,30 @@ impl<'a> Driver<'a> {
             let in_iteration = nodes - std::mem::replace(&mut self.first_nodes[1], nodes);
             self.state.forecast.record(bound, in_iteration, std::mem::take(&mut self.state.in_iteration));
         }
-        (self.state.lower_bound, self.state.upgrade) = (self.lower_bound(), self.course.tables.upgrade());
+        (self.state.lower_bound, self.state.upgrade) = (self.lower_bound(), self.setup.tables.upgrade());
         match ending {
             Ok(Some(mut moves)) => {
-                self.course.end.turn_back(self.problem, &mut moves);
-                self.keep((moves, self.course.algorithm_name()));
+                self.setup.end.turn_back(self.problem, &mut moves);
+                self.keep((moves, self.setup.algorithm_name()));
             }
             Ok(None) => {}
-            Err(_) => self.take_best_tables(),
+            Err(limit) => {
+                if limit == Limit::Memory && matches!(self.task, Task::Length(_)) {
+                    // The tree can grow no further, and better tables need its memory to be built.
+                    self.proof.switch(self.setup.search());
+                }
+                self.take_best_tables();
+            }
         }
     }
 
-    pub(super) fn shorten(&mut self, until: Duration, listener: Listener) {
+    pub(super) fn shorten(&mut self, until: Duration, observer: Observer) {
         let (budget, bound, before) = (self.budget_until(until), self.lower_bound(), self.state.best);
         self.state.last_shortening = until.saturating_sub(self.state.now);
         let mut offer = |driver: &mut Self, found| {
             driver.keep(found);
             if driver.state.prospect.is_some() {
-                listener(driver);
+                observer(driver);
             }
         };
         if self.best.is_none() {
@@ -84,17 +90,18 @@ impl<'a> Driver<'a> {
     pub(super) fn sample(&mut self, bound: usize, width: usize, until: Duration) {
         let (budget, affordable) = (self.budget_until(until), self.sample_width(width));
         let mut nodes = self.proof.tree_size(bound, affordable, budget);
-        let other = nodes.and_then(|_| self.course.reversed(self.problem)).and_then(|course| {
-            let proof = Proof::new(course.search());
-            Some((proof.tree_size(bound, affordable, budget)?, proof, course))
+        let other = nodes.and_then(|_| self.setup.reversed(self.problem)).and_then(|setup| {
+            let proof = Proof::new(setup.search());
+            Some((proof.tree_size(bound, affordable, budget)?, proof, setup))
         });
         // What has been searched of this iteration would be lost.
         let done = (self.proof.nodes().in_tree - self.first_nodes[1]) as f64;
-        if let Some((fewer, proof, course)) =
+        if let Some((fewer, proof, setup)) =
             other.filter(|other| Some(other.0 + done) < nodes.map(|it| it * WORTH_TURNING))
         {
             self.proof.turn_to(proof);
-            (self.course, nodes) = (course, Some(fewer));
+            (self.setup, nodes) = (setup, Some(fewer));
+            self.state.has_tables = self.setup.tables.tier().is_some();
             (self.first_nodes[1], self.state.in_iteration) = (self.proof.nodes().in_tree, Duration::ZERO);
         }
         if let Some(nodes) = nodes {
@@ -111,12 +118,12 @@ impl<'a> Driver<'a> {
     }
 
     pub(super) fn fetch(&mut self) {
-        self.course.tables.fetch();
+        self.setup.tables.fetch();
         self.take_best_tables();
     }
 
     pub(super) fn wait(&mut self, until: Duration) {
-        let time = self.after(self.course.tables.wait(self.budget_until(until)));
+        let time = self.after(self.setup.tables.wait(self.budget_until(until)));
         self.state.waited += time;
         self.take_best_tables();
     }
@@ -127,17 +134,20 @@ impl<'a> Driver<'a> {
     }
 
     fn take_best_tables(&mut self) {
-        if self.course.tables.refresh() {
-            if let Task::Count(count) = &mut self.task {
-                let (length, order) = (count.graph().length, count.graph().order);
-                *count = search::count(self.course.tables.heuristic(), self.problem, length, order);
-            } else {
-                self.proof.switch(self.course.search());
+        if self.setup.tables.refresh() {
+            match &mut self.task {
+                // A count starts afresh, which at the end of the call would only lose what it has.
+                Task::Count(_) if self.budget.check().is_err() => {}
+                Task::Count(count) => {
+                    let (length, order) = (count.graph().length, count.graph().order);
+                    *count = search::count(self.setup.tables.heuristic(), self.problem, length, order);
+                }
+                _ => self.proof.switch(self.setup.search()),
             }
             self.first_nodes = [self.proof.nodes().total(), self.proof.nodes().in_tree];
             self.state.take_tables(self.lower_bound());
         }
-        self.state.upgrade = self.course.tables.upgrade();
+        self.state.upgrade = self.setup.tables.upgrade();
     }
 
     fn keep(&mut self, found: Found) {

@@ -1,7 +1,7 @@
 //! Does what the policy says, for one problem. Every call that searches goes through here.
 
 mod actions;
-mod course;
+mod setup;
 mod tasks;
 #[cfg(test)]
 mod tests;
@@ -9,7 +9,7 @@ mod tests;
 use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
-use course::Course;
+use setup::Setup;
 
 use super::policy::{Action, CallState, Last, Prospect, choose};
 use super::{Algorithm, Options, Solver, Stats};
@@ -25,7 +25,7 @@ const MAX_CELLS_UNHELPED: usize = 12;
 /// A solution, and the name of what found it.
 pub(super) type Found = (Vec<Direction>, &'static str);
 /// Hears of each shorter solution and higher bound, and now and then of a long proof's progress.
-pub(super) type Listener<'l> = &'l mut dyn FnMut(&Driver);
+pub(super) type Observer<'l> = &'l mut dyn FnMut(&Driver);
 
 pub(super) struct Driver<'a> {
     problem: &'a Problem,
@@ -33,7 +33,7 @@ pub(super) struct Driver<'a> {
     started: Instant,
     state: CallState,
     task: Task,
-    course: Course<'a>,
+    setup: Setup<'a>,
     proof: Proof,
     /// The proof's nodes when it took its tables, and when its iteration began.
     first_nodes: [u64; 2],
@@ -66,15 +66,15 @@ impl<'a> Driver<'a> {
         options: &'a Options,
         started: Instant,
     ) -> Self {
-        let (course, shape) = (Course::new(&solver.cache, options, problem, end), problem.shape());
-        let (heuristic, proof) = (course.tables.heuristic(), Proof::new(course.search()));
+        let (setup, shape) = (Setup::new(&solver.cache, options, problem, end), problem.shape());
+        let (heuristic, proof) = (setup.tables.heuristic(), Proof::new(setup.search()));
         let is_helped = options.algorithm == Algorithm::Auto && shape.cells() > MAX_CELLS_UNHELPED;
         let state = CallState {
             prospect: (options.accepts_feasible() && !heuristic.is_exact()).then(|| Prospect::of(problem)),
             may_shorten: is_helped,
             may_sample: is_helped,
             has_tables: heuristic.tables().is_some(),
-            upgrade: course.tables.upgrade(),
+            upgrade: setup.tables.upgrade(),
             ..CallState::new(options.time_limit_for(shape), proof.lower_bound())
         };
         let (budget, task) = (solver.budget(options, shape, started), Task::Length(0..=usize::MAX));
@@ -84,7 +84,7 @@ impl<'a> Driver<'a> {
             started,
             state,
             task,
-            course,
+            setup,
             proof,
             first_nodes: [0; 2],
             improver: None,
@@ -94,17 +94,17 @@ impl<'a> Driver<'a> {
 
     /// Works until the task is done, or a limit is met.
     #[inline]
-    pub fn run(&mut self, listener: Listener) -> Result<(), Limit> {
-        self.run_until(Duration::MAX, listener)
+    pub fn run(&mut self, observer: Observer) -> Result<(), Limit> {
+        self.run_until(Duration::MAX, observer)
     }
 
     /// The same, but it returns after the first action that ends past `pause`, and can then be run again.
-    fn run_until(&mut self, pause: Duration, listener: Listener) -> Result<(), Limit> {
+    fn run_until(&mut self, pause: Duration, observer: Observer) -> Result<(), Limit> {
         let mut heard = (0, None);
         while !self.is_done() {
             let news = (self.lower_bound(), self.state.progress().map(|_| self.state.now.as_secs()));
             if std::mem::replace(&mut heard, news) != news {
-                listener(self);
+                observer(self);
             }
             match choose(&self.state) {
                 Action::Begin { stage, until } => {
@@ -112,7 +112,7 @@ impl<'a> Driver<'a> {
                     continue;
                 }
                 Action::Search { bound, until } => self.search(bound, until.min(pause)),
-                Action::Shorten { until } => self.shorten(until, listener),
+                Action::Shorten { until } => self.shorten(until, observer),
                 Action::Sample { bound, width, until } => self.sample(bound, width, until),
                 Action::Fetch => self.fetch(),
                 Action::Wait { until } => self.wait(until.min(pause)),
@@ -140,11 +140,11 @@ impl<'a> Driver<'a> {
     }
 
     pub fn is_exact(&self) -> bool {
-        self.course.tables.heuristic().is_exact()
+        self.setup.tables.heuristic().is_exact()
     }
 
     pub fn heuristic_name(&self) -> &'static str {
-        self.course.heuristic_name()
+        self.setup.heuristic_name()
     }
 
     pub fn lower_bound(&self) -> usize {
@@ -162,8 +162,8 @@ impl<'a> Driver<'a> {
     pub fn stats(&self) -> Stats {
         let beam_nodes = self.improver.as_ref().map_or(0, |improver| improver.nodes_expanded());
         Stats {
-            algorithm: self.course.algorithm_name().into(),
-            heuristic: self.course.heuristic_name().into(),
+            algorithm: self.setup.algorithm_name().into(),
+            heuristic: self.setup.heuristic_name().into(),
             nodes_expanded: self.proof.nodes().total() + beam_nodes,
             elapsed: self.state.now.saturating_sub(self.state.waited),
             progress: self.state.progress(),

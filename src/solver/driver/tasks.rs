@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use super::{Driver, Listener, Task};
+use super::{Driver, Observer, Task};
 use crate::budget::Limit;
 use crate::proof::{LENGTH_STEP, Plan, Unit};
 use crate::puzzle::Direction;
@@ -29,7 +29,7 @@ impl Driver<'_> {
     /// Counts the solutions of the proven `length`. That takes several times the search of the proof, so better
     /// tables may pay here that did not there.
     pub fn count(&mut self, length: usize, order: [Direction; 4]) -> (&dyn Count, Result<(), Limit>) {
-        self.take_up(Task::Count(search::count(self.course.tables.heuristic(), self.problem, length, order)));
+        self.take_up(Task::Count(search::count(self.setup.tables.heuristic(), self.problem, length, order)));
         let ending = self.run(&mut |_| {});
         let Task::Count(count) = &self.task else { unreachable!("the task was just set") };
         (&**count, ending)
@@ -37,9 +37,9 @@ impl Driver<'_> {
 
     /// Solves until all that is left is one long iteration, and splits that up. The plan's solution is of the
     /// problem, and not yet turned back to the puzzle.
-    pub fn plan(&mut self, listener: Listener) -> Result<Plan, Limit> {
+    pub fn plan(&mut self, observer: Observer) -> Result<Plan, Limit> {
         (self.state.is_planning, self.state.may_shorten, self.state.may_sample) = (true, true, true);
-        self.run(listener)?;
+        self.run(observer)?;
         let (best, _) = self.best.clone().expect("the policy hands over only a proof that has a solution");
         // While this thread searched, the others helped if they were idle.
         let seconds_a_node = self.seconds_a_node() * (1 + self.budget.cores().idle().max(0)) as f64;
@@ -57,7 +57,7 @@ impl Driver<'_> {
             units = self.proof.split(bound, count.min(MAX_UNIT_CELLS / self.problem.shape().cells()), nodes);
         }
         let nodes_per_second = (seconds_a_node.recip() as u64).max(1);
-        Ok(Plan { end: self.course.end, best, lower_bound: self.lower_bound(), units, nodes_per_second })
+        Ok(Plan { end: self.setup.end, best, lower_bound: self.lower_bound(), units, nodes_per_second })
     }
 
     /// Makes ready for units that should take `expected` in all.

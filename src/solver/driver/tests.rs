@@ -21,7 +21,7 @@ fn a_sample_turns_a_proof_to_its_smaller_tree_and_the_length_stays() {
         sampled.run(&mut |_| {}).unwrap();
         let (moves, _) = sampled.best().unwrap();
         assert!(moves.len() == plain.lower_bound() && problem.after(moves).is_solved(), "{puzzle:?}");
-        turned += usize::from(sampled.course.end == End::Goal);
+        turned += usize::from(sampled.setup.end == End::Goal);
         nodes = [nodes[0] + sampled.proof.nodes().in_tree, nodes[1] + plain.proof.nodes().in_tree];
     }
     assert!((10..90).contains(&turned) && nodes[0] < nodes[1], "{turned} turned, {nodes:?}");

@@ -17,6 +17,12 @@ struct Share {
     at_most: Duration,
 }
 
+/// The default time limits.
+pub(super) const TIME_TO_PROVE: Duration = Duration::from_secs(10);
+pub(super) const TIME_TO_SHORTEN: Duration = Duration::from_secs(1);
+/// A verdict's fresh solution leaves one such part of the time to shortening the attempt.
+pub(super) const ATTEMPT_SHORTENING_PARTS: u32 = 4;
+
 const FIRST_TRY_IF_SMALL: Share = Share { percent: 60, at_most: Duration::from_secs(2) };
 const FIRST_TRY: Share = Share { percent: 3, at_most: Duration::from_millis(50) };
 const FIRST_TRY_IF_HOPELESS: Share = Share { percent: 1, at_most: Duration::from_millis(2) };
@@ -149,6 +155,11 @@ impl CallState {
             (Stage::FirstAnswer | Stage::Shortening { .. }, Last::Paused(_)) => None,
             (Stage::Shortening { is_last: false }, _) if self.should_fetch(in_reach) => Some(Action::Fetch),
             (Stage::FirstAnswer | Stage::Shortening { .. }, _) => Some(Action::Shorten { until: ends }),
+            // With better tables, a best-first search needs far less memory.
+            (_, Last::Paused(Limit::Memory)) => in_reach.map(|upgrade| match upgrade.unpaid {
+                Some(_) => Action::Fetch,
+                None => Action::Wait { until: ends },
+            }),
             (_, Last::Paused(limit)) if limit != Limit::Time || left.is_zero() => None,
             _ if self.should_fetch(in_reach) => Some(Action::Fetch),
             (Stage::Attempt { .. }, _) if self.proof_time(0) / GIVE_UP_FACTOR > left => None,

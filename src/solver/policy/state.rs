@@ -6,8 +6,6 @@ use crate::budget::Limit;
 use crate::proof::Forecast;
 use crate::puzzle::Problem;
 
-/// Up to this many cells, a proof nearly always succeeds.
-const SMALL_CELLS: usize = 16;
 /// A board is lightly scrambled if its Manhattan distance is at most this, and at most its number of cells.
 const LIGHT_DISTANCE: usize = 1000;
 /// Above this Manhattan distance a proof is out of reach, unless the board is only lightly scrambled.
@@ -85,6 +83,9 @@ impl CallState {
     pub fn take_tables(&mut self, lower_bound: usize) {
         (self.has_tables, self.lower_bound, self.forecast) = (true, lower_bound, Forecast::new(lower_bound));
         (self.sampled, self.searched, self.in_iteration) = (None, Duration::ZERO, Duration::ZERO);
+        if self.last == Last::Paused(Limit::Memory) {
+            self.last = Last::Progress;
+        }
     }
 
     /// The share of a long proof that is done, and the time that it still needs.
@@ -108,7 +109,7 @@ pub(in crate::solver) enum Prospect {
 impl Prospect {
     pub fn of(problem: &Problem) -> Self {
         match (problem.shape().cells(), problem.manhattan()) {
-            (..=SMALL_CELLS, _) => Self::Small,
+            _ if problem.shape().is_small() => Self::Small,
             (cells, distance) if distance <= cells.min(LIGHT_DISTANCE) => Self::Light,
             (_, ..=HOPELESS_DISTANCE) => Self::Open,
             _ => Self::Hopeless,

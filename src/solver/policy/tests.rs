@@ -103,6 +103,14 @@ fn a_call_that_is_late_or_hurried_still_gets_a_first_answer_and_no_more() {
 }
 
 #[test]
+fn a_search_that_is_out_of_memory_waits_for_tables_that_can_come_in_time() {
+    let full = |upgrade| CallState { last: Last::Paused(Limit::Memory), upgrade, ..proving(1) };
+    check(full(upgrade(320, Some(300))), Fetch);
+    check(full(upgrade(320, None)), Wait { until: ms(10_000) });
+    check(full(upgrade(9500, None)), Finish);
+}
+
+#[test]
 fn an_attempt_is_given_up_when_it_clearly_will_not_fit() {
     let attempt = |proof_millis| CallState {
         stage: Some((Attempt { is_last: true }, ms(600))),

@@ -70,7 +70,7 @@ fn connected_groups(layout: Layout, size: usize) -> impl Iterator<Item = CellSet
 /// The tables to build for `shape`, of up to `largest` tiles each.
 /// The homes of the blank take turns, and each adds the partition that gains most for its new bytes.
 pub(super) fn design(shape: Shape, largest: usize, max_bytes: usize) -> Vec<PatternKey> {
-    let mut index = RowIndex::new(shape.cells());
+    let mut index = RowIndex::new();
     let sizes = [largest, (shape.cells() - 1) % largest].into_iter().filter(|&size| size > 0);
     let bytes_of = |size: usize| {
         Pattern::new(shape, PatternKey { tiles: (1 << size) - 1, blank: 0 }, &mut index, 0).bytes().len()

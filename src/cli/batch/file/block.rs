@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::records::Record;
+use super::records::RawRow;
 
 /// Consecutive rows, not yet read.
 #[derive(Debug, Default)]
@@ -42,7 +42,7 @@ impl Block {
         std::mem::replace(self, next)
     }
 
-    pub(super) fn push(&mut self, record: &Record<'_>) {
+    pub(super) fn push(&mut self, record: &RawRow<'_>) {
         let place = record.text.map(|text| {
             self.text.extend_from_slice(text);
             self.text.len() - text.len()..self.text.len()
@@ -54,8 +54,8 @@ impl Block {
         self.under_other_header.binary_search(&index).is_ok()
     }
 
-    pub(super) fn record(&self, index: u64) -> Record<'_> {
+    pub(super) fn record(&self, index: u64) -> RawRow<'_> {
         let (line, place) = &self.rows[(index - self.first_index) as usize];
-        Record { line: *line, text: place.clone().map(|place| &self.text[place]) }
+        RawRow { line: *line, text: place.clone().map(|place| &self.text[place]) }
     }
 }

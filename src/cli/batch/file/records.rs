@@ -15,7 +15,7 @@ pub(super) const MAX_RECORD_BYTES: usize = 1 << 20;
 const MAX_RECORD_LINES: u64 = 1000;
 const READ_BYTES: usize = 64 << 10;
 
-pub(super) struct Record<'a> {
+pub(super) struct RawRow<'a> {
     /// The line that the record begins on, from 1.
     pub line: u64,
     /// `None` if it is longer than [`MAX_RECORD_BYTES`].
@@ -73,7 +73,7 @@ impl<R: Read> Records<R> {
     }
 
     /// The next record, if all of it has been read. Quotes count only in a table, which has a `separator`.
-    pub fn take(&mut self, separator: Option<u8>) -> Option<Record<'_>> {
+    pub fn take(&mut self, separator: Option<u8>) -> Option<RawRow<'_>> {
         self.drop_leftover();
         let pending = &self.buffer[self.start..self.end];
         if pending.is_empty() {
@@ -93,7 +93,7 @@ impl<R: Read> Records<R> {
             None if is_full => Leftover::RestOfLine,
             _ => Leftover::Nothing,
         };
-        Some(Record { line, text: (length <= MAX_RECORD_BYTES).then(|| &window[..length]) })
+        Some(RawRow { line, text: (length <= MAX_RECORD_BYTES).then(|| &window[..length]) })
     }
 
     fn drop_leftover(&mut self) {

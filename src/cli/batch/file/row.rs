@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use super::block::Block;
 use super::defaults::Defaults;
 use super::header::{Column, TableHeader};
-use super::records::{MAX_RECORD_BYTES, Record};
+use super::records::{MAX_RECORD_BYTES, RawRow};
 use super::{fields, json, spreadsheet};
 use crate::notation;
 use crate::request::Query;
@@ -56,7 +56,7 @@ impl RowFormat {
 
     /// The row of `block` that has this `index` in the file.
     pub fn row<'a>(&self, block: &'a Block, index: u64) -> BatchRow<'a> {
-        let Record { line, text } = block.record(index);
+        let RawRow { line, text } = block.record(index);
         let (id, query) = match text {
             _ if block.is_under_other_header(index) => (
                 "".into(),
@@ -145,7 +145,7 @@ impl RowFormat {
     }
 
     /// The header that `record` is, below this table's own, and whether it has the same columns.
-    pub(super) fn later_header(&self, record: &Record<'_>) -> Option<(TableHeader, bool)> {
+    pub(super) fn later_header(&self, record: &RawRow<'_>) -> Option<(TableHeader, bool)> {
         let (own, text) = (self.header.as_ref()?, record.text?);
         let begins_start =
             |at: usize| text.get(at..at + 5).is_some_and(|word| word.eq_ignore_ascii_case(b"start"));
@@ -162,7 +162,7 @@ impl RowFormat {
     }
 
     /// Whether `record` holds no board and was not meant to: an empty row, a rule or a comment.
-    pub(super) fn is_filler(&self, record: &Record<'_>) -> bool {
+    pub(super) fn is_filler(&self, record: &RawRow<'_>) -> bool {
         let Some(text) = record.text else { return false };
         // Nearly every row ends here, and this runs on the one thread that reads.
         let is_last_a_digit = text.last().is_some_and(u8::is_ascii_digit);

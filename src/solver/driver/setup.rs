@@ -11,7 +11,7 @@ use crate::solver::tables::Tables;
 use crate::solver::{Algorithm, Options};
 use crate::table::TableId;
 
-pub(super) struct Course<'a> {
+pub(super) struct Setup<'a> {
     cache: &'a Arc<TableCache>,
     options: &'a Options,
     pub end: End,
@@ -20,7 +20,7 @@ pub(super) struct Course<'a> {
     pub tables: Tables<'a>,
 }
 
-impl<'a> Course<'a> {
+impl<'a> Setup<'a> {
     #[inline]
     pub fn new(cache: &'a Arc<TableCache>, options: &'a Options, problem: &'a Problem, end: End) -> Self {
         let problem = end.turn(problem).map_or(Cow::Borrowed(problem), Cow::Owned);
@@ -30,7 +30,7 @@ impl<'a> Course<'a> {
         Self { cache, options, end, problem, tables }
     }
 
-    /// The course from the other end of `problem`, if tables as good are at hand for it.
+    /// The setup from the other end of `problem`, if tables as good are at hand for it.
     pub fn reversed(&self, problem: &'a Problem) -> Option<Self> {
         let other = Self::new(self.cache, self.options, problem, self.end.other());
         (other.tables.tier() >= self.tables.tier()).then_some(other)
