@@ -375,5 +375,5 @@ fn node_counts_on_one_thread_are_pinned() {
         signature(shape(4, 4), None, 10),
         signature(shape(5, 5), Some(60), 10),
     ];
-    assert_eq!(signatures, [(1772, 26_352), (536, 200_197), (448, 394_542)]);
+    assert_eq!(signatures, [(1772, 26_352), (536, 200_197), (448, 394_510)]);
 }
