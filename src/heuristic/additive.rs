@@ -32,13 +32,16 @@ pub(crate) struct Node<const CELLS: usize, const GROUPS: usize> {
     blank: Below<CELLS>,
 }
 
-/// A partition's sum, its place in a node's placements, and its number. They compare by the sum.
+/// A partition's sum, its number, and its place in a node's placements. They compare by the sum.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Sum(u32);
 
 impl Sum {
+    /// There a place is already the offset of its placement in bytes.
+    const PLACE_AT: u32 = size_of::<Placement>().ilog2();
+
     fn new(PartitionSum { partition, sum }: PartitionSum, place: usize) -> Self {
-        Self(u32::from(sum) << 16 | (place as u32) << 8 | partition.get() as u32)
+        Self(u32::from(sum) << 16 | (partition.get() as u32) << 8 | (place as u32) << Self::PLACE_AT)
     }
 
     #[inline(always)]
@@ -48,12 +51,12 @@ impl Sum {
 
     #[inline(always)]
     fn partition(self) -> usize {
-        usize::from(self.0 as u8)
+        usize::from((self.0 >> 8) as u8)
     }
 
     #[inline(always)]
     fn place(self) -> usize {
-        (self.0 >> 8) as usize % 2
+        (self.0 >> Self::PLACE_AT) as usize % 2
     }
 
     /// After a move that lowers it by 1, and then adds `rise`.
@@ -77,6 +80,9 @@ pub(crate) struct Probe<const CELLS: usize, const GROUPS: usize> {
 }
 
 impl<const CELLS: usize, const GROUPS: usize> Additive<CELLS, GROUPS> {
+    /// The tables of three groups on a small board mostly stay in cache, so their loads need no pass of their own.
+    const FETCHES_AT_ONCE: bool = CELLS <= 16 && GROUPS > 2;
+
     pub(super) fn new(tables: Arc<TableSet>, layout: Layout, partitions: &[Vec<Group>]) -> Self {
         let shape = layout.shape;
         // The blank, and cells beyond the board, are in no group and never move.
@@ -114,11 +120,6 @@ impl<const CELLS: usize, const GROUPS: usize> Catalog<Node<CELLS, GROUPS>> for A
 
     fn focus(&self, wide: &WideNode) -> Node<CELLS, GROUPS> {
         self.node(wide)
-    }
-
-    fn min_wide_slack(&self) -> u32 {
-        // With two groups, no partitions share a lookup.
-        if GROUPS == 2 { 6 } else { 4 }
     }
 }
 
@@ -158,11 +159,16 @@ impl<const CELLS: usize, const GROUPS: usize> Heuristic for Additive<CELLS, GROU
         (probe.sum, probe.slot, probe.from) = (sum, member.slot, from);
         (probe.placement, probe.entry) =
             self.moves.slide(self.tables.lookup(), &node.cells, (node.blank, direction), member, placement);
+        if Self::FETCHES_AT_ONCE {
+            self.tables.lookup().fetch(is_direct(CELLS), &mut probe.entry);
+        }
     }
 
     #[inline(always)]
     fn fetch(&self, probe: &mut Self::Probe) {
-        self.tables.lookup().fetch(is_direct(CELLS), &mut probe.entry);
+        if !Self::FETCHES_AT_ONCE {
+            self.tables.lookup().fetch(is_direct(CELLS), &mut probe.entry);
+        }
     }
 
     #[inline(always)]

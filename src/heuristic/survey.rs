@@ -29,9 +29,6 @@ pub(crate) trait Catalog<N>: Sync {
 
     /// The same board, with the partitions that lead there.
     fn focus(&self, node: &WideNode) -> N;
-
-    /// Nodes with less slack than this are over 99 in 100, and follow only two partitions.
-    fn min_wide_slack(&self) -> u32;
 }
 
 /// A board, with the sums of many partitions.

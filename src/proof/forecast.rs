@@ -42,8 +42,8 @@ impl Forecast {
 
     /// The time of the iteration with this bound.
     pub fn iteration(&self, bound: usize) -> Duration {
-        let steps = (bound as f64 - self.bound as f64) / LENGTH_STEP as f64;
-        let seconds = self.seconds * self.growth.powf(steps);
+        let steps = (bound as i32 - self.bound as i32) / LENGTH_STEP as i32;
+        let seconds = self.seconds * self.growth.powi(steps);
         Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)
     }
 

@@ -353,7 +353,7 @@ fn a_tree_of_wide_nodes_has_one_size_whole_in_units_and_nearly_so_by_sample() {
         while !units.is_empty() {
             assert_eq!(parts.search_last(&mut units, Quota { budget, nodes: 500 }).ok().flatten(), None);
         }
-        let estimate = whole.tree_size(bound, 200, budget).unwrap();
+        let estimate = whole.tree_size(bound, 800, budget).unwrap();
         assert!((0.7..1.4).contains(&(estimate / nodes as f64)), "{estimate} for {nodes}");
         assert_eq!(whole.tree_size(bound, usize::MAX, budget), Some(nodes as f64));
     });

@@ -7,6 +7,8 @@ use crate::puzzle::Direction;
 use crate::table::Pruning;
 
 pub(super) const ALL_OPEN: u8 = 0b1111;
+/// Nodes with less slack than this are over 99 in 100, and follow only two partitions.
+const MIN_WIDE_SLACK: u32 = 4;
 
 /// A node to expand.
 #[derive(Clone, Copy)]
@@ -39,6 +41,13 @@ impl<N> Place<N> {
         Self { scope, depth: 0, pruning_state: Pruning::START }
     }
 
+    pub fn blank<H: Heuristic<Node = N>>(&self) -> usize {
+        match &self.scope {
+            Scope::Wide(node) => node.blank(),
+            Scope::Focused(node) => H::blank(node),
+        }
+    }
+
     pub fn estimate<H: Heuristic<Node = N>>(&self) -> u32 {
         match &self.scope {
             Scope::Wide(node) => node.estimate(),
@@ -65,7 +74,13 @@ impl<H: Heuristic> Rules<'_, H> {
     }
 
     pub fn children(&self, place: &Place<H::Node>) -> impl Iterator<Item = (Direction, Place<H::Node>)> {
-        directions(ALL_OPEN).filter_map(|direction| Some((direction, self.child(place, direction)?)))
+        directions(self.open_moves(place))
+            .filter_map(|direction| Some((direction, self.child(place, direction)?)))
+    }
+
+    /// The moves from `place` that are legal and not redundant, as bits.
+    pub fn open_moves(&self, place: &Place<H::Node>) -> u8 {
+        Pruning::uncut(self.pruning.after(place.pruning_state)) & self.legal.by_cell()[place.blank::<H>()]
     }
 
     /// How many moves a solution through `place` may waste.
@@ -74,26 +89,23 @@ impl<H: Heuristic> Rules<'_, H> {
     }
 
     fn child(&self, place: &Place<H::Node>, direction: Direction) -> Option<Place<H::Node>> {
-        let pruning_state = self.pruning.after(place.pruning_state)[direction.index()];
-        let is_open = |blank| pruning_state != Pruning::CUT && self.legal.allows(blank, direction);
+        if self.open_moves(place) >> direction.index() & 1 == 0 {
+            return None;
+        }
         let scope = match &place.scope {
-            Scope::Wide(node) if is_open(node.blank()) => {
-                Scope::Wide(self.heuristic.catalog()?.wide_child(node, direction))
-            }
-            Scope::Focused(node) if is_open(H::blank(node)) => {
-                Scope::Focused(self.heuristic.child(node, direction))
-            }
-            _ => return None,
+            Scope::Wide(node) => Scope::Wide(self.heuristic.catalog()?.wide_child(node, direction)),
+            Scope::Focused(node) => Scope::Focused(self.heuristic.child(node, direction)),
         };
+        let pruning_state = self.pruning.after(place.pruning_state)[direction.index()];
         self.within_bound(Place { scope, depth: place.depth + 1, pruning_state })
     }
 
     fn within_bound(&self, mut place: Place<H::Node>) -> Option<Place<H::Node>> {
         let slack = self.slack(&place)?;
         if let (Scope::Wide(node), Some(catalog)) = (&mut place.scope, self.heuristic.catalog()) {
-            if slack < catalog.min_wide_slack() {
+            if slack < MIN_WIDE_SLACK {
                 place.scope = Scope::Focused(catalog.focus(node));
-            } else if slack == catalog.min_wide_slack() {
+            } else if slack == MIN_WIDE_SLACK {
                 node.drop_laggards();
             }
         }

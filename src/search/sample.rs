@@ -5,10 +5,13 @@
 
 use std::collections::BTreeMap;
 
-use super::frame::{Place, Rules};
+use super::frame::{Place, Rules, Scope};
 use crate::budget::{Budget, Limit};
 use crate::heuristic::Heuristic;
 use crate::puzzle::Random;
+
+/// Wide nodes are slow, so this many times fewer are kept.
+const WIDE_COST: usize = 4;
 
 /// It keeps up to `width` nodes of each level and slack.
 pub(super) fn tree_size<H: Heuristic>(rules: &Rules<H>, width: usize, budget: Budget) -> Result<f64, Limit> {
@@ -24,7 +27,14 @@ pub(super) fn tree_size<H: Heuristic>(rules: &Rules<H>, width: usize, budget: Bu
                 by_slack.entry(rules.slack(&place)).or_default().push(Sample { place, weight });
             }
         }
-        level = by_slack.into_values().flat_map(|samples| thin_out(samples, width, &mut random)).collect();
+        let thin_out = |mut samples: Vec<Sample<H::Node>>| {
+            // In this order, even steps keep a fair share of each kind of node.
+            samples
+                .sort_by_cached_key(|it| (rules.open_moves(&it.place).count_ones(), it.place.blank::<H>()));
+            let is_wide = samples.iter().any(|it| matches!(it.place.scope, Scope::Wide(_)));
+            thin_out(samples, if is_wide { width.div_ceil(WIDE_COST) } else { width }, &mut random)
+        };
+        level = by_slack.into_values().flat_map(thin_out).collect();
     }
     Ok(size)
 }

@@ -43,7 +43,7 @@ use crate::budget::Cores;
 use crate::puzzle::{Layout, Symmetry};
 use crate::sys::Pages;
 
-/// The most partitions of a catalog that a search follows.
+/// The most partitions of a catalog that a search follows. A byte numbers them.
 pub(crate) const MAX_PARTITIONS: usize = 256;
 
 /// All the tables of one layout and tier, as the image of their file.

@@ -10,7 +10,7 @@ use crate::puzzle::Direction;
 use crate::search::{self, Count};
 
 /// A plan's sample is this wide, and takes no longer than this.
-const SAMPLE_WIDTH: usize = 256;
+const SAMPLE_WIDTH: usize = 1600;
 const SAMPLE_TIME: Duration = Duration::from_secs(2);
 /// Units take about a second each, within these numbers.
 const UNITS: (f64, f64) = (2048.0, 16_384.0);

@@ -52,8 +52,8 @@ const SHORTENING_PARTS_BEFORE_A_SKIP: u32 = 3;
 /// Then a sample chooses the end to search from. It looks no further than so many iterations ahead.
 const SAMPLED_AHEAD: usize = 4 * LENGTH_STEP;
 /// It is a node wide for each `TIME_PER_WIDTH` of the proof, and takes at most one such part of the proof's time.
-const TIME_PER_WIDTH: Duration = Duration::from_millis(100);
-const SAMPLE_WIDTHS: (usize, usize) = (8, 192);
+const TIME_PER_WIDTH: Duration = Duration::from_millis(15);
+const SAMPLE_WIDTHS: (usize, usize) = (32, 1024);
 const SAMPLING_PARTS: u32 = 4;
 /// It is taken again when it can be this many times wider.
 const RESAMPLING_FACTOR: usize = 3;

@@ -156,7 +156,7 @@ fn a_call_with_tables_neither_waits_for_better_ones_nor_counts_on_them() {
 fn prepared(iteration_millis: u64) -> CallState {
     let (limit, state) = (Duration::MAX, proving(iteration_millis));
     let state = CallState { limit, stage: Some((Proof, limit)), has_tables: true, may_sample: true, ..state };
-    CallState { best: Some(54), shortened_at: Some(50), sampled: Some((52, 192)), ..state }
+    CallState { best: Some(54), shortened_at: Some(50), sampled: Some((52, 1024)), ..state }
 }
 
 #[test]
@@ -165,13 +165,13 @@ fn a_long_proof_samples_its_last_iteration_and_may_skip_to_it() {
     let firm = |state| CallState { is_best_firm: true, ..state };
     for (state, expected) in [
         (unsampled(prepared(39)), search(1040)),
-        (unsampled(prepared(500)), Sample { bound: 52, width: 35, until: ms(1875) }),
+        (unsampled(prepared(500)), Sample { bound: 52, width: 233, until: ms(1875) }),
         (
-            CallState { sampled: Some((52, 11)), ..prepared(500) },
-            Sample { bound: 52, width: 35, until: ms(1875) },
+            CallState { sampled: Some((52, 77)), ..prepared(500) },
+            Sample { bound: 52, width: 233, until: ms(1875) },
         ),
-        (CallState { sampled: Some((52, 12)), ..prepared(500) }, search(2000)),
-        (CallState { best: Some(90), ..prepared(500) }, Sample { bound: 58, width: 35, until: ms(1875) }),
+        (CallState { sampled: Some((52, 78)), ..prepared(500) }, search(2000)),
+        (CallState { best: Some(90), ..prepared(500) }, Sample { bound: 58, width: 233, until: ms(1875) }),
         (prepared(500), search(2000)),
         (firm(prepared(500)), Search { bound: 52, until: ms(2000) }),
         (CallState { limit: ms(9000), ..firm(prepared(500)) }, search(2000)),
@@ -187,7 +187,7 @@ fn a_catalog_is_built_only_for_iterations_that_are_sure_to_come() {
     for (state, expected) in [
         (offered(prepared(6000)), Fetch),
         (offered(prepared(5000)), search(2000)),
-        (offered(CallState { best: Some(90), sampled: Some((58, 192)), ..prepared(5000) }), search(2000)),
+        (offered(CallState { best: Some(90), sampled: Some((58, 1024)), ..prepared(5000) }), search(2000)),
         (offered(CallState { shortened_at: None, ..prepared(6000) }), Shorten { until: ms(3000) }),
         (offered(CallState { expected: Some(ms(50_000)), ..prepared(1) }), Fetch),
         (CallState { upgrade: upgrade(None), ..prepared(6000) }, Wait { until: ms(2000) }),
@@ -203,7 +203,7 @@ fn a_plan_is_made_after_a_longer_look_for_a_short_solution() {
     check(planning(prepared(600)), Shorten { until: ms(2500) });
     check(planning(CallState { last_shortening: ms(1500), ..prepared(600) }), HandOver);
     let far =
-        CallState { best: Some(60), sampled: Some((58, 192)), last_shortening: ms(1500), ..prepared(1000) };
+        CallState { best: Some(60), sampled: Some((58, 1024)), last_shortening: ms(1500), ..prepared(1000) };
     check(planning(CallState { best: Some(62), ..far }), Shorten { until: ms(5500) });
     let upgrade = Some(Upgrade { cost: ms(40_000), speed_up: 4, is_built: true, unpaid: Some(ms(40_000)) });
     check(planning(CallState { upgrade, last_shortening: ms(7000), ..far }), Fetch);
