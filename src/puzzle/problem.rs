@@ -71,8 +71,8 @@ impl Problem {
     /// The same problem, mirrored or turned. Its moves are `symmetry.direction` of this one's.
     pub fn turned(&self, symmetry: Symmetry) -> Self {
         let shape = self.shape();
-        let mut landing: Tiles = smallvec![0; shape.cells()];
-        let mut turned = landing.clone();
+        let (mut landing, mut turned): (Tiles, Tiles) =
+            (smallvec![0; shape.cells()], smallvec![0; shape.cells()]);
         let (landing, homes) = (landing.as_mut_slice(), turned.as_mut_slice());
         for (cell, lands) in landing.iter_mut().enumerate() {
             *lands = symmetry.cell(shape, cell) as u16;

@@ -154,7 +154,7 @@ impl TableId {
             Tier::Extra => 350_000_000,
             // Up to 16 cells, more partitions add little to the usual two.
             _ if self.cells() <= 16 => 1_200_000_000,
-            _ => 1_900_000_000,
+            _ => 2_600_000_000,
         }
     }
 

@@ -56,7 +56,7 @@ impl<'a> Driver<'a> {
     }
 
     pub(super) fn shorten(&mut self, until: Duration, observer: Observer) {
-        let (budget, bound, before) = (self.budget_until(until), self.lower_bound(), self.state.best);
+        let (budget, bound) = (self.budget_until(until), self.lower_bound());
         self.state.last_shortening = until.saturating_sub(self.state.now);
         let mut offer = |driver: &mut Self, found| {
             driver.keep(found);
@@ -82,7 +82,7 @@ impl<'a> Driver<'a> {
             self.improver = Some(improver);
         }
         self.after(budget.check().and(Err(Limit::Time)));
-        (self.state.shortened_at, self.state.is_best_firm) = (Some(bound), self.state.best == before);
+        self.state.shortened_at = Some(bound);
         self.take_best_tables();
     }
 

@@ -74,6 +74,7 @@ impl<'a> Driver<'a> {
             may_shorten: is_helped,
             may_sample: is_helped,
             has_tables: heuristic.tables().is_some(),
+            is_exact: heuristic.is_exact(),
             upgrade: setup.tables.upgrade(),
             ..CallState::new(options.time_limit_for(shape), proof.lower_bound())
         };
@@ -140,7 +141,7 @@ impl<'a> Driver<'a> {
     }
 
     pub fn is_exact(&self) -> bool {
-        self.setup.tables.heuristic().is_exact()
+        self.state.is_exact
     }
 
     pub fn heuristic_name(&self) -> &'static str {

@@ -48,7 +48,7 @@ const LAST_ITERATION_PARTS: u32 = 3;
 const LONG_ITERATION: Duration = Duration::from_millis(40);
 const SHORTENING_PARTS: u32 = 16;
 /// Before an iteration that may be skipped it gets more, as skipping is dear if a shorter solution exists.
-const SHORTENING_PARTS_BEFORE_A_SKIP: u32 = 3;
+const SHORTENING_PARTS_BEFORE_A_SKIP: u32 = 4;
 /// Then a sample chooses the end to search from. It looks no further than so many iterations ahead.
 const SAMPLED_AHEAD: usize = 4 * LENGTH_STEP;
 /// It is a node wide for each `TIME_PER_WIDTH` of the proof, and takes at most one such part of the proof's time.
@@ -104,6 +104,10 @@ pub(super) enum Action {
 
 /// The next action of a call that does not have its whole answer yet.
 pub(super) fn choose(state: &CallState) -> Action {
+    if state.is_exact && state.stage.is_none() && state.last == Last::Progress {
+        // This takes a microsecond, and weighing it up would add a tenth.
+        return Action::Search { bound: state.lower_bound, until: state.limit };
+    }
     let action = state.stage.and_then(|(stage, ends)| state.go_on(stage, ends));
     let begin = || state.next_stage().map(|(stage, until)| Action::Begin { stage, until });
     action.or_else(begin).unwrap_or(Action::Finish)
@@ -247,10 +251,10 @@ impl CallState {
         self.may_shorten && self.shortened_at != Some(self.lower_bound)
     }
 
-    /// Once the beam search has stopped finding shorter solutions, its best is most likely shortest. Then only the
-    /// iteration just below it is needed, and the one before that is skipped.
+    /// Once the beam search has had its try, its best is most likely shortest. Then only the iteration just below it
+    /// is needed, and the one before that is skipped.
     fn next_bound(&self) -> usize {
-        let skips = self.may_skip() && self.is_best_firm && !self.is_due_to_shorten();
+        let skips = self.shortened_at == Some(self.lower_bound) && self.may_skip();
         self.lower_bound + if skips { LENGTH_STEP } else { 0 }
     }
 

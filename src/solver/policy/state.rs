@@ -35,15 +35,16 @@ pub(in crate::solver) struct CallState {
     pub lower_bound: usize,
     /// The lower bound at which the beam search last ran.
     pub shortened_at: Option<usize>,
-    /// The time that that run was given, and whether it found nothing shorter.
+    /// The time that that run was given.
     pub last_shortening: Duration,
-    pub is_best_firm: bool,
     /// The bound and the width of the last sample with the tables at hand.
     pub sampled: Option<(usize, usize)>,
     pub forecast: Forecast,
     pub in_iteration: Duration,
 
     pub has_tables: bool,
+    /// Whether the call began with the distance of every board.
+    pub is_exact: bool,
     pub upgrade: Option<Upgrade>,
     /// The time spent searching with the tables at hand, and waiting for any.
     pub searched: Duration,
@@ -68,11 +69,11 @@ impl CallState {
             lower_bound,
             shortened_at: None,
             last_shortening: Duration::ZERO,
-            is_best_firm: false,
             sampled: None,
             forecast: Forecast::new(lower_bound),
             in_iteration: Duration::ZERO,
             has_tables: false,
+            is_exact: false,
             upgrade: None,
             searched: Duration::ZERO,
             waited: Duration::ZERO,

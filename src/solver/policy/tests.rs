@@ -60,6 +60,7 @@ fn the_first_try_gets_its_share() {
         check(call(Some(prospect), limit), begin(FirstTry, until));
     }
     check(call(None, Duration::MAX), begin(Proof, Duration::MAX));
+    check(CallState { is_exact: true, ..call(None, ms(1000)) }, search(1000));
 }
 
 #[test]
@@ -162,19 +163,19 @@ fn prepared(iteration_millis: u64) -> CallState {
 #[test]
 fn a_long_proof_samples_its_last_iteration_and_may_skip_to_it() {
     let unsampled = |state| CallState { sampled: None, ..state };
-    let firm = |state| CallState { is_best_firm: true, ..state };
+    let skip = Search { bound: 52, until: ms(2000) };
     for (state, expected) in [
-        (unsampled(prepared(39)), search(1040)),
+        (unsampled(prepared(39)), Search { bound: 52, until: ms(1040) }),
         (unsampled(prepared(500)), Sample { bound: 52, width: 233, until: ms(1875) }),
         (
             CallState { sampled: Some((52, 77)), ..prepared(500) },
             Sample { bound: 52, width: 233, until: ms(1875) },
         ),
-        (CallState { sampled: Some((52, 78)), ..prepared(500) }, search(2000)),
+        (CallState { sampled: Some((52, 78)), ..prepared(500) }, skip),
         (CallState { best: Some(90), ..prepared(500) }, Sample { bound: 58, width: 233, until: ms(1875) }),
-        (prepared(500), search(2000)),
-        (firm(prepared(500)), Search { bound: 52, until: ms(2000) }),
-        (CallState { limit: ms(9000), ..firm(prepared(500)) }, search(2000)),
+        (prepared(500), skip),
+        (CallState { shortened_at: Some(48), ..prepared(500) }, Shorten { until: ms(1125) }),
+        (CallState { limit: ms(9000), ..prepared(500) }, search(2000)),
     ] {
         check(state, expected);
     }
@@ -186,9 +187,9 @@ fn a_catalog_is_built_only_for_iterations_that_are_sure_to_come() {
     let offered = |state| CallState { upgrade: upgrade(Some(ms(20_000))), ..state };
     for (state, expected) in [
         (offered(prepared(6000)), Fetch),
-        (offered(prepared(5000)), search(2000)),
+        (offered(prepared(5000)), Search { bound: 52, until: ms(2000) }),
         (offered(CallState { best: Some(90), sampled: Some((58, 1024)), ..prepared(5000) }), search(2000)),
-        (offered(CallState { shortened_at: None, ..prepared(6000) }), Shorten { until: ms(3000) }),
+        (offered(CallState { shortened_at: None, ..prepared(6000) }), Shorten { until: ms(2500) }),
         (offered(CallState { expected: Some(ms(50_000)), ..prepared(1) }), Fetch),
         (CallState { upgrade: upgrade(None), ..prepared(6000) }, Wait { until: ms(2000) }),
     ] {
