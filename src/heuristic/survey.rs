@@ -59,7 +59,8 @@ impl WideNode {
     /// Goes on with only a few of the leading partitions. The estimate stays.
     pub fn drop_laggards(&mut self) {
         let estimate = self.estimate();
-        self.sums.retain(|it| u32::from(it.sum) + MAX_LAG >= estimate);
+        // The first two are the usual ones, which on the deepest boards catch up.
+        self.sums.retain(|it| u32::from(it.sum) + MAX_LAG >= estimate || it.partition.get() < 2);
         if self.sums.len() > MAX_LEADERS {
             self.sums.sort_by_key(|it| Reverse(it.sum));
             self.sums.truncate(MAX_LEADERS);
