@@ -44,7 +44,7 @@ pub(crate) struct WideNode {
 #[derive(Clone, Copy)]
 pub(super) struct PartitionSum {
     pub partition: Below<MAX_PARTITIONS>,
-    pub sum: u8,
+    pub sum: u16,
 }
 
 impl WideNode {
@@ -53,7 +53,7 @@ impl WideNode {
     }
 
     pub fn estimate(&self) -> u32 {
-        self.sums.iter().map(|it| it.sum).fold(0, u8::max).into()
+        self.sums.iter().map(|it| it.sum).fold(0, u16::max).into()
     }
 
     /// Goes on with only a few of the leading partitions. The estimate stays.
@@ -120,7 +120,7 @@ impl<const CELLS: usize> Survey<CELLS> {
         let placements = place_groups(&self.groups[..groups], lookup, problem);
         let sum = |(partition, groups): (usize, &SmallVec<[u16; 8]>)| PartitionSum {
             partition: Below::new(partition),
-            sum: groups.iter().map(|&group| placements[usize::from(group)].distance()).sum(),
+            sum: groups.iter().map(|&group| u16::from(placements[usize::from(group)].distance())).sum(),
         };
         let sums = partitions.iter().enumerate().map(sum).collect();
         WideNode { cells: Cells::new(problem.homes()), blank: problem.blank() as u8, placements, sums }
@@ -161,7 +161,7 @@ impl<const CELLS: usize> Survey<CELLS> {
                 child
                     .sums
                     .iter_mut()
-                    .for_each(|it| it.sum = it.sum + rises[chosen[it.partition.get()].get()] - 1);
+                    .for_each(|it| it.sum = it.sum + u16::from(rises[chosen[it.partition.get()].get()]) - 1);
                 Cells::swap(&mut child.cells, node.blank(), from);
                 child.blank = from as u8;
                 child

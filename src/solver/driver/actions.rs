@@ -8,6 +8,7 @@ use crate::approx::{Improver, construct};
 use crate::budget::{Budget, Limit};
 use crate::proof::{Forecast, Proof, Step};
 use crate::search;
+use crate::solver::Algorithm;
 use crate::solver::policy::Last;
 
 /// A proof turns to its other end only if that has less than this share of the nodes, as it loses its leads.
@@ -46,9 +47,10 @@ impl<'a> Driver<'a> {
             }
             Ok(None) => {}
             Err(limit) => {
-                if limit == Limit::Memory && matches!(self.task, Task::Length(_)) {
-                    // The tree can grow no further, and better tables need its memory to be built.
-                    self.proof.switch(self.setup.search());
+                let is_paid =
+                    self.state.upgrade.is_some_and(|upgrade| upgrade.unpaid == Some(Duration::ZERO));
+                if limit == Limit::Memory || is_paid {
+                    self.make_room_for_tables();
                 }
                 self.take_best_tables();
             }
@@ -118,6 +120,7 @@ impl<'a> Driver<'a> {
     }
 
     pub(super) fn fetch(&mut self) {
+        self.make_room_for_tables();
         self.setup.tables.fetch();
         self.take_best_tables();
     }
@@ -131,6 +134,14 @@ impl<'a> Driver<'a> {
     /// With the tables at hand, and the threads that it has had.
     pub(super) fn seconds_a_node(&self) -> f64 {
         self.state.searched.as_secs_f64() / (self.proof.nodes().total() - self.first_nodes[0]).max(1) as f64
+    }
+
+    /// Building tables takes memory that a tree of A* may hold, and they will make that tree needless.
+    fn make_room_for_tables(&mut self) {
+        let is_built = self.state.upgrade.is_some_and(|upgrade| upgrade.is_built);
+        if is_built && self.setup.algorithm() == Algorithm::AStar && matches!(self.task, Task::Length(_)) {
+            self.proof.switch(self.setup.search());
+        }
     }
 
     fn take_best_tables(&mut self) {

@@ -47,7 +47,7 @@ impl<'a> Setup<'a> {
         }
     }
 
-    fn algorithm(&self) -> Algorithm {
+    pub fn algorithm(&self) -> Algorithm {
         let suits_a_star =
             self.tables.heuristic().is_exact() || self.problem.shape().cells() <= TableId::MAX_TINY_CELLS;
         match self.options.algorithm {

@@ -1,4 +1,5 @@
 use super::*;
+use crate::proof::Step;
 use crate::puzzle::{Goal, Puzzle, Random, Shape};
 use crate::table::{TableId, Tier};
 
@@ -25,4 +26,21 @@ fn a_sample_turns_a_proof_to_its_smaller_tree_and_the_length_stays() {
         nodes = [nodes[0] + sampled.proof.nodes().in_tree, nodes[1] + plain.proof.nodes().in_tree];
     }
     assert!((10..90).contains(&turned) && nodes[0] < nodes[1], "{turned} turned, {nodes:?}");
+}
+
+#[test]
+fn a_star_gives_up_its_tree_so_that_its_tables_can_be_built() {
+    // A full tree leaves 4 MB, and the build takes 8.
+    let solver = Solver::builder().threads(1).max_memory(16 << 20).build();
+    let puzzle = Puzzle::parse("1 2/4 3/6 5/8 7/10 9/11 0", "0 11/10 9/8 7/6 5/4 3/2 1").unwrap();
+    let (problem, _) = Problem::normalise(&puzzle).unwrap();
+    let options = Options::new().algorithm(Algorithm::AStar).time_limit(Duration::MAX);
+    let mut driver = Driver::new(&solver, &problem, &options, Instant::now());
+    let budget = driver.budget;
+    while driver.proof.step(driver.lower_bound(), budget.into()) == Step::Raised {}
+    assert!(solver.resources.memory.available() < 8 << 20);
+
+    driver.fetch();
+    driver.wait(Duration::MAX);
+    assert_eq!(driver.setup.tables.tier(), Some(Tier::Small));
 }
