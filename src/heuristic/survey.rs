@@ -60,9 +60,10 @@ impl WideNode {
     pub fn drop_laggards(&mut self) {
         let estimate = self.estimate();
         // The first two are the usual ones, which on the deepest boards catch up.
-        self.sums.retain(|it| u32::from(it.sum) + MAX_LAG >= estimate || it.partition.get() < 2);
+        let is_usual = |it: &PartitionSum| it.partition.get() < 2;
+        self.sums.retain(|it| u32::from(it.sum) + MAX_LAG >= estimate || is_usual(it));
         if self.sums.len() > MAX_LEADERS {
-            self.sums.sort_by_key(|it| Reverse(it.sum));
+            self.sums.sort_by_key(|it| Reverse((is_usual(it), it.sum)));
             self.sums.truncate(MAX_LEADERS);
         }
     }

@@ -70,11 +70,11 @@ impl Proof {
         self.nodes
     }
 
-    /// Goes on with another search of the same problem, such as one with better tables.
-    pub fn switch(&mut self, search: Box<dyn Search>) {
+    /// Goes on with another search of the same problem, such as one with better tables. Returns the old one.
+    pub fn switch(&mut self, search: Box<dyn Search>) -> Box<dyn Search> {
         self.set_aside();
         self.lower_bound = self.lower_bound.max(search.estimate());
-        self.search = search;
+        std::mem::replace(&mut self.search, search)
     }
 
     /// Goes on with the search of a new proof from the other end. What was searched of the iteration is lost.

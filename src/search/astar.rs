@@ -141,4 +141,8 @@ impl<H: Heuristic> Search for AStar<H> {
         nodes.in_tree += self.expanded - before;
         ending
     }
+
+    fn free(self: Box<Self>) {
+        self.tree.free();
+    }
 }

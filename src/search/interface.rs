@@ -33,6 +33,9 @@ pub(crate) trait Search: Send {
 
     /// Puts back what it has taken from the backlog and not yet searched.
     fn set_aside(&mut self, _backlog: &mut Backlog) {}
+
+    /// Drops it, and returns only once its memory can be reserved again.
+    fn free(self: Box<Self>) {}
 }
 
 /// How long a search may run before it pauses. It always does a little work first.

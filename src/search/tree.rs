@@ -68,6 +68,11 @@ impl<N: Send + 'static> Tree<N> {
         &self.branches[id as usize]
     }
 
+    /// Drops it on this thread, however large it is.
+    pub fn free(mut self) {
+        self.allowed = 0;
+    }
+
     pub fn len(&self) -> NodeId {
         self.branches.len() as NodeId
     }

@@ -60,6 +60,11 @@ impl<'a> Tables<'a> {
         })
     }
 
+    /// The memory that the next better tables need, if they must be built.
+    pub fn bytes_to_build(&self) -> usize {
+        self.offer.filter(|offer| offer.is_built).map_or(0, |offer| offer.id.build_bytes())
+    }
+
     pub fn tier(&self) -> Option<Tier> {
         self.held.as_ref().map(|held| held.id.tier())
     }

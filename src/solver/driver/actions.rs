@@ -138,9 +138,9 @@ impl<'a> Driver<'a> {
 
     /// Building tables takes memory that a tree of A* may hold, and they will make that tree needless.
     fn make_room_for_tables(&mut self) {
-        let is_built = self.state.upgrade.is_some_and(|upgrade| upgrade.is_built);
-        if is_built && self.setup.algorithm() == Algorithm::AStar && matches!(self.task, Task::Length(_)) {
-            self.proof.switch(self.setup.search());
+        let lacks_room = self.setup.tables.bytes_to_build() > self.budget.memory().available();
+        if lacks_room && self.setup.algorithm() == Algorithm::AStar && matches!(self.task, Task::Length(_)) {
+            self.proof.switch(self.setup.search()).free();
         }
     }
 
@@ -153,7 +153,7 @@ impl<'a> Driver<'a> {
                     let (length, order) = (count.graph().length, count.graph().order);
                     *count = search::count(self.setup.tables.heuristic(), self.problem, length, order);
                 }
-                _ => self.proof.switch(self.setup.search()),
+                _ => drop(self.proof.switch(self.setup.search())),
             }
             self.first_nodes = [self.proof.nodes().total(), self.proof.nodes().in_tree];
             self.state.take_tables(self.lower_bound());

@@ -30,15 +30,16 @@ fn a_sample_turns_a_proof_to_its_smaller_tree_and_the_length_stays() {
 
 #[test]
 fn a_star_gives_up_its_tree_so_that_its_tables_can_be_built() {
-    // A full tree leaves 4 MB, and the build takes 8.
-    let solver = Solver::builder().threads(1).max_memory(16 << 20).build();
-    let puzzle = Puzzle::parse("1 2/4 3/6 5/8 7/10 9/11 0", "0 11/10 9/8 7/6 5/4 3/2 1").unwrap();
+    // A full tree is too large to be dropped at once, and leaves less than the 40 MiB that the build takes.
+    let solver = Solver::builder().threads(1).max_memory(56 << 20).build();
+    let goal = Goal::Standard.board(Shape::new(2, 9).unwrap());
+    let puzzle = Puzzle::with_goal(Random::new(1).solvable_board(&goal), Goal::Standard);
     let (problem, _) = Problem::normalise(&puzzle).unwrap();
     let options = Options::new().algorithm(Algorithm::AStar).time_limit(Duration::MAX);
     let mut driver = Driver::new(&solver, &problem, &options, Instant::now());
     let budget = driver.budget;
     while driver.proof.step(driver.lower_bound(), budget.into()) == Step::Raised {}
-    assert!(solver.resources.memory.available() < 8 << 20);
+    assert!(solver.resources.memory.available() < 24 << 20);
 
     driver.fetch();
     driver.wait(Duration::MAX);

@@ -159,7 +159,10 @@ pub(super) fn is_valid(shape: Shape, keys: &[PatternKey]) -> bool {
     let is_on_board = |key: &PatternKey| {
         (1..1 << cells).contains(&key.tiles) && key.blank < cells && key.tiles >> key.blank & 1 == 0
     };
+    let has_partitions = |layout| {
+        let covers = covers(layout, &groups_of(layout, keys).into_keys().collect());
+        !covers.is_empty() && covers.iter().all(|cover| cover.len() <= most_groups)
+    };
     (largest <= most_tiles && largest * most_groups >= cells - 1 && keys.iter().all(is_on_board))
-        && Layout::all_normal(shape)
-            .all(|layout| !covers(layout, &groups_of(layout, keys).into_keys().collect()).is_empty())
+        && Layout::all_normal(shape).all(has_partitions)
 }
