@@ -13,7 +13,7 @@ use crate::budget::Cores;
 use crate::notation::read_lone_goal;
 use crate::puzzle::{Goal, Shape};
 use crate::solver::TableStore;
-use crate::store::{Folder, LoadError};
+use crate::store::{Folder, LoadError, LockError};
 use crate::table::{TableId, TableSet, Tier};
 
 const EXAMPLES: &str = "\
@@ -114,10 +114,16 @@ fn build(target: &SizeArgs, goal: Option<&str>, tier: TierName, out: &mut Output
             writeln!(out, "{}: already built", path.display())?;
             continue;
         }
-        let lock = lock.with_context(cannot_write)?;
+        let writer = match lock {
+            Err(stalled @ LockError::Stalled(_)) => {
+                note(format_args!("warning: building the {id} without waiting: {stalled}"));
+                folder.unlocked(id)
+            }
+            lock => lock.with_context(cannot_write)?,
+        };
         let tables = TableSet::build(id, &cores, &|share| progress.set_share(share))
             .with_context(|| format!("cannot build the {id}"))?;
-        lock.write(&tables).with_context(cannot_write)?;
+        writer.write(&tables).with_context(cannot_write)?;
         let (bytes, seconds) = (DecimalBytes(tables.image().len() as u64), started.elapsed().as_secs_f64());
         writeln!(out, "{}: built {}, {bytes}, in {seconds:.1} s", path.display(), tables.header().contents)?;
     }
@@ -183,7 +189,7 @@ fn remove(target: &SizeArgs, out: &mut Output) -> anyhow::Result<Exit> {
         let path = folder.path(id);
         if folder
             .lock(id)
-            .and_then(|lock| lock.remove())
+            .and_then(|writer| Ok(writer.remove()?))
             .with_context(|| format!("cannot remove {}", path.display()))?
         {
             writeln!(out, "{}: removed", path.display())?;

@@ -3,14 +3,18 @@
 //! A file gets its name only when it is whole, and is read into memory and checked before use. So neither a
 //! crash while it is written nor a change to it afterwards can reach a search.
 
+mod lock;
 mod proofs;
 
 use std::fs::{self, File};
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use etcetera::BaseStrategy;
+use lock::Lock;
+pub(crate) use lock::LockError;
 pub(crate) use proofs::{ProofError, ProofFolder};
 
 use crate::solver::{SolverBuilder, TableStore};
@@ -107,18 +111,26 @@ impl Folder {
         Ok(TableSet::from_image(image)?)
     }
 
-    /// Waits for the sole right to write these tables. The system takes it back from a process that dies.
-    pub fn lock(&self, id: TableId) -> io::Result<WriteLock> {
+    /// Waits for the sole right to write these tables, for as long as its holder is running.
+    pub fn lock(&self, id: TableId) -> Result<TableWriter, LockError> {
         fs::create_dir_all(&self.0)?;
         let path = self.path(id);
-        let file = File::options().create(true).append(true).open(path.with_extension("lock"))?;
-        if file.try_lock().is_err() {
+        let lock = Lock::take(&path.with_extension("lock"), || {
             if !id.tier().is_automatic() {
                 tracing::warn!("waiting for another builder of the {id}");
             }
-            file.lock()?;
+        })?;
+        Ok(TableWriter { partial: path.with_extension(PARTIAL), path, _lock: Some(lock) })
+    }
+
+    /// Writes beside the lock's holder. Each renames a whole file of its own, so either may be last.
+    pub fn unlocked(&self, id: TableId) -> TableWriter {
+        let path = self.path(id);
+        TableWriter {
+            partial: path.with_extension(format!("{}.{PARTIAL}", unique_name())),
+            path,
+            _lock: None,
         }
-        Ok(WriteLock { path, _file: file })
     }
 
     fn warn_unused(&self, id: TableId, error: &LoadError) {
@@ -131,28 +143,31 @@ impl Folder {
     }
 }
 
-/// The sole right to write or remove one table file.
-pub(crate) struct WriteLock {
-    path: PathBuf,
-    _file: File,
+/// Process numbers repeat between machines, so this is random.
+fn unique_name() -> String {
+    format!("{:016x}", RandomState::new().hash_one(std::process::id()))
 }
 
-impl WriteLock {
-    fn partial(&self) -> PathBuf {
-        self.path.with_extension(PARTIAL)
-    }
+/// The right to write or remove one table file.
+pub(crate) struct TableWriter {
+    path: PathBuf,
+    /// No other process writes to this.
+    partial: PathBuf,
+    _lock: Option<Lock>,
+}
 
+impl TableWriter {
     pub fn write(&self, tables: &TableSet) -> io::Result<()> {
         let write = || {
-            let mut file = File::create(self.partial())?;
+            let mut file = File::create(&self.partial)?;
             file.write_all(tables.image())?;
             // A small file that a power cut damages fails its checksum and is built again, sooner than a sync ends.
             if !tables.header().id.tier().is_automatic() {
                 file.sync_all()?;
             }
-            fs::rename(self.partial(), &self.path)
+            fs::rename(&self.partial, &self.path)
         };
-        write().inspect_err(|_| drop(fs::remove_file(self.partial())))
+        write().inspect_err(|_| drop(fs::remove_file(&self.partial)))
     }
 
     /// Returns whether there was a table to remove.
@@ -161,7 +176,7 @@ impl WriteLock {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
             result => result.map(|()| true),
         };
-        remove(&self.partial())?;
+        remove(&self.partial)?;
         remove(&self.path)
     }
 }
@@ -182,13 +197,17 @@ impl TableStore for Folder {
         if let Some(tables) = self.load(id) {
             return Ok(tables);
         }
-        let lock = self.lock(id);
+        let writer = self.lock(id).inspect_err(|error| {
+            if let LockError::Stalled(_) = error {
+                tracing::warn!("building the {id} in memory only: {error}");
+            }
+        });
         // Another process may have built them while this one waited.
         if let Ok(tables) = self.read(id) {
             return Ok(tables);
         }
         let tables = build()?;
-        if let Err(error) = lock.and_then(|lock| lock.write(&tables)) {
+        if let Err(LockError::Io(error)) = writer.and_then(|writer| Ok(writer.write(&tables)?)) {
             tracing::warn!("keeping the {id} in memory only: cannot write to {}: {error}", self.0.display());
         }
         Ok(tables)

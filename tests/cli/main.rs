@@ -14,3 +14,5 @@ mod replicas;
 mod run;
 mod server;
 mod solve;
+#[cfg(target_os = "linux")]
+mod table_lock;

@@ -6,6 +6,8 @@ pub mod boards;
 pub mod client;
 #[path = "../common/mod.rs"]
 pub mod common;
+#[path = "../common/other_builder.rs"]
+pub mod other_builder;
 
 mod access;
 mod batch;

@@ -57,8 +57,7 @@ async fn preloaded_tables_are_there_when_the_server_is_ready() {
 async fn while_tables_are_built_it_is_not_serving_and_can_be_stopped() {
     // The build cannot end while this test holds its lock.
     let tables = tempfile::TempDir::new().unwrap();
-    let other_builder = std::fs::File::create(tables.path().join("3x4-blank0-large.lock")).unwrap();
-    other_builder.lock().unwrap();
+    let _other_builder = crate::other_builder::holding(&tables.path().join("3x4-blank0-large.lock"));
     let mut server = Server::spawn(&["--preload", "4x3", "--table-dir", tables.path().to_str().unwrap()]);
     until("it builds", || server.log().contains("preloading")).await;
     let log = server.log();

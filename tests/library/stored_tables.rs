@@ -86,8 +86,7 @@ fn a_size_without_tables_is_refused() {
 #[test]
 fn easy_boards_are_solved_while_a_build_is_held_up_and_the_build_outlives_its_call() {
     let dir = tempfile::tempdir().unwrap();
-    let other_builder = fs::File::create(dir.path().join("2x7-blank0-small.lock")).unwrap();
-    other_builder.lock().unwrap();
+    let other_builder = crate::other_builder::holding(&dir.path().join("2x7-blank0-small.lock"));
     let solver = Solver::builder().table_dir(dir.path()).build();
     let proof = |limit| Options::new().algorithm(tilepath::Algorithm::IdaStar).time_limit(limit);
     let reversed = Puzzle::parse("0 13 12 11 10 9 8/7 6 5 4 3 2 1", "standard").unwrap();

@@ -6,12 +6,12 @@ mod format;
 
 use std::collections::HashMap;
 use std::fs::{self, File};
-use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufRead, BufReader, ErrorKind, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use format::{Fault, PlanId};
 
+use super::unique_name;
 use crate::proof::{Ledger, Plan, Record};
 use crate::puzzle::Puzzle;
 
@@ -179,11 +179,6 @@ impl Recorder<'_> {
             .and_then(|()| fs::rename(&partial, &path))
             .map_err(|error| ProofError::Write(path, error))
     }
-}
-
-/// Process numbers repeat between machines, so this is random.
-fn unique_name() -> String {
-    format!("{:016x}", RandomState::new().hash_one(std::process::id()))
 }
 
 fn write_durably(path: &Path, text: &str) -> io::Result<()> {
