@@ -53,7 +53,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
     })?;
     explain(listing.explanation());
     match total {
-        None => note("A limit was reached before every shortest solution was counted; raise --time-limit."),
+        None => note("Not all were counted; a longer --time-limit may help."),
         Some(total) if total > listed as u64 => {
             note(format_args!("Listed {listed} of {total}; --limit sets how many."))
         }

@@ -12,3 +12,6 @@ mod generated {
     include!(concat!(env!("OUT_DIR"), "/own/tilepath.v1.serde.rs"));
     include!(concat!(env!("OUT_DIR"), "/own/tilepath.v1.SolverService.rs"));
 }
+
+/// The metadata, and its value, with which a caller of `SolveBatch` asks for heartbeats.
+pub(crate) const HEARTBEAT: (&str, &str) = ("tilepath-heartbeat", "on");

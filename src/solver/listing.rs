@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use super::driver::Driver;
+use super::solution::what_befell;
 use super::{Algorithm, Options, Outcome, Solution, Solver};
 use crate::budget::Limit;
 use crate::puzzle::{Convention, Direction, Moves, Problem, Puzzle};
@@ -15,7 +16,9 @@ pub struct Listing {
     /// It fits an `i64`.
     pub(crate) total: Option<u64>,
     pub(crate) solutions: Vec<Moves>,
-    /// The search for the length, with its statistics and explanation.
+    pub(crate) complete: bool,
+    pub(crate) explanation: Option<String>,
+    /// The search for the length, with its statistics.
     pub(crate) proof: Solution,
 }
 
@@ -23,6 +26,14 @@ impl Listing {
     pub(crate) const DEFAULT_LIMIT: usize = 100;
     /// The most solutions that one call lists.
     pub const MAX_LIMIT: usize = 10_000;
+
+    /// For a `proof` that found no solution.
+    fn empty(proof: Solution) -> Self {
+        let (outcome, explanation) = (proof.outcome(), proof.explanation());
+        let complete = outcome == Outcome::Unsolvable;
+        let total = complete.then_some(0);
+        Self { outcome, move_count: None, total, solutions: Vec::new(), complete, explanation, proof }
+    }
 
     /// Optimal once the length is proven and the first solution is known. It is never feasible.
     pub fn outcome(&self) -> Outcome {
@@ -44,9 +55,14 @@ impl Listing {
         &self.solutions
     }
 
-    /// A sentence for people, whenever the outcome is not optimal. Its wording may change.
+    /// Whether the solutions are as many as were asked for, or all that exist.
+    pub fn is_complete(&self) -> bool {
+        self.complete
+    }
+
+    /// A sentence for people, whenever the outcome is not optimal or there is no total. Its wording may change.
     pub fn explanation(&self) -> Option<String> {
-        self.proof.explanation()
+        self.explanation.clone()
     }
 }
 
@@ -72,11 +88,8 @@ impl Solver {
     ) -> Listing {
         let (options, started) = (options.clone().require_optimal(true), Instant::now());
         let proof = self.solve(puzzle, &options);
-        let total = (proof.outcome() == Outcome::Unsolvable).then_some(0);
-        let none =
-            Listing { outcome: proof.outcome(), move_count: None, total, solutions: Vec::new(), proof };
-        let Some((length, (problem, back))) = none.proof.move_count().zip(Problem::normalise(puzzle)) else {
-            return none;
+        let Some((length, (problem, back))) = proof.move_count().zip(Problem::normalise(puzzle)) else {
+            return Listing::empty(proof);
         };
         let order = Direction::ALL.map(|letter| back.inverse().direction(convention.convert(letter)));
         let (counting, _core) = (options.algorithm(Algorithm::Auto), self.resources.cores.occupy());
@@ -93,9 +106,18 @@ impl Solver {
         });
         if memory.is_err() || (ending.is_err() && graph.solutions().next().is_none()) {
             let limit = ending.err().unwrap_or(Limit::Memory);
-            let proof = Solution::limit_reached(length, limit, none.proof.stats().clone());
-            return Listing { outcome: Outcome::LimitReached, proof, ..none };
+            return Listing::empty(Solution::limit_reached(length, limit, proof.stats().clone()));
         }
-        Listing { move_count: Some(length), total: graph.total(), solutions: solutions.collect(), ..none }
+        let (total, solutions) = (graph.total(), Vec::from_iter(solutions));
+        let complete = solutions.len() == wanted;
+        let explanation = total.is_none().then(|| explain_no_total(ending, solutions.len(), complete));
+        let (outcome, move_count) = (Outcome::Optimal, Some(length));
+        Listing { outcome, move_count, total, solutions, complete, explanation, proof }
     }
+}
+
+fn explain_no_total(ending: Result<(), Limit>, listed: usize, is_complete: bool) -> String {
+    let Err(limit) = ending else { return "There are too many shortest solutions to count.".into() };
+    let cut = format!("The search {} before it counted every shortest solution", what_befell(limit));
+    if is_complete { format!("{cut}.") } else { format!("{cut}, and the list is cut short at {listed}.") }
 }

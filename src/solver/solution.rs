@@ -85,11 +85,7 @@ impl Solution {
     }
 
     pub(crate) fn limit_reached(lower_bound: usize, limit: Limit, stats: Stats) -> Self {
-        let cause = match limit {
-            Limit::Time => "ran out of time",
-            Limit::Memory => "ran out of memory",
-            Limit::Stopped => "was stopped",
-        };
+        let cause = what_befell(limit);
         let explanation = format!(
             "The puzzle is solvable, but the search {cause} before it proved a shortest solution; \
              at least {lower_bound} moves are needed."
@@ -148,6 +144,15 @@ impl Solution {
     /// What the search did.
     pub fn stats(&self) -> &Stats {
         &self.stats
+    }
+}
+
+/// The words that follow "the search".
+pub(super) fn what_befell(limit: Limit) -> &'static str {
+    match limit {
+        Limit::Time => "ran out of time",
+        Limit::Memory => "ran out of memory",
+        Limit::Stopped => "was stopped",
     }
 }
 

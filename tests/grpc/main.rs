@@ -11,6 +11,7 @@ pub mod other_builder;
 
 mod access;
 mod batch;
+mod cut_short;
 mod games;
 mod limits;
 mod load;

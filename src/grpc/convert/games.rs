@@ -116,18 +116,23 @@ impl Unary for ListingQuery {
             total: listing.total.and_then(|total| total.try_into().ok()),
             solutions: listing.solutions.iter().map(|moves| moves.letters(convention)).collect(),
             explanation: listing.explanation().unwrap_or_default(),
+            complete: Some(listing.complete),
         }
     }
 
     fn read_response(&self, response: Self::Response) -> Option<Listing> {
-        let proto::ListSolutionsResponse { outcome, move_count, total, solutions, explanation } = response;
+        let proto::ListSolutionsResponse { outcome, move_count, total, solutions, explanation, complete } =
+            response;
         let moves = solutions.first().cloned().unwrap_or_default();
-        let proof = proto::SolveResponse { outcome, moves, explanation, ..Default::default() };
+        let proof = proto::SolveResponse { outcome, moves, ..Default::default() };
         let read = |letters| read_letters(letters, self.query.settings.convention);
         Some(Listing {
             outcome: from_number(outcome, &OUTCOMES)?,
             move_count: read_count(move_count),
             total: total.and_then(|total| total.try_into().ok()),
+            // A server of an earlier release does not say.
+            complete: complete.unwrap_or(total.is_some() || solutions.len() == self.limit),
+            explanation: Some(explanation).filter(|sentence| !sentence.is_empty()),
             solutions: solutions.into_iter().map(read).collect::<Option<_>>()?,
             proof: self.query.read_response(proof)?,
         })

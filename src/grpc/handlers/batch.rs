@@ -3,14 +3,16 @@
 use std::pin::Pin;
 use std::sync::Arc;
 use std::task::{Context, Poll, ready};
+use std::time::Duration;
 
 use tokio::task::JoinSet;
-use tokio::time::{Sleep, sleep};
+use tokio::time::{Sleep, sleep, timeout};
 use tokio_stream::Stream;
 use tonic::{Status, Streaming};
 use tracing::Instrument;
 
 use super::Messages;
+use super::search::is_final;
 use crate::grpc::call::Call;
 use crate::grpc::convert::{read_query, write_solution};
 use crate::grpc::proto::{self, solve_batch_response::Answer};
@@ -20,15 +22,30 @@ use crate::solver::Solution;
 
 /// Enough that a thread which finishes an item finds the next one waiting.
 const ITEMS_PER_THREAD: usize = 2;
+/// Behind a proxy, which answers pings itself, only heartbeats tell a long search from a frozen server.
+const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(1);
 
 pub(super) async fn solve_batch(
     call: Arc<Call>,
     requests: Streaming<proto::SolveBatchRequest>,
+    has_heartbeat: bool,
 ) -> Result<Messages<proto::SolveBatchResponse>, Status> {
     let lifecycle = Arc::clone(&call.service.lifecycle);
     let stopping = Box::pin(async move { lifecycle.stopping().await });
     let input = Some(Input { requests, stopping, idle: None });
-    Ok(Box::pin(BatchStream { call, input, next_index: 0, searches: JoinSet::new(), failure: None }))
+    let answers = BatchStream { call, input, next_index: 0, searches: JoinSet::new(), failure: None };
+    if !has_heartbeat {
+        return Ok(Box::pin(answers));
+    }
+    Ok(Box::pin(futures_util::stream::unfold(answers, |mut answers| async {
+        let heartbeat = |_| Some(Ok(proto::SolveBatchResponse::default()));
+        Some((
+            timeout(HEARTBEAT_INTERVAL, tokio_stream::StreamExt::next(&mut answers))
+                .await
+                .unwrap_or_else(heartbeat)?,
+            answers,
+        ))
+    })))
 }
 
 struct BatchStream {
@@ -124,13 +141,17 @@ struct ItemLabel {
 }
 
 impl ItemLabel {
-    /// An item that a stopping server never started gets no answer, so that the caller sends it elsewhere.
+    /// An item that a stopping server never started, or may have cut short, gets no answer, so that the caller
+    /// sends it elsewhere.
     async fn search(
         self,
         call: Arc<Call>,
         query: Query,
     ) -> Result<(proto::SolveBatchResponse, Option<Held>), Refusal> {
         let searched = call.solve_on_worker(&query).await.and_then(|solution| {
+            if call.service.lifecycle.is_stopping() && !is_final(solution.outcome()) {
+                return Err(Refusal::Stopping);
+            }
             let bytes = self.id.len() + solution.move_count().unwrap_or(0);
             Ok((solution, call.service.memory.hold_if_large(bytes)?))
         });

@@ -30,5 +30,6 @@ pub(super) async fn get_server_info(
         max_connections: limits.max_connections as i32,
         idle_timeout: Some(limits.idle_timeout.into()),
         stall_timeout: Some(limits.stall_timeout.into()),
+        batch_heartbeats: true,
     })
 }

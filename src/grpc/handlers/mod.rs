@@ -60,7 +60,9 @@ impl SolverService for Handlers {
         &self,
         request: Request<Streaming<proto::SolveBatchRequest>>,
     ) -> Reply<Self::SolveBatchStream> {
-        handle(request, batch::solve_batch).await
+        let (name, on) = proto::HEARTBEAT;
+        let has_heartbeat = request.metadata().get(name).is_some_and(|value| value == on);
+        handle(request, move |call, requests| batch::solve_batch(call, requests, has_heartbeat)).await
     }
 
     async fn hint(&self, request: Request<proto::HintRequest>) -> Reply<proto::HintResponse> {
