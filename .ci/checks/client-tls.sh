@@ -33,4 +33,9 @@ refused solve "${at[@]}" "${trust[@]}" --tls-cert "$scratch/client.pem" --tls-ke
 
 start_server
 refused solve --server "$server_address" "${trust[@]}" "${name[@]}" | expect 'give http://'
+
+kill -STOP "$server_pid"
+frozen=$(refused solve --server "$server_address" "${trust[@]}" "${name[@]}")
+kill -CONT "$server_pid"
+[[ $frozen == *suspended* && $frozen != *TLS* ]] || fail "a frozen server is not named as such: $frozen"
 echo "client-tls: the right flags connect, and each wrong one is named"

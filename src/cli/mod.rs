@@ -46,7 +46,7 @@ Exit status:
   0  an answer, -1 (unsolvable) included
   1  a failure
   2  bad input, or a bad row in a batch
-  3  a limit was reached
+  3  a limit was reached, or a proof or a batch was stopped
   4  the moves given to `verify` do not solve the puzzle";
 
 /// Solves sliding-tile puzzles of any size, to any goal.

@@ -46,12 +46,25 @@ struct State {
 impl Watch {
     /// If the thread or the signal handler cannot be had, the search goes on unwatched.
     pub fn start(query: &Query) -> Self {
-        let (shared, started) = (Arc::<Watched>::default(), Instant::now());
-        let (watched, is_proof) = (Arc::clone(&shared), !query.settings.options.accepts_feasible());
+        Self::spawn(!query.settings.options.accepts_feasible(), Some(Instant::now()))
+    }
+
+    /// For work that shows its own progress, and that SIGTERM stops too.
+    pub fn for_signals() -> Self {
+        Self::spawn(true, None)
+    }
+
+    fn spawn(takes_sigterm: bool, shown_since: Option<Instant>) -> Self {
+        let shared = Arc::<Watched>::default();
+        let watched = Arc::clone(&shared);
         drop(thread::Builder::new().spawn(move || {
             let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
             let watch = async {
-                tokio::join!(watched.catch_sigterm(is_proof), watched.catch_ctrl_c(), watched.appear(started))
+                tokio::join!(
+                    watched.catch_sigterm(takes_sigterm),
+                    watched.catch_ctrl_c(),
+                    watched.appear(shown_since)
+                )
             };
             runtime.map(|runtime| runtime.block_on(watch))
         }));
@@ -95,9 +108,9 @@ impl Watched {
     }
 
     #[cfg_attr(not(unix), expect(unused_variables))]
-    async fn catch_sigterm(&self, is_proof: bool) {
+    async fn catch_sigterm(&self, takes_sigterm: bool) {
         #[cfg(unix)]
-        if is_proof
+        if takes_sigterm
             && let Ok(mut signals) = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())
         {
             let mut first = None::<Instant>;
@@ -118,7 +131,8 @@ impl Watched {
         self.interrupted.notify_one();
     }
 
-    async fn appear(&self, started: Instant) {
+    async fn appear(&self, started: Option<Instant>) {
+        let Some(started) = started else { return };
         tokio::time::sleep_until((started + QUIET_START).into()).await;
         let mut state = self.state.lock();
         if !state.is_over {

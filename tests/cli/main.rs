@@ -6,11 +6,14 @@ pub mod common;
 mod batch;
 mod canned;
 mod encodings;
+#[cfg(target_os = "linux")]
+mod frozen;
 mod games;
 mod manual;
 #[cfg(unix)]
 mod prove;
 mod replicas;
+mod resume;
 mod run;
 mod server;
 mod solve;

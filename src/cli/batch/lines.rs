@@ -24,6 +24,8 @@ pub(super) struct Totals {
     pub bad: u64,
     pub failed: u64,
     pub limit_reached: u64,
+    /// An earlier run has their answers.
+    pub passed_over: u64,
 }
 
 impl Totals {
@@ -31,6 +33,7 @@ impl Totals {
         self.bad += other.bad;
         self.failed += other.failed;
         self.limit_reached += other.limit_reached;
+        self.passed_over += other.passed_over;
     }
 
     pub fn exit(self) -> Exit {
@@ -77,6 +80,12 @@ impl Lines {
         let moves = solution.moves().map_or(&[][..], |moves| moves);
         self.text.extend(moves.iter().map(|&direction| convention.convert(direction).letter() as u8));
         self.text.extend_from_slice(b"\t\n");
+    }
+
+    /// For a row that gets no line, as an earlier run has answered it.
+    pub fn pass_over(&mut self) {
+        self.totals.passed_over += 1;
+        self.indices.end += 1;
     }
 
     /// For a row that the user can mend.

@@ -47,8 +47,8 @@ impl Workers {
         Ok(workers)
     }
 
-    pub fn push(&self, block: Block) {
-        self.offer(block.indices().start, Arc::new(block));
+    pub fn push(&self, block: Arc<Block>) {
+        self.offer(block.indices().start, block);
     }
 
     fn offer(&self, first: u64, block: Arc<Block>) {
@@ -88,6 +88,9 @@ impl Workers {
 
     /// Adds the line for the row at `index`. If that takes a search, it gives up the rows from there to `end`.
     fn answer(&self, block: &Arc<Block>, index: u64, end: &mut u64, lines: &mut Lines) {
+        if block.is_done(index) {
+            return lines.pass_over();
+        }
         let BatchRow { line, id, query } = self.format.row(block, index);
         let label = Label { line, id: &id };
         let Query { puzzle, settings: Settings { options, convention } } = match &query {

@@ -7,7 +7,9 @@ mod lines;
 mod local;
 mod remote;
 mod reorder;
+mod summary;
 
+use std::fs::File;
 use std::io::Read;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -22,12 +24,12 @@ use super::input::BoardFlags;
 use super::output::note;
 use super::progress::Progress;
 use super::source::{Gauge, Source};
+use super::watch::Watch;
 use crate::puzzle::Goal;
-use file::{Block, Defaults, FileError, Reader, RowFormat};
-use lines::Totals;
+use file::{Block, Defaults, DoneRows, FileError, Reader, RowFormat};
 use local::Workers;
 use remote::{Connection, StreamFlags};
-use reorder::{ReorderBuffer, RowCounts};
+use reorder::{Ending, ReorderBuffer};
 
 /// How far the reader may run ahead of the first unanswered row, in bytes of input for each thread.
 const READ_AHEAD: usize = 512 << 10;
@@ -40,9 +42,11 @@ The file is one of:
 
 The answers are TSV in input order: id outcome move_count lower_bound nodes seconds moves error.
 --threads is how many boards are solved at once, and --time-limit is for each.
+Ctrl-C or SIGTERM writes the rows that are finished, and --skip-done goes on from there.
 
 Examples:
   tilepath batch boards.csv > answers.tsv
+  tilepath batch boards.csv --skip-done answers.tsv > rest.tsv
   tilepath scramble --size 5x5 --count 100 | tilepath batch --time-limit 100ms
   tilepath batch boards.tsv --server https://solver.example.com --token-file token.txt";
 
@@ -52,6 +56,10 @@ pub(super) struct Args {
     /// The boards [default: standard input]
     #[arg(value_hint = clap::ValueHint::FilePath)]
     file: Option<PathBuf>,
+
+    /// Pass over the rows that have a final answer in this earlier output. May be repeated
+    #[arg(long, value_name = "EARLIER.tsv", value_hint = clap::ValueHint::FilePath)]
+    skip_done: Vec<PathBuf>,
 
     #[command(flatten)]
     board: BoardFlags,
@@ -71,37 +79,54 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
         name.parse::<Goal>().map_err(|error| bad_input(format!("--goal: {error}")))?;
     }
     let settings = args.search.settings();
-    let connection = args.server.server()?.map(|server| Connection::open(server, &settings)).transpose()?;
+    let done = read_done(&args.skip_done)?;
+    let earlier_answers = (!args.skip_done.is_empty()).then(|| done.count());
+    let connect = |server| Connection::open(server, &args.streams, &settings);
+    let connection = args.server.server()?.map(connect).transpose()?;
     let source = Source::open(args.file.as_deref())?;
     let (name, gauge) = (source.name.clone(), Arc::clone(&source.gauge));
     let defaults = Defaults { size: args.board.size, goal: args.board.goal.clone(), settings };
-    let reader = Reader::open(source, defaults).map_err(|error| match error {
-        FileError::Io(error) => bad_input(format!("cannot read {name}: {error}")),
-        fault => bad_input(format!("{name}: {fault}")),
-    })?;
+    let reader = Reader::open(source, defaults).map_err(|error| unusable(&name, error))?;
     let format = reader.format().clone();
     let has_warned = warn_of_ignored_goal(args, &format);
 
-    let (count, totals) = if let Some(connection) = connection {
+    let ending = if let Some(connection) = connection {
         let reorder = Arc::new(ReorderBuffer::new(READ_AHEAD)?);
         let streams =
             connection.start(&args.streams, args.solver.threads, format.clone(), Arc::clone(&reorder));
-        let done = feed_and_wait(reader, &reorder, &gauge, streams.sender())?;
-        streams.close();
-        done
+        let ending = feed_and_wait(reader, done, &reorder, &gauge, streams.sender())?;
+        if ending.unanswered.is_none() {
+            streams.close();
+        }
+        ending
     } else {
         let solver = args.solver.builder().long_lived().build();
         let reorder =
             Arc::new(ReorderBuffer::new(READ_AHEAD.saturating_mul(solver.resources().cores.total()))?);
         let workers = Workers::start(solver, format.clone(), Arc::clone(&reorder))?;
-        feed_and_wait(reader, &reorder, &gauge, move |block| workers.push(block))?
+        feed_and_wait(reader, done, &reorder, &gauge, move |block| workers.push(block))?
     };
     if !has_warned {
         // The keys of JSON Lines are known only once the rows are read.
         warn_of_ignored_goal(args, &format);
     }
-    summarise(&name, count.written, totals);
-    Ok(totals.exit())
+    Ok(summary::sum_up(&name, &ending, earlier_answers))
+}
+
+fn read_done(paths: &[PathBuf]) -> anyhow::Result<DoneRows> {
+    let mut done = DoneRows::default();
+    for path in paths {
+        let read = File::open(path).map_err(FileError::Io).and_then(|file| done.read(file));
+        read.map_err(|error| unusable(&format!("--skip-done {}", path.display()), error))?;
+    }
+    Ok(done)
+}
+
+fn unusable(name: &str, error: FileError) -> anyhow::Error {
+    match error {
+        FileError::Io(error) => bad_input(format!("cannot read {name}: {error}")),
+        fault => bad_input(format!("{name}: {fault}")),
+    }
 }
 
 /// Whether there was anything to warn of.
@@ -114,16 +139,20 @@ fn warn_of_ignored_goal(args: &Args, format: &RowFormat) -> bool {
 
 fn feed_and_wait(
     mut reader: Reader<impl Read + Send + 'static>,
+    mut done: DoneRows,
     reorder: &Arc<ReorderBuffer>,
     gauge: &Gauge,
-    solve: impl Fn(Block) + Send + 'static,
-) -> anyhow::Result<(RowCounts, Totals)> {
+    solve: impl Fn(Arc<Block>) + Send + 'static,
+) -> anyhow::Result<Ending> {
+    let watch = Watch::for_signals();
     // Nobody joins this thread: when the output is closed, it may be waiting for input that never comes.
     let feed = {
         let reorder = Arc::clone(reorder);
         move || loop {
             match reader.next_block() {
-                Ok(Some(block)) => {
+                Ok(Some(mut block)) => {
+                    done.mark(&mut block, reader.format());
+                    let block = Arc::new(block);
                     reorder.admit(&block);
                     solve(block);
                 }
@@ -134,7 +163,7 @@ fn feed_and_wait(
     thread::Builder::new().spawn(feed).context("cannot start a thread")?;
 
     let mut progress = None;
-    reorder.wait(|count| {
+    reorder.wait(&watch, |count| {
         // Boards that are typed in would fight with a bar for the terminal's last line.
         if gauge.is_typed {
             return;
@@ -145,16 +174,4 @@ fn feed_and_wait(
         progress.set_message(format!("{} boards", count.answered));
         progress.set_share(total.map_or(0.0, |total| count.answered as f64 / total));
     })
-}
-
-fn summarise(name: &str, rows: u64, Totals { bad, failed, limit_reached }: Totals) {
-    if rows == 0 {
-        note(format_args!("warning: {name} has no boards"));
-    }
-    if bad + failed > 0 {
-        note(format_args!("{} of {rows} rows could not be solved; see the `error` column.", bad + failed));
-    }
-    if limit_reached > 0 {
-        note(format_args!("{limit_reached} of {rows} boards reached a limit before a proof."));
-    }
 }

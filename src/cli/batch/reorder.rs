@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::io::{self, IsTerminal};
+use std::ops::RangeInclusive;
+use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex};
@@ -10,6 +12,7 @@ use super::file::Block;
 use super::lines::{HEADER, Lines, Totals};
 use crate::cli::output::{self, Output};
 use crate::cli::progress;
+use crate::cli::watch::Watch;
 
 /// The longest that a written line waits in the buffer.
 const TICK: Duration = Duration::from_millis(50);
@@ -31,14 +34,34 @@ struct State {
     count: RowCounts,
     /// Lines that wait for earlier ones, by their first index.
     early: BTreeMap<u64, Lines>,
-    /// The end index and the bytes of each block that is not fully written.
-    open_blocks: VecDeque<(u64, usize)>,
+    /// The blocks that are not fully written.
+    open_blocks: VecDeque<Arc<Block>>,
     open_bytes: usize,
+    /// The line of the last row that was admitted.
+    last_line: u64,
     totals: Totals,
     errors_shown: u64,
     /// How the input ended, once it has.
     input_end: Option<anyhow::Result<()>>,
     failure: Option<anyhow::Error>,
+    /// Once the batch is summed up, no line may be added.
+    is_closed: bool,
+}
+
+/// How a batch ended.
+pub(super) struct Ending {
+    pub count: RowCounts,
+    pub totals: Totals,
+    /// Set if a signal ended it.
+    pub unanswered: Option<Unanswered>,
+}
+
+/// The rows that have no answer, by their lines in the input.
+pub(super) struct Unanswered {
+    /// The first and the last line of each run of them, among the rows that were read.
+    pub lines: Vec<RangeInclusive<u64>>,
+    /// The line of the last row that was read, or 0, if more may follow it.
+    pub unread_after: Option<u64>,
 }
 
 /// How far the batch is.
@@ -61,20 +84,23 @@ impl ReorderBuffer {
             early: BTreeMap::new(),
             open_blocks: VecDeque::new(),
             open_bytes: 0,
+            last_line: 0,
             totals: Totals::default(),
             errors_shown: 0,
             input_end: None,
             failure: None,
+            is_closed: false,
         };
         Ok(Self { state: Mutex::new(state), has_room: Condvar::new(), is_over: Condvar::new(), capacity })
     }
 
     /// Waits until there is room for `block`, each of whose rows must then be written once.
-    pub fn admit(&self, block: &Block) {
+    pub fn admit(&self, block: &Arc<Block>) {
         let mut state = self.state.lock();
         self.has_room.wait_while(&mut state, |state| state.open_bytes >= self.capacity);
         state.count.read = block.indices().end;
-        state.open_blocks.push_back((block.indices().end, block.bytes()));
+        state.open_blocks.push_back(Arc::clone(block));
+        state.last_line = block.line(block.indices().end - 1);
         state.open_bytes += block.bytes();
     }
 
@@ -84,6 +110,9 @@ impl ReorderBuffer {
             return;
         }
         let mut state = self.state.lock();
+        if state.is_closed {
+            return;
+        }
         let bytes_before = state.open_bytes;
         state.count.answered += lines.indices.end - lines.indices.start;
         state.early.insert(lines.indices.start, lines);
@@ -112,24 +141,51 @@ impl ReorderBuffer {
         self.is_over.notify_one();
     }
 
-    /// Waits for the last line, and meanwhile calls `report` many times a second.
-    pub fn wait(&self, mut report: impl FnMut(RowCounts)) -> anyhow::Result<(RowCounts, Totals)> {
+    /// Waits for the last line, or for a signal, and meanwhile calls `report` many times a second.
+    pub fn wait(&self, watch: &Watch, mut report: impl FnMut(RowCounts)) -> anyhow::Result<Ending> {
         let mut state = self.state.lock();
-        while !state.is_over() {
+        while !state.is_over() && !watch.was_interrupted() {
             state.output.flush()?;
             report(state.count);
             self.is_over.wait_for(&mut state, TICK);
         }
+        state.is_closed = true;
+        let unanswered = (!state.is_over()).then(|| state.write_around_gaps()).transpose()?;
         let flushed = state.output.flush();
         state.failure.take().map_or(flushed, Err)?;
         state.input_end.take().transpose()?;
-        Ok((state.count, state.totals))
+        Ok(Ending { count: state.count, totals: state.totals, unanswered })
     }
 }
 
 impl State {
     fn is_over(&self) -> bool {
         self.failure.is_some() || (self.input_end.is_some() && self.count.written == self.count.read)
+    }
+
+    /// Writes every line that waits for an earlier one.
+    fn write_around_gaps(&mut self) -> anyhow::Result<Unanswered> {
+        let mut lines = Vec::new();
+        while self.count.written < self.count.read {
+            let end = self.early.first_key_value().map_or(self.count.read, |(&index, _)| index);
+            // A solver may not have come to the rows that an earlier run has answered.
+            let mut is_in_run = false;
+            for block in &self.open_blocks {
+                for index in block.indices().start.max(self.count.written)..block.indices().end.min(end) {
+                    let (line, is_to_do) = (block.line(index), !block.is_done(index));
+                    if is_to_do {
+                        let run: Option<RangeInclusive<u64>> = lines.pop_if(|_| is_in_run);
+                        lines.push(run.map_or(line, |run| *run.start())..=line);
+                    }
+                    is_in_run = is_to_do;
+                    self.totals.passed_over += u64::from(!is_to_do);
+                    self.count.answered += u64::from(!is_to_do);
+                }
+            }
+            self.count.written = end;
+            self.write_in_order()?;
+        }
+        Ok(Unanswered { lines, unread_after: self.input_end.is_none().then_some(self.last_line) })
     }
 
     fn write_in_order(&mut self) -> anyhow::Result<()> {
@@ -145,8 +201,8 @@ impl State {
             self.count.written = lines.indices.end;
             self.totals.add(lines.totals);
         }
-        while let Some(&(_, bytes)) = self.open_blocks.front().filter(|(end, _)| *end <= self.count.written) {
-            self.open_bytes -= bytes;
+        while let Some(block) = self.open_blocks.front().filter(|it| it.indices().end <= self.count.written) {
+            self.open_bytes -= block.bytes();
             self.open_blocks.pop_front();
         }
         // A program that feeds us one board at a time may be waiting for this answer.

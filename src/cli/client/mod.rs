@@ -1,5 +1,6 @@
 //! Reaching a server: its address, TLS and token.
 
+mod link;
 mod remote;
 mod server;
 
@@ -7,12 +8,13 @@ use std::net::IpAddr;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use tonic::metadata::AsciiMetadataValue;
+use http::HeaderValue;
 use tonic::transport::{Certificate, ClientTlsConfig, Endpoint, Identity, Uri};
 
+pub(super) use link::{Link, Silence};
 pub(super) use remote::{Remote, UNREADABLE};
-use server::{Bearer, TOKEN_VARIABLE, root_cause};
-pub(super) use server::{Client, RemoteServer};
+pub(super) use server::RemoteServer;
+use server::{TOKEN_VARIABLE, root_cause};
 
 use super::exit::bad_input;
 use super::output::note;
@@ -84,7 +86,7 @@ impl ServerFlags {
             })?;
         }
         let url = uri.to_string().trim_end_matches('/').to_owned();
-        Ok(RemoteServer { url, is_tls, endpoint, bearer: Bearer(token) })
+        Ok(RemoteServer::new(url, is_tls, endpoint, token))
     }
 
     fn asks_for_tls(&self) -> bool {
@@ -106,7 +108,7 @@ impl ServerFlags {
         Ok(config.identity(Identity::from_pem(chain, key)))
     }
 
-    fn token(&self) -> anyhow::Result<Option<AsciiMetadataValue>> {
+    fn token(&self) -> anyhow::Result<Option<HeaderValue>> {
         let (source, text) = match &self.token_file {
             Some(path) => (format!("--token-file {}", path.display()), read_text("--token-file", path)?),
             None => match std::env::var(TOKEN_VARIABLE) {
@@ -116,7 +118,7 @@ impl ServerFlags {
         };
         let token = (text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#')))
             .ok_or_else(|| bad_input(format!("{source} holds no token")))?;
-        let mut header: AsciiMetadataValue =
+        let mut header: HeaderValue =
             (format!("Bearer {token}").parse().ok().filter(|_| token.is_ascii()))
                 .ok_or_else(|| bad_input(format!("{source}: a token is printable ASCII")))?;
         header.set_sensitive(true);

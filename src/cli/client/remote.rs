@@ -6,7 +6,7 @@ use anyhow::Context;
 use tokio::runtime::Runtime;
 use tonic::{Request, Status};
 
-use super::server::{Link, RemoteServer, client};
+use super::{Link, RemoteServer};
 use crate::cli::watch::Watch;
 use crate::grpc::convert::{Unary, read_duration};
 use crate::grpc::proto::{self, solver_service_server::SERVICE_NAME};
@@ -14,6 +14,11 @@ use crate::request::Query;
 use crate::solver::Solution;
 
 pub(in crate::cli) const UNREADABLE: &str = "the server's answer is malformed, or is from a later release";
+
+/// How long a server may be silent beyond the time limit of its search.
+const PATIENCE: Duration = Duration::from_secs(10);
+/// The longest of the default time limits.
+const DEFAULT_LIMIT: Duration = Duration::from_secs(10);
 
 pub(in crate::cli) struct Remote {
     server: RemoteServer,
@@ -29,24 +34,24 @@ impl Remote {
     }
 
     pub fn ask<O: Unary>(&self, operation: &O) -> anyhow::Result<O::Answer> {
-        let request = Request::new(self.request(operation)?);
+        let (request, limit) = self.request(operation)?;
         let path = format!("/{SERVICE_NAME}/{}", O::METHOD).parse()?;
-        let response = self.wait(async {
+        let response = self.wait(limit, async {
             let mut grpc = tonic::client::Grpc::new(self.link.clone()).max_decoding_message_size(usize::MAX);
             grpc.ready().await.map_err(|error| Status::from_error(error.into()))?;
-            grpc.unary(request, path, tonic_prost::ProstCodec::default()).await
+            grpc.unary(Request::new(request), path, tonic_prost::ProstCodec::default()).await
         })?;
         operation.read_response(response.into_inner()).context(UNREADABLE)
     }
 
     pub fn solve_watched(&self, query: &Query, watch: &Watch) -> anyhow::Result<Solution> {
-        let proto::SolveRequest { start, goal, options } = self.request(query)?;
+        let (proto::SolveRequest { start, goal, options }, limit) = self.request(query)?;
         // Ctrl-C may make any message the last, so each needs its moves.
         let request = proto::SolveProgressRequest { start, goal, options, omit_moves: false };
         let explanation = Some("Stopped before the server had an answer.".into());
         let mut best = Some(Solution::from_server(None, Some(0), explanation, Default::default()));
         let follow = async {
-            let mut stream = client(self.link.clone()).solve_progress(request).await?.into_inner();
+            let mut stream = self.link.client().solve_progress(request).await?.into_inner();
             while let Some(message) = stream.message().await? {
                 best =
                     message.best.and_then(|best| query.read_response(best)).inspect(|best| watch.show(best));
@@ -56,7 +61,7 @@ impl Remote {
             }
             Err(Status::unavailable("the stream ended before its last message"))
         };
-        self.wait(async {
+        self.wait(limit, async {
             tokio::select! {
                 ended = follow => ended,
                 () = watch.interrupted() => Ok(()),
@@ -65,18 +70,23 @@ impl Remote {
         best.context(UNREADABLE)
     }
 
-    /// The server is asked for its maximum only if the operation has no time limit.
-    fn request<O: Unary>(&self, operation: &O) -> anyhow::Result<O::Request> {
-        let mut max_time_limit = None;
-        if operation.options().time_limit == Some(Duration::MAX) {
-            let info =
-                self.wait(client(self.link.clone()).get_server_info(proto::GetServerInfoRequest {}))?;
+    /// The request, and the longest that its search can take. The server is asked for its maximum only if the
+    /// operation has no time limit.
+    fn request<O: Unary>(&self, operation: &O) -> anyhow::Result<(O::Request, Duration)> {
+        let (mut max_time_limit, limit) = (None, operation.options().time_limit);
+        if limit == Some(Duration::MAX) {
+            let mut client = self.link.client();
+            let info = self.wait(Duration::ZERO, client.get_server_info(proto::GetServerInfoRequest {}))?;
             max_time_limit = info.into_inner().max_time_limit.and_then(read_duration);
         }
-        Ok(operation.write_request(max_time_limit))
+        // Under a limit of zero, a scramble's first board may still take the default time.
+        let limit = max_time_limit.or(limit).filter(|limit| !limit.is_zero()).unwrap_or(DEFAULT_LIMIT);
+        Ok((operation.write_request(max_time_limit), limit))
     }
 
-    fn wait<T>(&self, call: impl Future<Output = Result<T, Status>>) -> anyhow::Result<T> {
+    /// Waits for a `call` whose search may take as long as `limit`.
+    fn wait<T>(&self, limit: Duration, call: impl Future<Output = Result<T, Status>>) -> anyhow::Result<T> {
+        let call = self.link.unless_silent(limit.saturating_add(PATIENCE), call);
         self.runtime.block_on(call).map_err(|status| self.server.explain(&status))
     }
 }

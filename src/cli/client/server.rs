@@ -1,60 +1,46 @@
 //! A server's connections, and its errors in plain words.
 
 use std::error::Error;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 
 use anyhow::anyhow;
-use tonic::metadata::AsciiMetadataValue;
-use tonic::service::Interceptor;
-use tonic::service::interceptor::InterceptedService;
+use http::HeaderValue;
 use tonic::transport::{Channel, Endpoint};
-use tonic::{Code, Request, Status};
+use tonic::{Code, Status};
 
+use super::link::{Link, Silence};
 use crate::cli::exit::bad_input;
-use crate::grpc::proto::solver_service_client::SolverServiceClient;
 
 pub(super) const TOKEN_VARIABLE: &str = "TILEPATH_TOKEN";
 
-/// A connection whose calls carry the token.
-pub(super) type Link = InterceptedService<Channel, Bearer>;
-pub(in crate::cli) type Client = SolverServiceClient<Link>;
-
-pub(super) fn client(link: Link) -> Client {
-    // The solution of a very large board passes gRPC's default of 4 MiB.
-    SolverServiceClient::new(link).max_decoding_message_size(usize::MAX)
-}
-
-/// Adds the token, if there is one, to every call.
-#[derive(Clone)]
-pub(in crate::cli) struct Bearer(pub(super) Option<AsciiMetadataValue>);
-
-impl Interceptor for Bearer {
-    fn call(&mut self, mut request: Request<()>) -> Result<Request<()>, Status> {
-        if let Some(header) = &self.0 {
-            request.metadata_mut().insert("authorization", header.clone());
-        }
-        Ok(request)
-    }
-}
+/// Two sides that disagree about TLS find that out sooner than this.
+const OPENING_TIME: Duration = Duration::from_secs(3);
+const FROZEN: &str = "it may be suspended, overloaded or cut off";
 
 pub(in crate::cli) struct RemoteServer {
     pub url: String,
-    pub(super) is_tls: bool,
-    pub(super) endpoint: Endpoint,
-    pub(super) bearer: Bearer,
+    is_tls: bool,
+    endpoint: Endpoint,
+    /// The `authorization` header, if there is a token.
+    bearer: Option<HeaderValue>,
+    since: Instant,
+    has_answered: Arc<AtomicBool>,
 }
 
 impl RemoteServer {
+    pub(super) fn new(url: String, is_tls: bool, endpoint: Endpoint, bearer: Option<HeaderValue>) -> Self {
+        Self { url, is_tls, endpoint, bearer, since: Instant::now(), has_answered: Arc::default() }
+    }
+
     /// A new connection, made at its first call and again when it breaks. This needs a runtime.
     pub fn channel(&self) -> Channel {
         self.endpoint.connect_lazy()
     }
 
-    pub(super) fn link(&self) -> Link {
-        InterceptedService::new(self.channel(), self.bearer.clone())
-    }
-
-    pub fn client(&self) -> Client {
-        client(self.link())
+    pub fn link(&self) -> Link {
+        Link::new(self.channel(), self.bearer.clone(), Arc::clone(&self.has_answered))
     }
 
     /// The error for a failed call, with its likely remedy.
@@ -63,11 +49,17 @@ impl RemoteServer {
         // Only a status that arose on this side has a source.
         if let Some(source) = status.source() {
             let cause = root_cause(source);
-            return anyhow!("no answer from {url}: {cause}{}", self.remedy(&cause));
+            return if Silence::ended(status) {
+                anyhow!("no answer from {url}: {cause}; {FROZEN}")
+            } else if ["timed out", "timeout", "deadline"].iter().any(|word| cause.contains(word)) {
+                anyhow!("no answer from {url}: the connection timed out; {FROZEN}")
+            } else {
+                anyhow!("no answer from {url}: {cause}{}", self.remedy(&cause))
+            };
         }
         match status.code() {
             Code::InvalidArgument => bad_input(message),
-            Code::Unauthenticated if self.bearer.0.is_none() => {
+            Code::Unauthenticated if self.bearer.is_none() => {
                 anyhow!("{url} wants a token; give --token-file FILE or set {TOKEN_VARIABLE}")
             }
             Code::Unauthenticated => anyhow!("{url} refused the token"),
@@ -79,17 +71,20 @@ impl RemoteServer {
         let says = |words: &[&str]| words.iter().any(|word| cause.contains(word));
         match self.is_tls {
             _ if says(&["refused"]) => "; is `tilepath serve` listening there?",
-            _ if says(&["lookup", "timed out", "deadline"]) => "",
+            _ if says(&["lookup"]) => "",
             true if says(&["UnknownIssuer"]) => "; name its certificate authority with --tls-ca",
             true if says(&["not valid for name"]) => {
                 "; give the name on its certificate with --tls-server-name"
             }
             true if says(&["invalid peer certificate"]) => "",
+            _ if self.has_answered.load(Relaxed) || self.since.elapsed() > OPENING_TIME => {
+                "; the connection was lost"
+            }
             true if says(&["corrupt message", "handshake eof"]) => "; if it does not use TLS, give http://",
             true => {
                 "; if it uses mutual TLS, give a certificate that it trusts with --tls-cert and --tls-key"
             }
-            false => "; if it uses TLS, give https://",
+            false => "; it may have just stopped, or it may use TLS: then give https://",
         }
     }
 }

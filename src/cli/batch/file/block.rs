@@ -13,6 +13,8 @@ pub(in crate::cli) struct Block {
     rows: Vec<(u64, Option<Range<usize>>)>,
     /// The indices, in order, of a header with other columns than the file's, and of the rows under it.
     pub(super) under_other_header: Vec<u64>,
+    /// The indices, in order, of the rows that an earlier run has answered.
+    pub(super) done: Vec<u64>,
 }
 
 impl Block {
@@ -31,6 +33,10 @@ impl Block {
         self.record(index).line
     }
 
+    pub fn is_done(&self, index: u64) -> bool {
+        self.done.binary_search(&index).is_ok()
+    }
+
     pub(super) fn len(&self) -> usize {
         self.rows.len()
     }
@@ -38,7 +44,7 @@ impl Block {
     /// Takes its rows, and goes on after them.
     pub(super) fn take(&mut self) -> Self {
         let (text, rows) = (Vec::with_capacity(self.text.len()), Vec::with_capacity(self.rows.len()));
-        let next = Self { first_index: self.indices().end, text, rows, under_other_header: Vec::new() };
+        let next = Self { first_index: self.indices().end, text, rows, ..Self::default() };
         std::mem::replace(self, next)
     }
 

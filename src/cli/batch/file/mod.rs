@@ -5,6 +5,7 @@
 
 mod block;
 mod defaults;
+mod done;
 mod fields;
 mod header;
 mod json;
@@ -18,6 +19,7 @@ use std::io::{self, Read};
 
 pub(super) use block::Block;
 pub(super) use defaults::Defaults;
+pub(super) use done::DoneRows;
 use header::TableHeader;
 use records::{MAX_RECORD_BYTES, Records};
 pub(super) use row::{BatchRow, RowFormat};
@@ -44,6 +46,10 @@ pub(super) enum FileError {
     NoStartColumn { line: u64 },
     #[error("line {line}: the header has two `{column}` columns; rename or remove one")]
     RepeatedColumn { line: u64, column: &'static str },
+    #[error(
+        "it has no header with `id`, `outcome` and `moves`; give the output of an earlier `tilepath batch`"
+    )]
+    NotAnswers,
 }
 
 pub(super) struct Reader<R> {
@@ -58,7 +64,8 @@ pub(super) struct Reader<R> {
 impl<R: Read> Reader<R> {
     /// Reads as far as it must to tell the format: to the first row.
     pub fn open(input: R, defaults: Defaults) -> Result<Self, FileError> {
-        let (records, format) = (Records::new(text::stream(input)), RowFormat::new(defaults));
+        let (records, format) =
+            (Records::new(text::stream(input), MAX_RECORD_BYTES), RowFormat::new(defaults));
         let mut reader = Self { records, format, block: Block::default(), has_other_header: false };
         reader.find_format()?;
         Ok(reader)

@@ -9,7 +9,7 @@ use memchr::{memchr2, memchr3};
 
 use super::fields;
 
-/// The longest record: room for two of the largest boards, however they are padded.
+/// The longest row of boards: room for two of the largest boards, however they are padded.
 pub(super) const MAX_RECORD_BYTES: usize = 1 << 20;
 /// The most line breaks inside the quotes of one record.
 const MAX_RECORD_LINES: u64 = 1000;
@@ -18,12 +18,13 @@ const READ_BYTES: usize = 64 << 10;
 pub(super) struct RawRow<'a> {
     /// The line that the record begins on, from 1.
     pub line: u64,
-    /// `None` if it is longer than [`MAX_RECORD_BYTES`].
+    /// `None` if it is longer than the most that is kept.
     pub text: Option<&'a [u8]>,
 }
 
 pub(super) struct Records<R> {
     input: R,
+    max_bytes: usize,
     /// `buffer[start..end]` has been read and not yet cut.
     buffer: Vec<u8>,
     start: usize,
@@ -48,9 +49,9 @@ enum RecordEnd {
 }
 
 impl<R: Read> Records<R> {
-    pub fn new(input: R) -> Self {
+    pub fn new(input: R, max_bytes: usize) -> Self {
         let leftover = Leftover::Nothing;
-        Self { input, buffer: Vec::new(), start: 0, end: 0, input_ended: false, line: 1, leftover }
+        Self { input, max_bytes, buffer: Vec::new(), start: 0, end: 0, input_ended: false, line: 1, leftover }
     }
 
     /// Waits for more input. Once that has ended, and its last record could be taken, this is false.
@@ -80,8 +81,8 @@ impl<R: Read> Records<R> {
             return None;
         }
         let line = self.line;
-        let window = &pending[..pending.len().min(MAX_RECORD_BYTES + 1)];
-        let is_full = window.len() > MAX_RECORD_BYTES;
+        let window = &pending[..pending.len().min(self.max_bytes + 1)];
+        let is_full = window.len() > self.max_bytes;
         let (length, inner_lines) = match find_end(window, separator, is_full || self.input_ended) {
             RecordEnd::At { length, inner_lines } => (length, inner_lines),
             RecordEnd::NotYet => return None,
@@ -93,7 +94,7 @@ impl<R: Read> Records<R> {
             None if is_full => Leftover::RestOfLine,
             _ => Leftover::Nothing,
         };
-        Some(RawRow { line, text: (length <= MAX_RECORD_BYTES).then(|| &window[..length]) })
+        Some(RawRow { line, text: (length <= self.max_bytes).then(|| &window[..length]) })
     }
 
     fn drop_leftover(&mut self) {

@@ -28,6 +28,8 @@ use stream::{SendWindow, StreamTask};
 const WIDEST_WINDOW: usize = 256;
 /// How long the streams get to end in good order, once every board is answered.
 const CLOSING_TIME: Duration = Duration::from_secs(1);
+/// How long a server may be silent, between its heartbeats of a second, before a stream counts as lost.
+const PATIENCE: (Duration, Duration) = (Duration::from_secs(3), Duration::from_secs(10));
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Using a server")]
@@ -42,6 +44,12 @@ pub(super) struct StreamFlags {
     retry_for: Duration,
 }
 
+impl StreamFlags {
+    fn patience(&self) -> Duration {
+        self.retry_for.clamp(PATIENCE.0, PATIENCE.1)
+    }
+}
+
 /// A server that has answered once, so that a wrong address or token is told before any row is written.
 pub(super) struct Connection {
     runtime: Runtime,
@@ -50,9 +58,12 @@ pub(super) struct Connection {
 }
 
 impl Connection {
-    pub fn open(server: RemoteServer, settings: &Settings) -> anyhow::Result<Self> {
+    pub fn open(server: RemoteServer, flags: &StreamFlags, settings: &Settings) -> anyhow::Result<Self> {
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
-        let info = runtime.block_on(async { server.client().get_server_info(GetServerInfoRequest {}).await });
+        let info = runtime.block_on(async {
+            let link = server.link();
+            link.unless_silent(flags.patience(), link.client().get_server_info(GetServerInfoRequest {})).await
+        });
         let info = info.map_err(|status| server.explain(&status))?.into_inner();
         if let Some((limit, most)) =
             settings.options.time_limit.zip(info.max_time_limit.and_then(read_duration))
@@ -79,6 +90,7 @@ impl Connection {
         let streams = usize::from(flags.streams).min(at_once.map_or(usize::MAX, NonZeroUsize::get));
         let replica_threads = usize::try_from(info.threads).unwrap_or(1).max(1);
         let shared = Arc::new(RemoteBatch {
+            patience: if info.batch_heartbeats { flags.patience() } else { Duration::MAX },
             server,
             info,
             format,
@@ -105,6 +117,8 @@ struct RemoteBatch {
     reorder: Arc<ReorderBuffer>,
     queue: Queue,
     retry_for: Duration,
+    /// How long a stream may be silent. A server of an earlier release is silent for as long as it searches.
+    patience: Duration,
 }
 
 pub(super) struct Streams {
@@ -115,7 +129,7 @@ pub(super) struct Streams {
 
 impl Streams {
     /// What takes the blocks to send.
-    pub fn sender(&self) -> impl Fn(Block) + Send + use<> {
+    pub fn sender(&self) -> impl Fn(Arc<Block>) + Send + use<> {
         let shared = Arc::clone(&self.shared);
         move |block| {
             shared
@@ -133,8 +147,14 @@ impl Streams {
 }
 
 impl RemoteBatch {
-    /// Reads a row, and answers a bad one at once, so that its error is worded as it is without a server.
+    /// Reads a row that is still to do, and answers a bad one at once, so that its error is worded as it is without a server.
     fn pending_row(&self, block: &Block, index: u64) -> Option<PendingRow> {
+        let mut lines = Lines::starting_at(index);
+        if block.is_done(index) {
+            lines.pass_over();
+            self.reorder.write(lines);
+            return None;
+        }
         let BatchRow { line, id, query } = self.format.row(block, index);
         match query.and_then(|query| Ok((self.request(&query)?, query.settings.convention))) {
             Ok((request, convention)) => Some(PendingRow {
@@ -146,7 +166,6 @@ impl RemoteBatch {
                 first_refused: None,
             }),
             Err(fault) => {
-                let mut lines = Lines::starting_at(index);
                 lines.push_bad_row(Label { line, id: &id }, &fault);
                 self.reorder.write(lines);
                 None

@@ -43,8 +43,11 @@ struct State {
     /// By index, so that a board that is sent again goes first and frees the lines that wait for it.
     rows: BTreeMap<u64, PendingRow>,
     is_closed: bool,
-    /// The first loss of a stream since any stream's last answer.
+    /// The first loss of a stream since any stream's last answer or heartbeat.
     outage_began: Option<Instant>,
+    /// The outages that a heartbeat has ended since the last answer. They add up, or a server that crashes on
+    /// one board would be sent it for ever.
+    earlier_outages: Duration,
 }
 
 impl Queue {
@@ -77,11 +80,20 @@ impl Queue {
     }
 
     pub fn note_answer(&self) {
-        self.state.lock().outage_began = None;
+        let mut state = self.state.lock();
+        (state.outage_began, state.earlier_outages) = (None, Duration::ZERO);
     }
 
-    /// Notes the loss of a stream, and returns how long the outage has lasted.
+    pub fn note_heartbeat(&self) {
+        let mut state = self.state.lock();
+        if let Some(began) = state.outage_began.take() {
+            state.earlier_outages += began.elapsed();
+        }
+    }
+
+    /// Notes the loss of a stream, and returns how long the server has been out of reach since the last answer.
     pub fn note_loss(&self) -> Duration {
-        self.state.lock().outage_began.get_or_insert_with(Instant::now).elapsed()
+        let mut state = self.state.lock();
+        state.outage_began.get_or_insert_with(Instant::now).elapsed() + state.earlier_outages
     }
 }

@@ -6,19 +6,22 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::mpsc::{self, UnboundedSender};
 use tokio_stream::wrappers::UnboundedReceiverStream;
-use tonic::{Code, Status};
+use tonic::metadata::MetadataValue;
+use tonic::{Code, Request, Status};
 
 use super::RemoteBatch;
 use super::queue::PendingRow;
-use crate::cli::client::{Client, UNREADABLE};
+use crate::cli::client::{Link, Silence, UNREADABLE};
 use crate::grpc::convert::read_solution;
 use crate::grpc::proto::solve_batch_response::Answer;
-use crate::grpc::proto::{BatchError, SolveBatchRequest, SolveBatchResponse};
+use crate::grpc::proto::{BatchError, HEARTBEAT, SolveBatchRequest, SolveBatchResponse};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(20);
 const LONGEST_PAUSE: Duration = Duration::from_secs(1);
-/// A long search is silent too, so a server counts as gone only after this many lost streams.
+/// Another replica may be well, so a server counts as gone only after this many lost streams.
 const FEWEST_TRIES: u32 = 4;
+/// The same for streams that went silent, each of which takes seconds.
+const FEWEST_SILENT_TRIES: u32 = 2;
 
 /// How many boards a stream may have unanswered. Quick boards need many, to hide the round trip. Slow ones
 /// must be few, or they would wait on one replica while another is idle.
@@ -60,15 +63,21 @@ impl StreamTask {
 
     pub async fn run(mut self) {
         let shared = Arc::clone(&self.shared);
-        let mut client = shared.server.client();
+        let mut link = shared.server.link();
         while let Some(first) = shared.queue.take().await {
-            let Err(status) = self.stream(&mut client, first).await else { return };
+            let Err(status) = link.unless_silent(shared.patience, self.stream(&link, first)).await else {
+                return;
+            };
+            let mut fewest_tries = FEWEST_TRIES;
+            if Silence::ended(&status) {
+                (link, fewest_tries) = (shared.server.link(), FEWEST_SILENT_TRIES);
+            }
             // Servers and proxies close idle streams.
             if self.unanswered.is_empty() {
                 continue;
             }
             self.losses += 1;
-            let is_gone = shared.queue.note_loss() >= shared.retry_for && self.losses >= FEWEST_TRIES;
+            let is_gone = shared.queue.note_loss() >= shared.retry_for && self.losses >= fewest_tries;
             if is_gone || !is_worth_retrying(status.code()) {
                 let error = shared.server.explain(&status);
                 return shared.reorder.fail(error.context("the batch is unfinished"));
@@ -79,13 +88,15 @@ impl StreamTask {
     }
 
     /// Runs one stream until it is lost, or the batch is over.
-    async fn stream(&mut self, client: &mut Client, first: PendingRow) -> Result<(), Status> {
+    async fn stream(&mut self, link: &Link, first: PendingRow) -> Result<(), Status> {
         let (requests, receiver) = mpsc::unbounded_channel();
         self.sent = 0;
         self.send(&requests, first);
         // A proxy may hold the response's headers back until the first answer.
         self.fill_window(&requests);
-        let mut responses = client.solve_batch(UnboundedReceiverStream::new(receiver)).await?.into_inner();
+        let mut request = Request::new(UnboundedReceiverStream::new(receiver));
+        request.metadata_mut().insert(HEARTBEAT.0, MetadataValue::from_static(HEARTBEAT.1));
+        let mut responses = link.client().solve_batch(request).await?.into_inner();
         loop {
             tokio::select! {
                 biased;
@@ -101,7 +112,8 @@ impl StreamTask {
         }
         // Ending in good order keeps a cancelled call out of the server's log.
         drop(requests);
-        responses.message().await.map(drop)
+        while responses.message().await?.is_some() {}
+        Ok(())
     }
 
     fn fill_window(&mut self, requests: &UnboundedSender<SolveBatchRequest>) {
@@ -120,6 +132,13 @@ impl StreamTask {
     }
 
     fn receive(&mut self, response: SolveBatchResponse) -> Result<(), Status> {
+        if response.index.is_none() && response.answer.is_none() {
+            // An idle stream's replica is well, but says nothing of the boards that others keep losing.
+            if !self.unanswered.is_empty() {
+                self.shared.queue.note_heartbeat();
+            }
+            return Ok(());
+        }
         let (answer, row) = (response.answer)
             .and_then(|answer| Some((answer, self.unanswered.remove(&response.index?)?)))
             .ok_or_else(|| Status::failed_precondition("it sent a response that answers no request"))?;
