@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# deploy/nginx.conf over two replicas, one of which is killed during a batch. Every board must be answered once.
+# deploy/nginx.conf over two replicas. A rolling restart during a batch must change no outcome, and when one
+# replica is frozen or killed, every board must still be answered once.
 # Usage: benches/replicas.sh [BOARDS]
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -9,7 +10,7 @@ source tests/common/server.sh
 boards=${1:-10000}
 
 start_server --threads 1
-survivor=$server_address survivor_metrics=$server_metrics
+survivor=$server_address survivor_metrics=$server_metrics survivor_pid=$server_pid
 start_server --threads 1
 victim=$server_address victim_metrics=$server_metrics victim_pid=$server_pid
 
@@ -27,17 +28,76 @@ wait_until is_up
 answered_by() {
     curl -sS "http://$1/metrics" | awk '/^tilepath_batch_items_total/ { sum += $2 } END { print sum + 0 }'
 }
+has_answered() { (($(answered_by "$1") >= $2)); }
+
+# A proof that a stop cuts short would be `limit-reached`, and so differ from the undisturbed run.
+prove() { "$TILEPATH" batch --server "$proxy" --optimal "$@" | cut -f 1-4; }
+"$TILEPATH" scramble --size 4x4 --count "$boards" --seed 1 >"$scratch/proofs"
+started=$SECONDS
+prove "$scratch/proofs" >"$scratch/undisturbed"
+(($(grep -c optimal "$scratch/undisturbed") == boards)) || fail "not every board was proven"
+undisturbed_seconds=$((SECONDS - started))
+
+# The boards come through a pipe, a half for each restart, so that the batch cannot end before them.
+split -n l/2 -d "$scratch/proofs" "$scratch/half"
+mkfifo "$scratch/feed"
+started=$SECONDS
+prove "$scratch/feed" >"$scratch/restarted" &
+batch_pid=$!
+exec {feed}>"$scratch/feed"
+# restart_during FILE ADDRESS METRICS PID
+restart_during() {
+    local before
+    before=$(answered_by "$3")
+    cat "$1" >&"$feed"
+    wait_until has_answered "$3" $((before + boards / 100))
+    kill -TERM "$4"
+    wait "$4" || fail "a replica did not stop in good order"
+    TILEPATH_LISTEN=$2 start_server --threads 1 {feed}>&-
+}
+restart_during "$scratch/half00" "$survivor" "$survivor_metrics" "$survivor_pid"
+survivor_metrics=$server_metrics
+restart_during "$scratch/half01" "$victim" "$victim_metrics" "$victim_pid"
+victim_metrics=$server_metrics victim_pid=$server_pid
+exec {feed}>&-
+wait "$batch_pid" || fail "the batch failed across a rolling restart"
+diff "$scratch/undisturbed" "$scratch/restarted" || fail "a rolling restart changed these outcomes"
+echo "$boards proofs had the same outcomes across a rolling restart, in $((SECONDS - started)) s against $undisturbed_seconds s"
+
+# nginx passes over a replica for a while after it was down.
+is_back() {
+    head -n 16 "$scratch/proofs" | prove >/dev/null
+    has_answered "$victim_metrics" 1
+}
+wait_until is_back
+
+# nginx answers pings for a frozen replica, so only its missing heartbeats give it away.
+"$TILEPATH" scramble --size 5x5 --count "$boards" --seed 1 >"$scratch/boards"
+before=$(answered_by "$victim_metrics")
+exec {feed}> >(exec "$TILEPATH" batch --server "$proxy" --time-limit 2ms --retry-for 4s >"$scratch/answers")
+batch_pid=$!
+head -n 100 "$scratch/boards" >&"$feed"
+wait_until has_answered "$victim_metrics" $((before + 1))
+kill -STOP "$victim_pid"
+head -n 100 "$scratch/boards" >&"$feed"
+exec {feed}>&-
+status=0
+wait "$batch_pid" || status=$?
+kill -CONT "$victim_pid"
+((status == 0 && $(grep -c feasible "$scratch/answers") == 200)) || fail "a frozen replica spoilt the batch"
+echo "the boards of a frozen replica went to the other"
+
+victim_before=$(answered_by "$victim_metrics") survivor_before=$(answered_by "$survivor_metrics")
 both_are_at_work() {
-    (($(answered_by "$victim_metrics") >= boards / 10 && $(answered_by "$survivor_metrics") > 0))
+    has_answered "$victim_metrics" $((victim_before + boards / 10)) && has_answered "$survivor_metrics" $((survivor_before + 1))
 }
 
 # Each 5x5 takes its whole time limit, so the batch is long enough to be caught halfway.
-"$TILEPATH" scramble --size 5x5 --count "$boards" --seed 1 >"$scratch/boards"
 started=$SECONDS
 "$TILEPATH" batch --server "$proxy" --time-limit 2ms "$scratch/boards" >"$scratch/answers" &
 batch_pid=$!
 wait_until both_are_at_work
-before_kill=$(answered_by "$victim_metrics")
+before_kill=$(($(answered_by "$victim_metrics") - victim_before))
 kill -0 "$batch_pid" || fail "the batch ended before a replica could be killed"
 disown "$victim_pid"
 kill -KILL "$victim_pid"
