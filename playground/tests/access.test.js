@@ -86,6 +86,31 @@ test("only an allowed origin can call, and it can read the status", async (t) =>
   await assert.rejects(call(TOKEN), /Failed to fetch/);
 });
 
+test("a named origin can fetch JSON with credentials, and `*` only without", async (t) => {
+  const [named, other] = [await otherSite(t), await otherSite(t)];
+  const server = await serverWithToken(t, "--allow-origin", `${named},*`);
+  const browser = await startBrowser();
+  t.after(() => browser.close());
+  const page = await browser.newPage();
+  /** @type {(token: string, credentials: RequestCredentials) => Promise<string>} */
+  const call = (token, credentials) =>
+    page.evaluate(
+      async ({ url, token, credentials }) => {
+        const headers = { "content-type": "application/json", authorization: `Bearer ${token}` };
+        const body = JSON.stringify({ start: { text: "123.46758" } });
+        return (await fetch(url, { method: "POST", headers, body, credentials })).text();
+      },
+      { url: `${server.url}tilepath.v1.SolverService/Solve`, token, credentials },
+    );
+
+  await page.goto(named);
+  assert.match(await call(TOKEN, "include"), /"moves":"RDR"/);
+  assert.match(await call("wrong", "include"), /"code":"unauthenticated"/);
+  await page.goto(other);
+  assert.match(await call(TOKEN, "omit"), /"moves":"RDR"/);
+  await assert.rejects(call(TOKEN, "include"), /Failed to fetch/);
+});
+
 test("the page works under TLS", async (t) => {
   const cwd = scratchFolder(t);
   const selfSigned = "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout key -out cert";

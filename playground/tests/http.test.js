@@ -55,9 +55,9 @@ test("the port answers each kind of request", async (t) => {
     const stranger = await post({ "content-type": "application/grpc-web", origin: "https://other.test" });
     assert.equal(stranger.status, 403);
     assert.match(await stranger.text(), /--allow-origin/);
-    const json = await post({ "content-type": "application/json" });
-    assert.equal(json.status, 415);
-    assert.match(await json.text(), /grpc-web/);
+    const xml = await post({ "content-type": "application/xml" });
+    assert.equal(xml.status, 415);
+    assert.match(await xml.text(), /grpc-web/);
     assert.equal((await fetch(solve, { method: "PUT" })).status, 405);
   });
 

@@ -14,7 +14,7 @@ use super::flags::SolverFlags;
 use super::output::Output;
 use super::progress::Progress;
 use crate::grpc::server::{Config, Server, TlsFiles};
-use crate::grpc::web::Origin;
+use crate::grpc::web::{Host, Origin};
 use crate::notation;
 use crate::puzzle::{Board, Shape};
 use crate::service::{Limits, Service, Tokens, byte_size, default_max_memory, logging};
@@ -88,9 +88,13 @@ struct Access {
     #[arg(long, env = "TILEPATH_NO_PLAYGROUND", value_parser = BoolishValueParser::new())]
     no_playground: bool,
 
-    /// Let pages from this origin, such as https://example.com, call through gRPC-Web
+    /// Let pages from this origin, such as https://example.com, call with JSON or gRPC-Web
     #[arg(long, env = "TILEPATH_ALLOW_ORIGIN", value_name = "ORIGIN", value_delimiter = ',')]
     allow_origin: Vec<Origin>,
+
+    /// Refuse browser and JSON calls to any other host name than this, localhost and IP addresses
+    #[arg(long, env = "TILEPATH_ALLOW_HOST", value_name = "NAME", value_delimiter = ',')]
+    allow_host: Vec<Host>,
 }
 
 #[derive(Debug, clap::Args)]
@@ -160,6 +164,7 @@ impl Args {
             tokens: access.token_file.as_deref().map(Tokens::read).transpose()?,
             playground: !access.no_playground,
             allowed_origins: access.allow_origin.clone(),
+            allowed_hosts: access.allow_host.clone(),
         })
     }
 }

@@ -10,17 +10,15 @@ use tonic::Status;
 use tonic::body::Body;
 use tonic::service::Routes;
 use tonic_health::pb::health_server::HealthServer;
-use tonic_health::server::{HealthReporter, HealthService};
+use tonic_health::server::HealthReporter;
 use tower::Service as _;
 use tracing::Instrument;
 
-use super::call::{Call, OpenCall, Peer, RequestBody, Rpc, supervise};
-use super::handlers::Handlers;
-use super::proto::{self, solver_service_server::SolverServiceServer};
+use super::call::{Call, Dialect, OpenCall, Peer, Rpc, Translation, supervise};
+use super::handlers::{Handlers, HealthHandlers};
+use super::proto::solver_service_server::SolverServiceServer;
+use super::schema;
 use crate::service::{Refusal, Service, Tokens};
-
-/// Health needs no token, so it takes no more than a service's name.
-const MAX_HEALTH_REQUEST_BYTES: usize = 1024;
 
 /// All the gRPC services together. A request must carry its [`Peer`].
 #[derive(Clone, Debug)]
@@ -37,19 +35,14 @@ impl Api {
         health: HealthReporter,
     ) -> anyhow::Result<Self> {
         let reflection = || {
-            tonic_reflection::server::Builder::configure()
-                .register_encoded_file_descriptor_set(proto::DESCRIPTORS)
-                .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
-                .include_reflection_service(false)
-                .register_encoded_file_descriptor_set(tonic_reflection::pb::v1::FILE_DESCRIPTOR_SET)
-                .register_encoded_file_descriptor_set(tonic_reflection::pb::v1alpha::FILE_DESCRIPTOR_SET)
-                // With these, grpcurl can print the details of an error.
-                .register_encoded_file_descriptor_set(tonic_types::pb::FILE_DESCRIPTOR_SET)
+            let builder = tonic_reflection::server::Builder::configure().include_reflection_service(false);
+            schema::FILES
+                .into_iter()
+                .fold(builder, |builder, files| builder.register_encoded_file_descriptor_set(files))
         };
-        let health = HealthServer::new(HealthService::from_health_reporter(health));
         // `RequestBody` limits a message's size, with an error that names the flag.
         let routes = Routes::new(SolverServiceServer::new(Handlers).max_decoding_message_size(usize::MAX))
-            .add_service(health.max_decoding_message_size(MAX_HEALTH_REQUEST_BYTES))
+            .add_service(HealthServer::new(HealthHandlers::new(health)))
             .add_service(reflection().build_v1()?)
             .add_service(reflection().build_v1alpha()?);
         Ok(Self { service, tokens: tokens.map(Arc::new), routes: routes.prepare() })
@@ -76,23 +69,30 @@ impl Api {
         }
     }
 
-    pub async fn answer(mut self, mut request: Request<Body>) -> Response<Body> {
+    /// `dialect` is an error if the call's own protocol finds fault with it. It is then counted and logged as refused.
+    pub async fn answer(
+        mut self,
+        mut request: Request<Body>,
+        dialect: Result<Dialect, Status>,
+    ) -> Response<Body> {
         let Some(peer) = request.extensions_mut().remove::<Arc<Peer>>() else {
             return Status::from(Refusal::Panicked).into_http();
         };
         let call = Call::new(Arc::clone(&self.service), request.uri().path(), request.headers());
         let admitted = self.admit(call.rpc, &peer, request.headers());
         let open = OpenCall::new(Arc::clone(&call), peer);
-        if let Err(refusal) = admitted {
-            return finish(refuse(refusal), open);
-        }
+        let dialect = admitted.map_err(Status::from).and(dialect);
+        let translation = match dialect.and_then(|dialect| Translation::new(dialect, &mut request)) {
+            Ok(translation) => translation,
+            Err(status) => return finish(status.into_http(), open),
+        };
 
         request.extensions_mut().insert(Arc::clone(&call));
-        let request = request.map(|body| RequestBody::new(body, Arc::clone(&call)));
+        let request = request.map(|body| translation.request(body, Arc::clone(&call)));
         let handled = async {
             let response = tokio::select! {
                 biased;
-                Ok(response) = self.routes.call(request) => response,
+                Ok(response) = self.routes.call(request) => translation.response(response),
                 () = call.past_deadline() => refuse(Refusal::PastDeadline),
             };
             finish(response, open)
@@ -108,7 +108,8 @@ fn refuse(refusal: Refusal) -> Response<Body> {
 
 fn finish(mut response: Response<Body>, open: OpenCall) -> Response<Body> {
     let Some(code) = response.headers().get(Status::GRPC_STATUS) else {
-        return response.map(|body| supervise(body, open));
+        let (head, body) = response.into_parts();
+        return supervise(body, open).map_or_else(refuse, |body| Response::from_parts(head, body));
     };
     if tonic::Code::from_bytes(code.as_bytes()) == tonic::Code::Unavailable {
         // gRPC clients read this as UNAVAILABLE too, and a proxy can see that it may try another replica.

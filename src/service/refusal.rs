@@ -13,8 +13,10 @@ pub(crate) enum Refusal {
         "the server has no memory left for another large message or stream (--max-memory); try again shortly"
     )]
     NoMemory,
-    #[error("the request has {size} bytes, and the most is {limit} (--max-message-size); send less")]
+    #[error("the request has at least {size} bytes, and the most is {limit} (--max-message-size); send less")]
     MessageTooLarge { size: usize, limit: usize },
+    #[error("the request unpacks to more than the most, which is {0} bytes (--max-message-size); send less")]
+    UnpackedTooLarge(usize),
     #[error("this connection has {0} calls open already (--max-streams); let some finish first")]
     TooManyStreams(u32),
     #[error("the server has {0} connections open already (--max-connections); try again shortly")]

@@ -32,6 +32,8 @@ pub(crate) struct Job {
     pub class: Class,
     /// The scheduler sets their time limit and stop handle for each turn.
     pub options: Options,
+    /// Notified once the job has a full turn, or has had its try and has a place in the queue.
+    pub admitted: Option<Arc<tokio::sync::Notify>>,
     /// The longest that one turn may take.
     pub time_limit: Duration,
     /// When the answer is due, if waiting counts.
@@ -43,6 +45,10 @@ pub(crate) struct Job {
 }
 
 impl Job {
+    fn note_admission(&self) {
+        self.admitted.as_ref().inspect(|admitted| admitted.notify_one());
+    }
+
     fn time_left(&self) -> Duration {
         let until_due = self.due.map(|due| due.saturating_duration_since(Instant::now()));
         until_due.map_or(self.time_limit, |left| left.min(self.time_limit))
@@ -133,7 +139,11 @@ impl Scheduler {
             biased;
             () = self.lifecycle.stopping() => return Ok(first.answer),
             slot = place.slot() => slot.ok_or(Refusal::QueueFull(self.max_queue))?,
-            () = job.overdue(Duration::ZERO) => return Ok(first.answer),
+            // This is reached only if the queue has not turned the job away.
+            () = async {
+                job.note_admission();
+                job.overdue(Duration::ZERO).await;
+            } => return Ok(first.answer),
         };
         drop(needy);
         if job.time_left() <= LONGEST_TRY {
@@ -183,6 +193,9 @@ impl Scheduler {
         T: Send + 'static,
         W: Fn(&Options, Turn) -> TurnResult<T> + Send + Sync + 'static,
     {
+        if turn == Turn::Full {
+            job.note_admission();
+        }
         let time = match turn {
             Turn::Try => job.time_left().min(self.try_length()),
             Turn::Full => job.time_left(),
@@ -257,6 +270,7 @@ mod tests {
         Job {
             class: Class::Call,
             options: Options::new(),
+            admitted: None,
             time_limit: HOUR,
             due: None,
             effort: 0,

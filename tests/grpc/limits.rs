@@ -19,6 +19,10 @@ fn assert_refused(status: &Status, flag: &str, may_retry: bool) {
     assert_eq!(status.code(), Code::ResourceExhausted, "{status}");
     assert!(status.message().contains(flag), "{status}");
     assert_eq!(status.get_details_retry_info().is_some(), may_retry);
+    assert_eq!(
+        status.metadata().get("grpc-retry-pushback-ms").unwrap(),
+        if may_retry { "1000" } else { "-1" }
+    );
 }
 
 /// On a busy machine a client can be idle for too long before its request has left. So `call` is made again, but only
@@ -100,6 +104,8 @@ async fn a_full_queue_refuses_hard_calls_and_answers_cheap_ones() {
     until("one waits", || server.metric("queue_depth", &[]) == 1.0).await;
 
     assert_refused(&client.solve(endless_proof(PATIENCE)).await.unwrap_err(), "--max-queue", true);
+    let in_headers = client.solve_progress(endless_proof(PATIENCE).progress()).await.unwrap_err();
+    assert_refused(&in_headers, "--max-queue", true);
     for request in [between("867254301", ""), solving(mixed(6, 6, 1)).within(Duration::ZERO)] {
         assert_solves(&client.solve(request).await.unwrap().into_inner());
     }
@@ -180,14 +186,18 @@ async fn unread_streams_stay_within_the_memory_budget() {
     let mut client = connect(&server);
     let request = solving(mixed(15, 15, 1)).within(Duration::ZERO).path();
     let mut unread = Vec::new();
-    while server.metric("calls_total", &["RESOURCE_EXHAUSTED"]) == 0.0 {
-        unread.push(client.solve_path(request.clone()).await.unwrap().into_inner());
+    // The refusal comes in place of the headers, so clients can retry it.
+    let refusal = loop {
+        match client.solve_path(request.clone()).await {
+            Ok(stream) => unread.push(stream),
+            Err(refusal) => break refusal,
+        }
         assert!(unread.len() < 100);
-    }
+    };
     assert!(server.metric("stream_bytes", &[]) <= f64::from(8 << 20));
     let short = client.solve_path(between("867254301", "").path()).await.unwrap();
     assert_eq!(read_all(short.into_inner()).await.unwrap().len(), 32);
-    assert_refused(&read_all(unread.pop().unwrap()).await.unwrap_err(), "--max-memory", true);
+    assert_refused(&refusal, "--max-memory", true);
 }
 
 #[tokio::test]

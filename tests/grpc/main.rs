@@ -13,10 +13,15 @@ mod access;
 mod batch;
 mod cut_short;
 mod games;
+mod gzip;
+mod json;
 mod limits;
 mod load;
+mod origins;
+mod plain_http;
 mod seeing;
 mod solve;
+mod standards;
 mod start_and_stop;
 mod streams;
 #[path = "../trials/mod.rs"]

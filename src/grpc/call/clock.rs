@@ -46,7 +46,7 @@ impl CallClock {
         let due = from_arrival.into_iter().chain(before_reply).min().map(|time| self.arrival + time);
         let grace = if shape.is_small() { SMALL_BOARD_GRACE } else { GRACE };
         let yields_after = options.accepts_feasible().then_some(grace);
-        Job { class, options: options.clone(), time_limit, due, effort, yields_after }
+        Job { class, options: options.clone(), admitted: None, time_limit, due, effort, yields_after }
     }
 }
 

@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use http::{HeaderMap, HeaderName};
 
-const GRPC_TIMEOUT: HeaderName = HeaderName::from_static("grpc-timeout");
+pub(in crate::grpc) const GRPC_TIMEOUT: HeaderName = HeaderName::from_static("grpc-timeout");
 const TRACEPARENT: HeaderName = HeaderName::from_static("traceparent");
+const TRACEPARENT_BYTES: usize = 55;
 
 /// Longer than any call, and short enough to add to the clock.
 const LONGEST_TIMEOUT: Duration = Duration::from_secs(365 * 24 * 3600);
@@ -25,11 +26,20 @@ pub(super) fn timeout(headers: &HeaderMap) -> Option<Duration> {
     Some(unit.saturating_mul(count.parse().ok()?).min(LONGEST_TIMEOUT))
 }
 
-/// The W3C trace context: a version, a trace, a parent and flags, all in hex.
+/// The W3C trace context: a version, a trace, a parent and flags, all in lower-case hex.
 pub(super) fn traceparent(headers: &HeaderMap) -> Option<&str> {
-    let text = headers.get(TRACEPARENT)?.to_str().ok()?;
-    let is_hex = text.bytes().all(|byte| byte == b'-' || byte.is_ascii_hexdigit());
-    (is_hex && text.split('-').map(str::len).eq([2, 32, 16, 2])).then_some(text)
+    let mut values = headers.get_all(TRACEPARENT).iter();
+    let (text, rest) = values.next()?.to_str().ok()?.split_at_checked(TRACEPARENT_BYTES)?;
+    let is_hex = text.bytes().all(|byte| matches!(byte, b'-' | b'0'..=b'9' | b'a'..=b'f'));
+    let is_shaped = text.split('-').map(str::len).eq([2, 32, 16, 2]);
+    let has_ids = text.split('-').skip(1).take(2).all(|id| id.bytes().any(|digit| digit != b'0'));
+    let suits_version = match &text[..2] {
+        "ff" => false,
+        "00" => rest.is_empty(),
+        // A later version may add fields, which are passed over.
+        _ => rest.is_empty() || rest.starts_with('-'),
+    };
+    (is_hex && is_shaped && has_ids && suits_version && values.next().is_none()).then_some(text)
 }
 
 #[cfg(test)]

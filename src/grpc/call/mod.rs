@@ -3,9 +3,11 @@
 mod clock;
 mod headers;
 mod peer;
+mod prefix;
 mod request_body;
 mod response_body;
 mod rpc;
+mod translation;
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
@@ -16,10 +18,13 @@ use parking_lot::Mutex;
 use tonic::{Code, Status};
 use tracing::Span;
 
+pub(super) use headers::GRPC_TIMEOUT;
 pub(super) use peer::Peer;
-pub(super) use request_body::{RECEIVE_WINDOW_BYTES, RequestBody};
+pub(super) use prefix::{PREFIX_BYTES, Prefix};
+pub(super) use request_body::RECEIVE_WINDOW_BYTES;
 pub(super) use response_body::{SEND_BUFFER_BYTES, supervise};
 pub(super) use rpc::Rpc;
+pub(super) use translation::{Dialect, Format, GRPC_ACCEPT_ENCODING, GRPC_ENCODING, Translation};
 
 use clock::CallClock;
 
@@ -39,8 +44,8 @@ pub(super) struct Call {
     traceparent: Option<String>,
     outcome: OnceLock<&'static str>,
     used_a_worker: AtomicBool,
-    /// The memory of its latest large request.
-    request_memory: Mutex<Option<Held>>,
+    /// The size of its largest request message so far, and the memory for that.
+    request_memory: Mutex<(usize, Option<Held>)>,
 }
 
 impl Call {
@@ -56,7 +61,7 @@ impl Call {
             traceparent: traceparent.map(str::to_owned),
             outcome: OnceLock::new(),
             used_a_worker: AtomicBool::new(false),
-            request_memory: Mutex::new(None),
+            request_memory: Mutex::default(),
         })
     }
 

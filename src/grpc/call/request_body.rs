@@ -6,45 +6,70 @@ use std::sync::Arc;
 use std::task::{Context, Poll, ready};
 
 use bytes::Bytes;
-use http_body::Frame;
+use http_body::{Body as _, Frame};
 use tokio::time::Sleep;
 use tonic::Status;
 use tonic::body::Body;
 
-use super::Call;
+use super::{Call, Rpc};
 use crate::service::Refusal;
 
 /// How much of a request HTTP/2 takes in before the server reads it.
 pub(in crate::grpc) const RECEIVE_WINDOW_BYTES: usize = 256 << 10;
 
+/// Health needs no token, so it takes no more than a service's name.
+const MAX_HEALTH_REQUEST_BYTES: usize = 1024;
+
+impl Call {
+    /// Checks that a request message may have `size` bytes, and holds memory for them until the call ends.
+    pub(super) fn make_room(&self, size: usize) -> Result<(), Status> {
+        let limit = self.service.limits.max_message_size;
+        if size > limit {
+            return Err(Refusal::MessageTooLarge { size, limit }.into());
+        }
+        if self.rpc == Rpc::Health && size > MAX_HEALTH_REQUEST_BYTES {
+            return Err(Status::out_of_range(format!(
+                "a health request has at most {MAX_HEALTH_REQUEST_BYTES} bytes"
+            )));
+        }
+        let (largest, held) = &mut *self.request_memory.lock();
+        if size > *largest {
+            *held = None;
+            // A message is in memory twice: as bytes, and decoded.
+            (*largest, *held) = (size, self.service.memory.hold_if_large(2 * size)?);
+        }
+        Ok(())
+    }
+}
+
 pub(in crate::grpc) struct RequestBody {
     inner: Body,
     call: Arc<Call>,
-    framing: Framing,
+    /// `None` if the whole body is one message.
+    framing: Option<Framing>,
+    received: usize,
     stalled: Option<Pin<Box<Sleep>>>,
 }
 
 impl RequestBody {
-    pub fn new(inner: Body, call: Arc<Call>) -> Self {
-        Self { inner, call, framing: Framing::default(), stalled: None }
+    pub(super) fn new(inner: Body, call: Arc<Call>, is_framed: bool) -> Self {
+        Self { inner, call, framing: is_framed.then(Framing::default), received: 0, stalled: None }
     }
 
-    fn admit(&mut self, data: &[u8]) -> Result<(), Refusal> {
-        let size = self.framing.advance(data);
-        let service = &self.call.service;
-        let limit = service.limits.max_message_size;
-        if size > limit {
-            return Err(Refusal::MessageTooLarge { size, limit });
-        }
-        // A message is in memory twice: as bytes, and decoded.
-        if let Some(held) = service.memory.hold_if_large(2 * size)? {
-            *self.call.request_memory.lock() = Some(held);
-        }
-        Ok(())
+    fn admit(&mut self, data: &[u8]) -> Result<(), Status> {
+        self.received = self.received.saturating_add(data.len());
+        let size = match &mut self.framing {
+            Some(framing) => framing.advance(data),
+            None => {
+                self.received.saturating_add(self.inner.size_hint().lower().try_into().unwrap_or(usize::MAX))
+            }
+        };
+        self.call.make_room(size)
     }
 
     fn poll_stalled(&mut self, context: &mut Context<'_>) -> Poll<Refusal> {
-        if self.call.rpc.streams_requests() && self.framing.is_between_messages() {
+        if self.call.rpc.streams_requests() && self.framing.as_ref().is_some_and(Framing::is_between_messages)
+        {
             return Poll::Pending;
         }
         let patience = self.call.service.limits.stall_timeout;

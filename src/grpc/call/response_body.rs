@@ -33,8 +33,8 @@ const PIECE_BYTES: usize = 128 << 10;
 /// The task, the channel, hyper and HTTP/2 each hold one frame.
 const FRAMES_IN_FLIGHT: usize = 4;
 
-/// The body to give hyper in place of `body`.
-pub(in crate::grpc) fn supervise(mut body: Body, open: OpenCall) -> Body {
+/// The body to give hyper in place of `body`. A refusal here can still go in the headers, where clients retry it.
+pub(in crate::grpc) fn supervise(mut body: Body, open: OpenCall) -> Result<Body, Refusal> {
     let mut ready_frame = || match Pin::new(&mut body).poll_frame(&mut Context::from_waker(Waker::noop())) {
         Poll::Ready(frame) => Some(Chunk::of(frame)),
         Poll::Pending => None,
@@ -46,13 +46,18 @@ pub(in crate::grpc) fn supervise(mut body: Body, open: OpenCall) -> Body {
         (Some(Chunk::Data(data)), Some(Chunk::End(trailers))) => {
             open.finish(&trailers);
             let frames = [Frame::data(data), Frame::trailers(trailers)].map(Ok::<_, Status>);
-            Body::new(StreamBody::new(stream::iter(frames)))
+            Ok(Body::new(StreamBody::new(stream::iter(frames))))
         }
         (first, second) => {
             let (sender, parts) = mpsc::channel(1);
-            let feeder = Feeder { body, early: [first, second], sender, held: None, held_bytes: 0 };
+            let first_bytes = if let Some(Chunk::Data(data)) = &first { data.len() } else { 0 };
+            let mut feeder = Feeder { body, early: [first, second], sender, held: None, held_bytes: 0 };
+            if let Err(refusal) = feeder.hold_memory(&open.call, first_bytes) {
+                open.finish(&trailers(refusal));
+                return Err(refusal);
+            }
             tokio::spawn(feeder.run(open));
-            fed(parts)
+            Ok(fed(parts))
         }
     }
 }
@@ -110,7 +115,6 @@ impl Feeder {
     }
 
     async fn feed(&mut self, call: &Call) -> Result<HeaderMap, Refusal> {
-        self.hold_memory(call, 0)?;
         loop {
             let part = match self.early.iter_mut().find_map(Option::take) {
                 Some(part) => part,
@@ -199,7 +203,8 @@ mod tests {
                 assert!(frame < 5, "a bug in a producer");
                 Ok::<_, Status>(Frame::data(Bytes::from("step")))
             });
-            let reply = supervise(Body::new(StreamBody::new(producer)), open).collect().await.unwrap();
+            let reply =
+                supervise(Body::new(StreamBody::new(producer)), open).unwrap().collect().await.unwrap();
             let status = Status::from_header_map(reply.trailers().unwrap()).unwrap();
             assert_eq!((status.code(), reply.to_bytes().len()), (tonic::Code::Internal, 4 * frames.min(5)));
         }

@@ -1,7 +1,8 @@
-//! The RPCs of `SolverService`.
+//! The RPCs of `SolverService`, and of the health service.
 
 mod batch;
 mod games;
+mod health;
 mod info;
 mod progress;
 mod search;
@@ -12,6 +13,8 @@ use std::sync::Arc;
 
 use tokio_stream::Stream;
 use tonic::{Request, Response, Status, Streaming};
+
+pub(super) use health::HealthHandlers;
 
 use super::call::Call;
 use super::codec::Encoded;

@@ -6,6 +6,7 @@ use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
 use parking_lot::Mutex;
+use tokio::sync::Notify;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, Sleep, sleep};
 use tokio_stream::Stream;
@@ -18,7 +19,7 @@ use crate::grpc::call::Call;
 use crate::grpc::convert::{read_query, write_solution, write_summary};
 use crate::grpc::proto;
 use crate::request::Query;
-use crate::service::{Held, Refusal, Turn};
+use crate::service::{Held, Job, Refusal, Turn};
 use crate::solver::Solution;
 
 /// This keeps a stream to 20 messages a second, though its last message is sent without waiting.
@@ -38,19 +39,32 @@ pub(super) async fn solve_progress(
     if let Some(solution) = call.solve_in_place(&query) {
         return Ok(Box::pin(tokio_stream::once(Ok(last_message(&call, &query, &solution)))));
     }
+    let admitted = Arc::new(Notify::new());
+    let job = Job { admitted: Some(Arc::clone(&admitted)), ..call.job_for(&query) };
     // A task of its own, so that the search goes on whether or not the caller reads.
     let (mut task, latest) = (JoinSet::new(), Arc::default());
-    task.spawn(search(Arc::clone(&call), query.clone(), Arc::clone(&latest)).instrument(call.span.clone()));
+    task.spawn(
+        search(Arc::clone(&call), job, query.clone(), Arc::clone(&latest)).instrument(call.span.clone()),
+    );
+    // Returning sends the headers, after which no client would retry a refusal.
+    tokio::select! {
+        biased;
+        () = admitted.notified() => {}
+        Some(ended) = task.join_next() => {
+            let (solution, _) = ended.map_err(|_| Refusal::Panicked)??;
+            return Ok(Box::pin(tokio_stream::once(Ok(last_message(&call, &query, &solution)))));
+        }
+    }
     let next_look = Box::pin(sleep(POLL_INTERVAL));
     Ok(Box::pin(ProgressStream { call, query, omit_moves: request.omit_moves, task, latest, next_look }))
 }
 
 async fn search(
     call: Arc<Call>,
+    job: Job,
     query: Query,
     latest: Arc<Latest>,
 ) -> Result<(Solution, Option<Held>), Refusal> {
-    let job = call.job_for(&query);
     let searched = call.run(job, move |service, options, turn| {
         // A full turn starts afresh. If the try had reported too, the bound would seem to fall.
         let report = |solution: &Solution| {

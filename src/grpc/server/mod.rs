@@ -19,7 +19,7 @@ pub(crate) use tls::TlsFiles;
 
 use super::api::Api;
 use super::proto::solver_service_server::SERVICE_NAME;
-use super::web::{Origin, Web};
+use super::web::{Host, Origin, Web};
 use crate::service::{Phase, Service, Tokens};
 use connection::Connections;
 use listener::Listener;
@@ -36,8 +36,10 @@ pub(crate) struct Config {
     pub tokens: Option<Tokens>,
     /// Whether `/` serves the playground.
     pub playground: bool,
-    /// The other origins whose pages may call through gRPC-Web.
+    /// The other origins whose pages may call.
     pub allowed_origins: Vec<Origin>,
+    /// The names by which browsers and JSON callers may know this server. With none, any will do.
+    pub allowed_hosts: Vec<Host>,
 }
 
 /// A running server. Its health is `NOT_SERVING` until [`set_ready`](Self::set_ready).
@@ -67,7 +69,7 @@ impl Server {
         let health = HealthReporter::new();
         set_health(&health, ServingStatus::NotServing).await;
         let api = Api::new(Arc::clone(&service), config.tokens, health.clone())?;
-        let front = Web::new(api, config.playground, config.allowed_origins);
+        let front = Web::new(api, config.playground, config.allowed_origins, config.allowed_hosts);
 
         let (open, connections) = mpsc::channel(1);
         let mut listeners = JoinSet::new();

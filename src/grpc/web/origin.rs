@@ -3,19 +3,21 @@
 use std::str::FromStr;
 
 use http::header::{
-    ACCESS_CONTROL_ALLOW_HEADERS, ACCESS_CONTROL_ALLOW_METHODS, ACCESS_CONTROL_ALLOW_ORIGIN,
-    ACCESS_CONTROL_EXPOSE_HEADERS, ACCESS_CONTROL_MAX_AGE, ACCESS_CONTROL_REQUEST_HEADERS, HOST, ORIGIN,
-    VARY,
+    ACCESS_CONTROL_ALLOW_CREDENTIALS, ACCESS_CONTROL_ALLOW_HEADERS, ACCESS_CONTROL_ALLOW_METHODS,
+    ACCESS_CONTROL_ALLOW_ORIGIN, ACCESS_CONTROL_EXPOSE_HEADERS, ACCESS_CONTROL_MAX_AGE,
+    ACCESS_CONTROL_REQUEST_HEADERS, ORIGIN, VARY,
 };
-use http::uri::Authority;
 use http::{HeaderMap, HeaderValue, Request, Response, StatusCode, Uri};
 use tonic::body::Body;
+
+use super::host;
 
 /// The longest that Chromium keeps the answer to a preflight.
 const PREFLIGHT_SECONDS: u32 = 7200;
 
-/// A call that fails before its first message has its status in these headers.
-const STATUS_HEADERS: &str = "grpc-status, grpc-message, grpc-status-details-bin";
+/// These have the status of a call that fails before its first message, and say how messages are packed.
+const EXPOSED_HEADERS: &str = "grpc-status, grpc-message, grpc-status-details-bin, grpc-retry-pushback-ms, \
+    retry-after, grpc-encoding, connect-content-encoding";
 
 /// A value of `--allow-origin`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,41 +52,41 @@ impl FromStr for Origin {
     }
 }
 
-impl Origin {
-    fn admits(&self, origin: &HeaderValue) -> bool {
-        match self {
-            Self::Any => true,
-            Self::Only(allowed) => allowed == origin,
-        }
-    }
-}
-
 /// Where a request comes from.
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Caller {
     /// A page of this server's, or no browser at all.
     Own,
-    /// A page of this allowed origin.
+    /// A page of an origin that is allowed by name.
+    Friend(HeaderValue),
+    /// A page that only `*` allows.
     Guest(HeaderValue),
     Stranger,
 }
 
 impl Caller {
     pub fn of(request: &Request<Body>, allowed: &[Origin]) -> Self {
-        match request.headers().get(ORIGIN) {
-            Some(origin) if allowed.iter().any(|allowed| allowed.admits(origin)) => {
-                Self::Guest(origin.clone())
-            }
-            Some(origin) if !is_same_origin(request, origin) => Self::Stranger,
-            _ => Self::Own,
+        let Some(origin) = request.headers().get(ORIGIN) else { return Self::Own };
+        if allowed.iter().any(|allowed| matches!(allowed, Origin::Only(name) if name == origin)) {
+            Self::Friend(origin.clone())
+        } else if allowed.contains(&Origin::Any) {
+            Self::Guest(origin.clone())
+        } else if is_same_origin(request, origin) {
+            Self::Own
+        } else {
+            Self::Stranger
         }
     }
 
-    /// Lets a guest's page read a response.
+    /// Lets an allowed page read a response.
     pub fn share(self, response: &mut HeaderMap) {
-        if let Self::Guest(origin) = self {
+        // With `*`, this would let every site call with its visitors' cookies and client certificates.
+        if matches!(self, Self::Friend(_)) {
+            response.insert(ACCESS_CONTROL_ALLOW_CREDENTIALS, HeaderValue::from_static("true"));
+        }
+        if let Self::Friend(origin) | Self::Guest(origin) = self {
             response.insert(ACCESS_CONTROL_ALLOW_ORIGIN, origin);
-            response.insert(ACCESS_CONTROL_EXPOSE_HEADERS, HeaderValue::from_static(STATUS_HEADERS));
+            response.insert(ACCESS_CONTROL_EXPOSE_HEADERS, HeaderValue::from_static(EXPOSED_HEADERS));
             response.insert(VARY, ORIGIN.into());
         }
     }
@@ -95,10 +97,10 @@ fn is_same_origin(request: &Request<Body>, origin: &HeaderValue) -> bool {
     if let Some(site) = request.headers().get("sec-fetch-site") {
         return site == "same-origin";
     }
-    let host_header = || request.headers().get(HOST)?.to_str().ok();
-    let host = request.uri().authority().map(Authority::as_str).or_else(host_header);
     let origin = origin.to_str().ok().and_then(|origin| origin.split_once("://"));
-    origin.zip(host).is_some_and(|((_, origin), host)| origin.eq_ignore_ascii_case(host))
+    origin
+        .zip(host::of(request))
+        .is_some_and(|((_, origin), host)| origin.as_bytes().eq_ignore_ascii_case(host))
 }
 
 /// Agrees to a call with whatever metadata the page wants to send.
@@ -152,16 +154,16 @@ mod tests {
     #[test]
     fn callers_are_told_apart() {
         let caller = |allowed: &str, headers: &[(&str, &str)]| {
-            let request = Request::builder().header(HOST, "solver.test:50051");
+            let request = Request::builder().header("host", "solver.test:50051");
             let request =
                 headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
             Caller::of(&request.body(Body::empty()).unwrap(), &[allowed.parse().unwrap()])
         };
         let game = "https://game.test";
-        let guest = Caller::Guest(HeaderValue::from_static(game));
+        let origin = HeaderValue::from_static(game);
         assert_eq!(caller(game, &[]), Caller::Own);
-        assert_eq!(caller(game, &[("origin", game)]), guest);
-        assert_eq!(caller("*", &[("origin", game)]), guest);
+        assert_eq!(caller(game, &[("origin", game)]), Caller::Friend(origin.clone()));
+        assert_eq!(caller("*", &[("origin", game)]), Caller::Guest(origin));
         assert_eq!(caller(game, &[("origin", "http://solver.test:50051")]), Caller::Own);
         assert_eq!(
             caller(game, &[("origin", "https://proxy.test"), ("sec-fetch-site", "same-origin")]),
