@@ -13,7 +13,8 @@ use std::process::ExitCode;
 
 use trials::Scale::Full;
 
-const TRIALS: [&str; 6] = ["busy", "overload", "abandoned", "stalled", "shapes", "mixed"];
+const TRIALS: [&str; 8] =
+    ["busy", "proofs", "batches", "overload", "abandoned", "stalled", "shapes", "mixed"];
 
 #[tokio::main]
 async fn main() -> ExitCode {
@@ -24,6 +25,8 @@ async fn main() -> ExitCode {
     for name in names {
         let figures = match name.as_str() {
             "busy" => trials::busy(Full).await,
+            "proofs" => trials::proofs(Full).await,
+            "batches" => trials::batches(Full).await,
             "overload" => trials::overload(Full).await,
             "abandoned" => trials::abandoned(Full).await,
             "stalled" => trials::stalled(Full).await,

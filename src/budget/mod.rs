@@ -2,6 +2,7 @@
 
 mod cores;
 mod memory;
+mod pause;
 mod stop;
 
 use std::sync::Arc;
@@ -10,6 +11,7 @@ use std::time::{Duration, Instant};
 
 pub(crate) use cores::{Cores, Crew, Helper};
 pub(crate) use memory::{MemoryPool, Reservation};
+pub(crate) use pause::Pause;
 pub use stop::StopHandle;
 
 /// Why a search ended without its answer.
@@ -64,7 +66,7 @@ impl<'a> Budget<'a> {
         Self { deadline, stop, polishing: false, done: None, resources }
     }
 
-    /// The clock that the deadline is measured by.
+    /// The clock that the deadline is measured by. It stands still while the search is paused.
     #[inline]
     pub fn now(&self) -> Instant {
         #[cfg(test)]
@@ -73,7 +75,7 @@ impl<'a> Budget<'a> {
             *time += *tick;
             return *time;
         }
-        Instant::now()
+        self.stop.map_or_else(Instant::now, |stop| stop.pause().now())
     }
 
     /// The same budget, ending after `time` at the latest.
@@ -106,8 +108,20 @@ impl<'a> Budget<'a> {
         self.stop.is_some_and(is_stopped) || self.done.is_some_and(|done| done.load(Relaxed))
     }
 
-    /// Whether work may go on. This reads the clock; a hot loop uses a [`Meter`].
+    pub fn is_paused(&self) -> bool {
+        self.stop.is_some_and(|stop| stop.pause().is_on())
+    }
+
+    /// Whether work may go on. While the search is paused, this waits. It reads the clock; a hot loop uses a [`Meter`].
     pub fn check(&self) -> Result<(), Limit> {
+        if let Some(stop) = self.stop.filter(|_| self.is_paused()) {
+            self.cores().rest(|| stop.pause().wait());
+        }
+        self.check_without_waiting()
+    }
+
+    /// For a thread that holds a lock.
+    pub fn check_without_waiting(&self) -> Result<(), Limit> {
         if self.is_stopped() {
             return Err(Limit::Stopped);
         }

@@ -1,6 +1,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use super::Pause;
+
 /// Ends a search from another thread. The search answers with the best it has. Clones share one flag.
 #[derive(Clone, Debug, Default)]
 pub struct StopHandle(Arc<Flags>);
@@ -9,6 +11,7 @@ pub struct StopHandle(Arc<Flags>);
 struct Flags {
     stopped: AtomicBool,
     hurried: AtomicBool,
+    pause: Pause,
 }
 
 impl StopHandle {
@@ -20,6 +23,7 @@ impl StopHandle {
     /// Ends every search that was given this handle, within milliseconds.
     pub fn stop(&self) {
         self.0.stopped.store(true, Relaxed);
+        self.0.pause.end();
     }
 
     pub(crate) fn is_stopped(&self) -> bool {
@@ -33,5 +37,10 @@ impl StopHandle {
 
     pub(crate) fn is_hurried(&self) -> bool {
         self.0.hurried.load(Relaxed)
+    }
+
+    /// A stop ends a pause, so none may begin after it.
+    pub(crate) fn pause(&self) -> &Pause {
+        &self.0.pause
     }
 }

@@ -138,7 +138,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Exit> {
     let service = Service::new(solver.max_memory(max_memory).long_lived().build(), args.limits);
     let runtime = tokio::runtime::Builder::new_multi_thread()
         .worker_threads(service.threads())
-        .max_blocking_threads(2 * service.threads() + 8)
+        .max_blocking_threads(2 * service.threads() + 8 + crate::service::MAX_PAUSED)
         .enable_all()
         .build()?;
     let served = runtime.block_on(serve(service, config, goals));

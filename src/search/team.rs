@@ -93,7 +93,10 @@ struct Shared<'a, H: Heuristic> {
 
 impl<H: Heuristic> Team<'_, H> {
     fn help(&self, mut stack: Stack<H>, budget: Budget, helper: &Helper) {
-        let must_leave = || helper.is_recalled() || helper.is_dismissed() || budget.check().is_err();
+        let must_leave = || {
+            let is_unwanted = helper.is_recalled() || helper.is_dismissed() || budget.is_paused();
+            is_unwanted || budget.check_without_waiting().is_err()
+        };
         let mut expanded = 0;
         while !must_leave() && self.work(&mut stack, budget, &mut expanded, &must_leave) {}
         let mut shared = self.shared.lock();

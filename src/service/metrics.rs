@@ -9,7 +9,7 @@ use prometheus_client::metrics::gauge::{ConstGauge, Gauge};
 use prometheus_client::metrics::histogram::Histogram;
 use prometheus_client::registry::Registry;
 
-use super::{Class, Scheduler, StreamMemory};
+use super::{Scheduler, StreamMemory};
 use crate::solver::Solver;
 
 const LATENCY_BUCKETS: [f64; 14] =
@@ -66,13 +66,17 @@ impl Metrics {
         registry.register("nodes_expanded", "Boards whose moves were tried", self.nodes.clone());
         registry.register("connections", "Open connections", self.connections.clone());
 
-        let Scheduler { main, quick, .. } = scheduler;
+        let (main, quick) = (scheduler.main.load(), scheduler.quick.load());
         let budget = &solver.resources().memory;
-        let busy = main.running(Class::Call) + main.running(Class::BatchItem) + quick.running(Class::Call);
         for (name, help, value) in [
-            ("queue_depth", "Calls waiting for a thread", main.waiting(Class::Call)),
-            ("batch_queue_depth", "Items of batches waiting for a thread", main.waiting(Class::BatchItem)),
-            ("busy_workers", "Searches running", busy),
+            ("queue_depth", "Calls waiting for a thread", main.waiting_calls),
+            ("batch_queue_depth", "Items of batches waiting for a thread", main.waiting_items),
+            ("busy_workers", "Searches running", main.running + quick.running),
+            (
+                "paused_searches",
+                "Searches that have begun, and wait for their next turn",
+                scheduler.pauses.count.get(),
+            ),
             ("threads", "The value of --threads", solver.resources().cores.total()),
             ("table_bytes", "Tables in memory", solver.tables_in_use().iter().map(|table| table.bytes).sum()),
             ("stream_bytes", "Memory held for large requests and unread replies", streams.used()),

@@ -3,6 +3,7 @@
 mod limits;
 pub(crate) mod logging;
 mod metrics;
+mod pauses;
 mod phase;
 mod pool;
 mod refusal;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 
 pub(crate) use limits::{Limits, byte_size, default_max_memory};
 pub(crate) use metrics::{CallLabels, Metrics};
+pub(crate) use pauses::MAX_PAUSED;
 pub(crate) use phase::{Lifecycle, Phase};
 pub(crate) use pool::Class;
 pub(crate) use refusal::Refusal;
@@ -47,7 +49,13 @@ impl Service {
         let lifecycle = Arc::new(Lifecycle::default());
         let memory = Arc::new(StreamMemory::new(&resources.memory));
         let (threads, max_queue) = (resources.cores.total(), limits.max_queue as usize);
-        let scheduler = Scheduler::new(threads, max_queue, Arc::clone(&lifecycle), Arc::clone(&memory));
+        let scheduler = Scheduler::new(
+            threads,
+            max_queue,
+            Arc::clone(&lifecycle),
+            Arc::clone(&memory),
+            &resources.memory,
+        );
         Arc::new(Self { solver, limits, lifecycle, memory, scheduler, metrics: Metrics::new(), _overhead })
     }
 

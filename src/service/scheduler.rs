@@ -3,16 +3,21 @@
 //! A search runs in the main pool, which has a slot for each allowed thread. While a call waits for one, it
 //! gets a short try in the quick pool, easiest first, and that is all that a cheap call needs. A call whose
 //! time runs out in the queue answers with what its try found.
+//!
+//! A search makes way for those who wait. A call that only polishes its answer ends early. A proof, or an item of a
+//! batch, is paused on its thread, loses nothing, and queues for its next turn.
 
+use std::convert::Infallible;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use tokio::time::{sleep, sleep_until};
 
+use super::pauses::{Count, Pauses};
 use super::pool::{Class, Permit, Pool, Waiter};
 use super::{Lifecycle, Refusal, StreamMemory};
-use crate::budget::StopHandle;
+use crate::budget::{MemoryPool, Pause, StopHandle};
 use crate::solver::Options;
 
 const LONGEST_TRY: Duration = Duration::from_millis(10);
@@ -21,9 +26,11 @@ const SHORTEST_TRY: Duration = Duration::from_millis(1);
 const MIN_QUICK_QUEUE: usize = 64;
 /// How long past its time limit a call may still wait for its first turn.
 const PATIENCE: Duration = Duration::from_secs(1);
-/// A batch always has items waiting, so an item gets a try only after this wait, and calls go before it.
-const BATCH_WAIT_BEFORE_TRY: Duration = Duration::from_millis(100);
-/// How often a polishing search looks whether others wait.
+/// A batch's item or a paused call mostly waits, so it gets a try only after this long, and new calls go before it.
+const WAIT_BEFORE_LATE_TRY: Duration = Duration::from_millis(100);
+/// How long a search keeps its thread before it can be paused.
+const SHORTEST_TURN: Duration = Duration::from_millis(50);
+/// How often a search looks whether others wait.
 const YIELD_CHECK: Duration = Duration::from_millis(10);
 
 /// What the scheduler knows of a piece of work.
@@ -40,7 +47,7 @@ pub(crate) struct Job {
     pub due: Option<Instant>,
     /// A guess at the work's size, for ordering alone.
     pub effort: usize,
-    /// How long it runs before it yields to waiting calls. `None` if ending early would leave no answer.
+    /// How long a call runs before it ends early for waiting calls. `None` if that would leave no answer.
     pub yields_after: Option<Duration>,
 }
 
@@ -87,9 +94,10 @@ pub(crate) struct Scheduler {
     pub(super) quick: Arc<Pool>,
     max_queue: usize,
     /// How many calls wait for a full turn, because their try did not settle them.
-    needy: AtomicUsize,
-    /// How many searches have been told to make way for those calls.
-    yielding: AtomicUsize,
+    needy: Count,
+    /// How many calls will make way for those: they can be paused, or have been told to end early.
+    yielding: Count,
+    pub(super) pauses: Pauses,
     lifecycle: Arc<Lifecycle>,
     memory: Arc<StreamMemory>,
 }
@@ -100,13 +108,15 @@ impl Scheduler {
         max_queue: usize,
         lifecycle: Arc<Lifecycle>,
         memory: Arc<StreamMemory>,
+        budget: &Arc<MemoryPool>,
     ) -> Self {
         Self {
             main: Pool::new(threads, max_queue),
             quick: Pool::new(threads.div_ceil(4), max_queue.max(MIN_QUICK_QUEUE)),
             max_queue,
-            needy: AtomicUsize::new(0),
-            yielding: AtomicUsize::new(0),
+            needy: Count::default(),
+            yielding: Count::default(),
+            pauses: Pauses::new(budget),
             lifecycle,
             memory,
         }
@@ -130,11 +140,8 @@ impl Scheduler {
         if place.was_turned_away() {
             place = self.main.join(job.class, 0);
         }
-        // No search yields to a batch's item, or a batch would cut its own searches short.
-        let needy = (job.class == Class::Call).then(|| {
-            self.needy.fetch_add(1, Relaxed);
-            uncount_on_drop(&self.needy)
-        });
+        // No call ends early for a batch's item, as a batch always has one waiting.
+        let needy = (job.class == Class::Call).then(|| self.needy.add());
         let slot = tokio::select! {
             biased;
             () = self.lifecycle.stopping() => return Ok(first.answer),
@@ -155,16 +162,12 @@ impl Scheduler {
     /// A slot in whichever pool has one first.
     async fn first_slot(&self, job: &Job, place: &mut Waiter) -> Result<(Permit, Turn), Refusal> {
         let quick_slot = async {
-            let mut rank = job.effort;
-            if job.class == Class::BatchItem {
+            match job.class {
+                Class::Call => self.quick.join(Class::Call, job.effort).slot().await,
                 // With so short a limit no full turn would follow, and each item is promised its whole time.
-                if job.time_limit <= LONGEST_TRY {
-                    return None;
-                }
-                sleep(BATCH_WAIT_BEFORE_TRY).await;
-                rank += usize::MAX / 2;
+                Class::BatchItem(_) if job.time_limit <= LONGEST_TRY => None,
+                Class::BatchItem(_) => self.late_try(job.effort).await,
             }
-            self.quick.join(Class::Call, rank).slot().await
         };
         let either = async {
             tokio::select! {
@@ -180,6 +183,12 @@ impl Scheduler {
             slot = either => slot.ok_or(Refusal::QueueFull(self.max_queue)),
             () = job.overdue(PATIENCE), if job.class == Class::Call => Err(Refusal::NoThread),
         }
+    }
+
+    /// A slot in the quick pool that no new call wants.
+    async fn late_try(&self, effort: usize) -> Option<Permit> {
+        sleep(WAIT_BEFORE_LATE_TRY).await;
+        self.quick.join(Class::Call, effort.saturating_add(usize::MAX / 2)).slot().await
     }
 
     async fn take_turn<T, W>(
@@ -204,66 +213,108 @@ impl Scheduler {
         let options = job.options.clone().time_limit(time).stop_handle(StopHandle::clone(&stop));
         let (work, span) = (Arc::clone(work), tracing::Span::current());
         // The slot travels with the work, so it is free only when the thread is.
+        let seat = Arc::new(Mutex::new(Some(slot)));
+        let seated = scopeguard::guard(Arc::clone(&seat), |seat| *seat.lock() = None);
         let mut worker = tokio::task::spawn_blocking(move || {
-            let _slot = slot;
+            let _seated = seated;
             span.in_scope(|| work(&options, turn))
         });
-        let finished = tokio::select! {
-            biased;
-            finished = &mut worker => finished,
-            () = self.lifecycle.stopping() => {
-                stop.stop();
-                worker.await
+        let sharing = async {
+            tokio::select! {
+                never = self.make_way(job, &seat, &stop) => match never {},
+                () = job.overdue(Duration::ZERO) => stop.pause().end_and_catch_up(),
             }
-            _yielding = self.asked_to_yield(job), if turn == Turn::Full => {
-                stop.hurry();
-                tokio::select! {
-                    finished = &mut worker => return finished.map_err(|_| Refusal::Panicked),
-                    () = self.lifecycle.stopping() => stop.stop(),
-                }
-                worker.await
-            }
+            std::future::pending::<Infallible>().await
         };
-        finished.map_err(|_| Refusal::Panicked)
+        tokio::select! {
+            biased;
+            finished = &mut worker => return finished.map_err(|_| Refusal::Panicked),
+            () = self.lifecycle.stopping() => stop.stop(),
+            never = sharing, if turn == Turn::Full => match never {},
+        }
+        worker.await.map_err(|_| Refusal::Panicked)
     }
 
     /// Tries get shorter as their queue grows, so that it keeps moving.
     fn try_length(&self) -> Duration {
-        (LONGEST_TRY / (1 + self.quick.waiting(Class::Call)) as u32).max(SHORTEST_TRY)
+        (LONGEST_TRY / (1 + self.quick.load().waiting_calls) as u32).max(SHORTEST_TRY)
     }
 
-    /// Waits until this job should make way. Only as many yield as there are calls in need.
-    async fn asked_to_yield(&self, job: &Job) -> impl Sized {
-        let Some(grace) = job.yields_after else { return std::future::pending().await };
-        sleep(grace).await;
-        loop {
-            // If batches hold no more slots than calls do, an item's slot would go to the next item.
-            let frees_a_slot = job.class == Class::Call
-                || self.main.running(Class::BatchItem) > self.main.running(Class::Call);
-            let claim = |yielding| (yielding < self.needy.load(Relaxed)).then_some(yielding + 1);
-            if frees_a_slot && self.yielding.fetch_update(Relaxed, Relaxed, claim).is_ok() {
-                return uncount_on_drop(&self.yielding);
-            }
-            sleep(YIELD_CHECK).await;
+    /// Has a running job make way for others, for as long as it lasts.
+    async fn make_way(&self, job: &Job, seat: &Seat, stop: &StopHandle) -> Infallible {
+        if let Some(grace) = job.yields_after.filter(|_| job.class == Class::Call) {
+            sleep(grace).await;
+            // Only as many end early as there are calls in need for which no proof can be paused.
+            let _yielding = keep_trying(|| self.yielding.add_if_below(self.needy.get())).await;
+            stop.hurry();
+            // One that still runs after this has gone on to a proof, as a hint does for its other moves.
+            sleep(grace).await;
         }
+        sleep(YIELD_CHECK).await;
+        let _room = keep_trying(|| self.pauses.room()).await;
+        loop {
+            let yielding = (job.class == Class::Call).then(|| self.yielding.add());
+            sleep(SHORTEST_TURN).await;
+            let place = keep_trying(|| offer_to_others(seat)).await;
+            drop(yielding);
+            let slot = self.pause_until_next_turn(job, place, stop.pause()).await;
+            *seat.lock() = slot;
+        }
+    }
+
+    /// New calls go before a paused one, and may never stop coming. So meanwhile it creeps on in the quick pool.
+    async fn pause_until_next_turn(&self, job: &Job, mut place: Waiter, pause: &Pause) -> Option<Permit> {
+        let _paused = self.pauses.count.add();
+        let tries = async {
+            loop {
+                pause.begin();
+                if job.class != Class::Call {
+                    return std::future::pending::<Infallible>().await;
+                }
+                if let Some(_slot) = self.late_try(0).await {
+                    pause.end();
+                    sleep(self.try_length()).await;
+                }
+            }
+        };
+        let slot = tokio::select! {
+            biased;
+            slot = place.slot() => slot,
+            never = tries => match never {},
+        };
+        pause.end();
+        slot
     }
 }
 
-/// Takes one from `count` when it is dropped.
-fn uncount_on_drop(count: &AtomicUsize) -> impl Sized {
-    scopeguard::guard(count, |count| _ = count.fetch_sub(1, Relaxed))
+/// The slot of a running search. It is empty while the search is paused, and once it has ended.
+type Seat = Mutex<Option<Permit>>;
+
+/// The search's place in the queue, if another has taken its slot.
+fn offer_to_others(seat: &Seat) -> Option<Waiter> {
+    let mut seat = seat.lock();
+    seat.take()?.offer_to_others().map(|kept| *seat = Some(kept)).err()
+}
+
+async fn keep_trying<T>(mut attempt: impl FnMut() -> Option<T>) -> T {
+    loop {
+        match attempt() {
+            Some(found) => return found,
+            None => sleep(YIELD_CHECK).await,
+        }
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::budget::MemoryPool;
+    use crate::budget::{Budget, Limit, Resources};
 
     const HOUR: Duration = Duration::from_secs(3600);
 
     fn one_thread(max_queue: usize) -> Arc<Scheduler> {
-        let memory = Arc::new(StreamMemory::new(&MemoryPool::new(1 << 20)));
-        Arc::new(Scheduler::new(1, max_queue, Arc::default(), memory))
+        let budget = MemoryPool::new(64 << 20);
+        Arc::new(Scheduler::new(1, max_queue, Arc::default(), Arc::new(StreamMemory::new(&budget)), &budget))
     }
 
     fn job() -> Job {
@@ -292,7 +343,7 @@ mod tests {
         };
         let shared = Arc::clone(scheduler);
         let task = tokio::spawn(async move { shared.run(job, endless).await });
-        while scheduler.main.running(Class::Call) == 0 {
+        while scheduler.main.load().running == 0 {
             tokio::task::yield_now().await;
         }
         task
@@ -318,18 +369,18 @@ mod tests {
     #[tokio::test]
     async fn a_call_whose_time_runs_out_in_the_queue_answers_with_its_try() {
         let scheduler = one_thread(1);
-        let _busy = occupy(&scheduler, job()).await;
+        let _busy = occupy(&scheduler, Job { yields_after: Some(HOUR), ..job() }).await;
         // On a busy machine the time can run out before the call is in the queue. The next call then gets more.
         for millis in [50, 500, 5000, 60_000] {
             let (due, mut was_queued) = (Instant::now() + Duration::from_millis(millis), false);
             let mut call = std::pin::pin!(scheduler.run(Job { due: Some(due), ..job() }, needs_a_full_turn));
             let watched = std::future::poll_fn(|context| {
-                was_queued |= scheduler.needy.load(Relaxed) == 1;
+                was_queued |= scheduler.needy.get() == 1;
                 call.as_mut().poll(context)
             });
             assert_eq!(watched.await, Ok(Turn::Try));
             if was_queued {
-                return assert!(Instant::now() >= due && scheduler.needy.load(Relaxed) == 0);
+                return assert!(Instant::now() >= due && scheduler.needy.get() == 0);
             }
         }
         panic!("no call waited for a full turn");
@@ -341,6 +392,53 @@ mod tests {
         let polishing = occupy(&scheduler, Job { yields_after: Some(Duration::ZERO), ..job() }).await;
         assert_eq!(scheduler.run(job(), needs_a_full_turn).await, Ok(Turn::Full));
         assert_eq!(polishing.await.unwrap(), Ok(Turn::Full));
+    }
+
+    /// A proof that ends by its limit or once `is_done`, and has been paused for a call that keeps the only thread.
+    async fn paused_proof(
+        scheduler: &Arc<Scheduler>,
+        due: Option<Instant>,
+        is_done: impl Fn() -> bool + Send + Sync + 'static,
+    ) -> tokio::task::JoinHandle<Result<Result<(), Limit>, Refusal>> {
+        let prove = move |options: &Options, _| {
+            let resources = Resources::new(1, 0);
+            let budget =
+                Budget::new(&resources, None, options.stop.as_ref()).at_most(options.time_limit.unwrap());
+            while budget.check().is_ok() && !is_done() {
+                std::thread::sleep(Duration::from_millis(1));
+            }
+            TurnResult { answer: budget.check_without_waiting(), is_final: true, bytes: 0 }
+        };
+        let shared = Arc::clone(scheduler);
+        let proof = tokio::spawn(async move { shared.run(Job { due, ..job() }, prove).await });
+        while scheduler.main.load().running == 0 && !proof.is_finished() {
+            tokio::task::yield_now().await;
+        }
+        std::mem::forget(scheduler.main.join(Class::Call, 0).slot().await);
+        proof
+    }
+
+    #[tokio::test]
+    async fn a_paused_proof_that_never_gets_its_thread_back_still_goes_on() {
+        let (scheduler, steps_left) = (one_thread(1), Arc::new(Mutex::new(usize::MAX)));
+        let steps = Arc::clone(&steps_left);
+        let step = move || {
+            let mut left = steps.lock();
+            *left -= 1;
+            *left == 0
+        };
+        let proof = paused_proof(&scheduler, None, step).await;
+        *steps_left.lock() = 30;
+        assert_eq!(proof.await.unwrap(), Ok(Ok(())));
+    }
+
+    #[tokio::test]
+    async fn a_paused_proof_that_gets_no_try_either_runs_out_of_time_when_it_is_due() {
+        let (scheduler, due) = (one_thread(1), Instant::now() + Duration::from_millis(500));
+        let _no_tries = scheduler.quick.join(Class::Call, 0).slot().await;
+        let proof = paused_proof(&scheduler, Some(due), || false).await;
+        assert_eq!(proof.await.unwrap(), Ok(Err(Limit::Time)));
+        assert!(Instant::now() >= due);
     }
 
     #[tokio::test]

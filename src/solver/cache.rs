@@ -188,7 +188,7 @@ impl TableCache {
         self.resources.cores.rest(|| {
             let mut state = self.state.lock();
             while state.accounts.get(&id).is_some_and(|account| account.fetching_since.is_some()) {
-                budget.check()?;
+                budget.check_without_waiting()?;
                 self.fetched.wait_for(&mut state, Duration::from_millis(1));
             }
             Ok(())

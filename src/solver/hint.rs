@@ -1,7 +1,5 @@
 //! The best next moves.
 
-use std::time::Instant;
-
 use super::driver::Driver;
 use super::{Algorithm, Options, Outcome, Solution, Solver};
 use crate::puzzle::{Problem, Puzzle, Slide};
@@ -48,7 +46,7 @@ impl Solver {
     /// # Ok::<(), tilepath::NotationError>(())
     /// ```
     pub fn hint(&self, puzzle: &Puzzle, options: &Options) -> Hint {
-        let (started, proving) = (Instant::now(), options.clone().algorithm(Algorithm::IdaStar));
+        let (started, proving) = (options.now(), options.clone().algorithm(Algorithm::IdaStar));
         let solution = self.solve(puzzle, options);
         let mut complete = matches!(solution.outcome(), Outcome::Optimal | Outcome::Unsolvable);
         let mut best_moves = Vec::new();

@@ -1,7 +1,5 @@
 //! How many shortest solutions there are, and the first of them.
 
-use std::time::Instant;
-
 use super::driver::Driver;
 use super::solution::what_befell;
 use super::{Algorithm, Options, Outcome, Solution, Solver};
@@ -86,7 +84,7 @@ impl Solver {
         convention: Convention,
         limit: usize,
     ) -> Listing {
-        let (options, started) = (options.clone().require_optimal(true), Instant::now());
+        let (options, started) = (options.clone().require_optimal(true), options.now());
         let proof = self.solve(puzzle, &options);
         let Some((length, (problem, back))) = proof.move_count().zip(Problem::normalise(puzzle)) else {
             return Listing::empty(proof);

@@ -118,9 +118,9 @@ impl Solver {
         options: &Options,
         mut report: Option<&mut dyn FnMut(&Solution)>,
     ) -> Solution {
-        let started = Instant::now();
+        let started = options.now();
         let Some((problem, back)) = Problem::normalise(puzzle) else {
-            return Solution::unsolvable(puzzle, started.elapsed());
+            return Solution::unsolvable(puzzle, options.now() - started);
         };
         let solution = |driver: &Driver, best: Option<Found>, limit| {
             let is_answer =

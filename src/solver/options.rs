@@ -1,4 +1,4 @@
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::policy::{TIME_TO_PROVE, TIME_TO_SHORTEN};
 use crate::budget::StopHandle;
@@ -71,6 +71,12 @@ impl Options {
         } else {
             TIME_TO_SHORTEN
         })
+    }
+
+    /// The clock that the time limit counts on. It stands still while the search is paused.
+    #[inline]
+    pub(super) fn now(&self) -> Instant {
+        self.stop.as_ref().map_or_else(Instant::now, |stop| stop.pause().now())
     }
 
     /// Whether a solution that is not proven shortest is an answer.

@@ -136,7 +136,7 @@ impl Solver {
         moves: &str,
         options: &VerifyOptions,
     ) -> Result<Verification, NotationError> {
-        let (started, convention) = (Instant::now(), options.convention);
+        let (started, convention) = (options.search.now(), options.convention);
         let replay = match read_moves(moves, puzzle.shape())? {
             WrittenMoves::Directions(directions) => Replay::of_directions(puzzle, directions, convention),
             WrittenMoves::Tiles(tiles) => Replay::of_tiles(puzzle, &tiles),
@@ -194,7 +194,7 @@ impl Solver {
         if moves.len() < fresh.move_count().unwrap_or(bound + 1) {
             let stats = Stats {
                 algorithm: "shortening the attempt".into(),
-                elapsed: started.elapsed(),
+                elapsed: options.now() - started,
                 ..fresh.stats().clone()
             };
             return Solution::solved(puzzle, moves.into(), bound, stats);

@@ -8,6 +8,16 @@ async fn cheap_calls_are_answered_while_every_worker_is_busy() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn endless_proofs_make_way_for_other_calls() {
+    trials::proofs(Scale::Short).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_slow_batch_makes_way_for_another() {
+    trials::batches(Scale::Short).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn under_overload_each_call_is_answered_or_refused() {
     trials::overload(Scale::Short).await;
 }

@@ -26,3 +26,4 @@ mod start_and_stop;
 mod streams;
 #[path = "../trials/mod.rs"]
 pub mod trials;
+mod turns;

@@ -3,12 +3,14 @@
 
 mod mixed;
 mod pressure;
+mod sharing;
 mod stragglers;
 
 use std::time::Duration;
 
 pub use mixed::{mixed_calls, shapes};
 pub use pressure::{busy, overload};
+pub use sharing::{batches, proofs};
 pub use stragglers::{abandoned, stalled};
 
 use crate::common::Server;

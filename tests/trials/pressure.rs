@@ -21,7 +21,7 @@ pub async fn busy(scale: Scale) -> String {
         proofs.push(client.solve_progress(endless_proof(10 * PATIENCE).progress()).await.unwrap());
     }
     let is_saturated =
-        || server.metric("busy_workers", &[]) == threads && server.metric("queue_depth", &[]) == threads;
+        || server.metric("busy_workers", &[]) >= threads && server.metric("queue_depth", &[]) == threads;
     until("every worker is busy", is_saturated).await;
 
     let (mut solves, mut checks, mut tries) = (Vec::new(), Vec::new(), Vec::new());

@@ -41,8 +41,11 @@ impl CallClock {
         let divisor = if rpc == Rpc::SOLVE_PATH { PATH_REPLY_DIVISOR } else { REPLY_DIVISOR };
         let before_reply = self.timeout.map(|all| all.saturating_sub(MIN_REPLY_TIME.max(all / divisor)));
         // The limit of a batch's item counts from the start of its search, and not from the call's arrival.
-        let (class, from_arrival) =
-            if rpc == Rpc::SolveBatch { (Class::BatchItem, None) } else { (Class::Call, Some(time_limit)) };
+        let (class, from_arrival) = if rpc == Rpc::SolveBatch {
+            (Class::BatchItem(self.arrival), None)
+        } else {
+            (Class::Call, Some(time_limit))
+        };
         let due = from_arrival.into_iter().chain(before_reply).min().map(|time| self.arrival + time);
         let grace = if shape.is_small() { SMALL_BOARD_GRACE } else { GRACE };
         let yields_after = options.accepts_feasible().then_some(grace);

@@ -75,7 +75,7 @@ impl<'a> Driver<'a> {
             let meets_bound = AtomicBool::new(false);
             improver.run(budget.until(&meets_bound), &to_beat, &mut |moves| {
                 meets_bound.store(moves.len() == bound, Relaxed);
-                self.state.now = self.started.elapsed();
+                self.state.now = self.elapsed();
                 offer(self, (moves, "heuristic search"));
             });
             if let Some((_, name)) = self.best.as_mut().filter(|(moves, _)| moves.len() < to_beat.len()) {
@@ -173,7 +173,8 @@ impl<'a> Driver<'a> {
 
     /// Notes how an action ended, and returns the time that it took.
     fn after(&mut self, ending: Result<(), Limit>) -> Duration {
-        let before = std::mem::replace(&mut self.state.now, self.started.elapsed());
+        let before = self.state.now;
+        self.state.now = self.elapsed();
         self.state.last = ending.map_or_else(Last::Paused, |()| Last::Progress);
         self.state.is_hurried = self.budget.for_polishing().is_stopped();
         self.state.now.saturating_sub(before)

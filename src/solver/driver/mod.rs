@@ -140,6 +140,11 @@ impl<'a> Driver<'a> {
         }
     }
 
+    /// The time since the start, without the pauses.
+    fn elapsed(&self) -> Duration {
+        self.budget.now() - self.started
+    }
+
     pub fn is_exact(&self) -> bool {
         self.state.is_exact
     }

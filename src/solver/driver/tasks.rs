@@ -75,7 +75,7 @@ impl Driver<'_> {
     }
 
     fn take_up(&mut self, task: Task) {
-        (self.task, self.state.now) = (task, self.started.elapsed());
+        (self.task, self.state.now) = (task, self.elapsed());
         (self.state.may_shorten, self.state.may_sample) = (false, false);
     }
 }

@@ -6,7 +6,7 @@ mod climb;
 mod reach;
 
 use std::hash::{BuildHasher, RandomState};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use climb::Climber;
 
@@ -173,7 +173,8 @@ impl Solver {
         let too_far = |farthest| Err(ScrambleError::Distance { distance, farthest, shape });
         // Zero asks for the first answer: one board, for which there is the default time.
         let is_first_answer = options.search.time_limit == Some(Duration::ZERO);
-        let (mut search, started) = (options.search.clone().algorithm(Algorithm::IdaStar), Instant::now());
+        let (mut search, started) =
+            (options.search.clone().algorithm(Algorithm::IdaStar), options.search.now());
         search.time_limit = search.time_limit.filter(|_| !is_first_answer);
         if let Some(id) = TableId::new(layout, Tier::Small).filter(|id| id.is_tiny()) {
             self.cache.fetch(id);
