@@ -13,8 +13,8 @@ use std::process::ExitCode;
 
 use trials::Scale::Full;
 
-const TRIALS: [&str; 8] =
-    ["busy", "proofs", "batches", "overload", "abandoned", "stalled", "shapes", "mixed"];
+const TRIALS: [&str; 9] =
+    ["busy", "proofs", "batches", "overload", "memory", "abandoned", "stalled", "shapes", "mixed"];
 
 #[tokio::main]
 async fn main() -> ExitCode {
@@ -28,6 +28,7 @@ async fn main() -> ExitCode {
             "proofs" => trials::proofs(Full).await,
             "batches" => trials::batches(Full).await,
             "overload" => trials::overload(Full).await,
+            "memory" => trials::memory(Full).await,
             "abandoned" => trials::abandoned(Full).await,
             "stalled" => trials::stalled(Full).await,
             "shapes" => trials::shapes(Full).await,

@@ -108,6 +108,7 @@ impl Command {
 
 /// Runs the `tilepath` command with this process's arguments.
 pub fn run() -> ExitCode {
+    crate::sys::spare_address_space();
     let command = CommandLine::parse_from(std::env::args_os().map(input::shield_board)).command;
     if !command.keeps_a_log() {
         warnings::show_on_standard_error();

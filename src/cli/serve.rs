@@ -43,7 +43,7 @@ pub(super) struct Args {
     threads: Option<NonZeroUsize>,
 
     /// The memory for searches, small tables and unread streams together [default: 2GiB, or half the
-    /// container's limit if that is less]
+    /// limit of the container or systemd unit if that is less]
     #[arg(long, env = "TILEPATH_MAX_MEMORY", value_name = "BYTES", value_parser = memory)]
     max_memory: Option<usize>,
 

@@ -136,12 +136,13 @@ struct Counter<H: Heuristic> {
     /// `None` for an exact heuristic, which leaves nothing to ask.
     pruning: Option<Pruning>,
     legal: LegalMoves,
-    graph: SolutionGraph,
     /// By board and moves left: its vertex, or `None` if those moves are too few.
     seen: HashMap<(H::Cells, u32), Option<u32>, FixedState>,
     path: Vec<Visit<H::Node>>,
     /// What is left of the search about the move that is being tried.
     question: Option<(Stack<H>, Backlog)>,
+    /// Last, as its reservation stands for the fields above too.
+    graph: SolutionGraph,
 }
 
 impl<H: Heuristic> Count for Counter<H> {

@@ -48,13 +48,6 @@ pub(crate) struct Limits {
     pub drain: Duration,
 }
 
-/// 2 GiB, or half of a container's limit if that is less: the other half is for large tables and sockets.
-pub(crate) fn default_max_memory() -> usize {
-    let limit_files = ["/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"];
-    let limit = |file| std::fs::read_to_string(file).ok()?.trim().parse::<usize>().ok();
-    limit_files.into_iter().filter_map(limit).map(|bytes| bytes / 2).fold(2 << 30, usize::min)
-}
-
 /// At most a year, so that adding it to the clock cannot overflow.
 fn time(text: &str) -> Result<Duration, String> {
     match humantime::parse_duration(text.trim()) {

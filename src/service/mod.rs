@@ -1,5 +1,6 @@
 //! What a server needs whatever its protocol: limits, admission, workers, tokens, metrics and logs.
 
+mod cgroup;
 mod limits;
 pub(crate) mod logging;
 mod metrics;
@@ -13,7 +14,8 @@ mod tokens;
 
 use std::sync::Arc;
 
-pub(crate) use limits::{Limits, byte_size, default_max_memory};
+pub(crate) use cgroup::default_max_memory;
+pub(crate) use limits::{Limits, byte_size};
 pub(crate) use metrics::{CallLabels, Metrics};
 pub(crate) use pauses::MAX_PAUSED;
 pub(crate) use phase::{Lifecycle, Phase};
@@ -28,6 +30,10 @@ use crate::solver::Solver;
 
 /// The most of the memory budget that is kept for the process itself: code, stacks and the allocator's slack.
 const MAX_OVERHEAD_BYTES: usize = 64 << 20;
+/// What the process takes however small its budget is.
+const MIN_OVERHEAD_BYTES: usize = 12 << 20;
+/// A first answer is always built. On the largest board it takes this much, with its share of the reply's copies.
+const FIRST_ANSWER_BYTES: usize = 4 << 20;
 
 /// What all the calls of one server share.
 #[derive(Debug)]
@@ -44,11 +50,15 @@ pub(crate) struct Service {
 impl Service {
     pub fn new(solver: Solver, limits: Limits) -> Arc<Self> {
         let resources = solver.resources();
-        let _overhead =
-            resources.memory.reserve(MAX_OVERHEAD_BYTES.min(resources.memory.capacity() / 8)).ok();
+        resources.memory.trim_with(crate::sys::trim_heap);
+        let overhead = MAX_OVERHEAD_BYTES.min(resources.memory.capacity() / 8);
+        let _overhead = resources.memory.reserve(overhead).ok();
         let lifecycle = Arc::new(Lifecycle::default());
         let memory = Arc::new(StreamMemory::new(&resources.memory));
         let (threads, max_queue) = (resources.cores.total(), limits.max_queue as usize);
+        // Beside one search a thread, there may be a try and one more for a batch.
+        let spared = (threads + 2) * FIRST_ANSWER_BYTES + MIN_OVERHEAD_BYTES.saturating_sub(overhead);
+        resources.memory.spare(spared.min(resources.memory.capacity() / 2));
         let scheduler = Scheduler::new(
             threads,
             max_queue,

@@ -27,7 +27,7 @@ impl Pauses {
 
     /// The right to pause one search, until it is dropped.
     pub fn room(&self) -> Option<impl Sized + use<>> {
-        Some((self.share.reserve(BYTES_A_SEARCH).ok()?, self.budget.reserve(BYTES_A_SEARCH).ok()?))
+        Some((self.share.reserve(BYTES_A_SEARCH).ok()?, self.budget.reserve_of_all(BYTES_A_SEARCH).ok()?))
     }
 }
 

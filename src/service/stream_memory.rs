@@ -38,7 +38,7 @@ impl StreamMemory {
             return Ok(Held { _share: share, _in_budget: None });
         }
         let share = self.borrowable.reserve(bytes).map_err(|_| Refusal::NoMemory)?;
-        let in_budget = self.budget.reserve(bytes).map_err(|_| Refusal::NoMemory)?;
+        let in_budget = self.budget.reserve_of_all(bytes).map_err(|_| Refusal::NoMemory)?;
         Ok(Held { _share: share, _in_budget: Some(in_budget) })
     }
 

@@ -281,7 +281,7 @@ impl TableCache {
     /// Reserves memory, if need be at the cost of the small tables that were used longest ago.
     fn reserve(&self, bytes: usize) -> io::Result<Reservation> {
         loop {
-            match self.resources.memory.reserve(bytes) {
+            match self.resources.memory.reserve_of_all(bytes) {
                 Ok(reservation) => return Ok(reservation),
                 Err(_) if self.evict_for(bytes) => {}
                 Err(_) => {
@@ -296,8 +296,8 @@ impl TableCache {
 
     /// Drops one set of small tables, unless dropping them all would still leave no room for `bytes`.
     fn evict_for(&self, bytes: usize) -> bool {
-        let mut state = self.state.lock();
-        bytes <= self.resources.memory.available() + state.evictable_bytes() && state.evict(None)
+        let (mut state, memory) = (self.state.lock(), &self.resources.memory);
+        bytes + memory.used() <= memory.capacity() + state.evictable_bytes() && state.evict(None)
     }
 }
 

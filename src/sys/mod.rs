@@ -12,7 +12,7 @@ pub(crate) mod simd;
 use std::sync::LazyLock;
 
 #[cfg(feature = "service")]
-pub(crate) use allocator::return_freed_memory;
+pub(crate) use allocator::{return_freed_memory, spare_address_space, trim_heap};
 pub(crate) use below::Below;
 pub(crate) use dispatch::with_best_instructions;
 pub(crate) use pages::Pages;

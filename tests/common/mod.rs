@@ -40,7 +40,12 @@ pub struct Server {
 impl Server {
     /// Runs `tilepath serve` with these flags, and waits until it is ready.
     pub fn start(flags: &[&str]) -> Self {
-        let mut server = Self::spawn(flags);
+        Self::start_with(Command::new(env!("CARGO_BIN_EXE_tilepath")), flags)
+    }
+
+    /// The same, where `command` runs `tilepath` in some way of its own.
+    pub fn start_with(command: Command, flags: &[&str]) -> Self {
+        let mut server = Self::spawn_with(command, flags);
         let mut lines = BufReader::new(server.process.stdout.take().unwrap()).lines();
         let mut read = |prefix| lines.next()?.ok()?.strip_prefix(prefix).map(str::to_owned);
         let addresses = read("listening on ").zip(read("metrics on "));
@@ -51,8 +56,13 @@ impl Server {
 
     /// Like [`start`](Self::start), but does not wait, and leaves the addresses empty.
     pub fn spawn(flags: &[&str]) -> Self {
+        Self::spawn_with(Command::new(env!("CARGO_BIN_EXE_tilepath")), flags)
+    }
+
+    fn spawn_with(mut command: Command, flags: &[&str]) -> Self {
         let scratch = TempDir::new().unwrap();
-        let process = tilepath(&scratch.path().join("tables"))
+        isolate(&mut command, &scratch.path().join("tables"));
+        let process = command
             .arg("serve")
             .args(flags)
             .env("TILEPATH_LISTEN", "127.0.0.1:0")

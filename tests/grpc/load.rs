@@ -23,6 +23,11 @@ async fn under_overload_each_call_is_answered_or_refused() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn greedy_searches_stay_within_the_budget_and_give_it_back() {
+    println!("{}", trials::memory(Scale::Short).await);
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn abandoned_searches_free_their_workers() {
     trials::abandoned(Scale::Short).await;
 }

@@ -10,6 +10,7 @@ pub mod common;
 pub mod other_builder;
 
 mod access;
+mod address_space;
 mod batch;
 mod cut_short;
 mod games;

@@ -1,6 +1,7 @@
 //! Load trials against the real server, on loopback. Each asserts what must hold at any speed, and returns its
 //! figures as a line of text.
 
+mod memory;
 mod mixed;
 mod pressure;
 mod sharing;
@@ -8,6 +9,7 @@ mod stragglers;
 
 use std::time::Duration;
 
+pub use memory::{exhaust, memory};
 pub use mixed::{mixed_calls, shapes};
 pub use pressure::{busy, overload};
 pub use sharing::{batches, proofs};

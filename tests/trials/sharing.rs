@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use tokio::task::JoinSet;
 use tokio::time::timeout;
 
 use super::{Scale, percentiles};
@@ -20,24 +21,16 @@ pub async fn proofs(scale: Scale) -> String {
     prove_4x4(&mut client, 1000..scale.pick(1001, 1050)).await;
     let quiet = moves_of_7x7(&mut client, scale).await;
 
-    let mut proofs = Vec::new();
-    for _ in 0..2 {
-        let mut client = client.clone();
-        // With a limit of a minute or more, they would have a catalog built, which takes a core and is no search.
-        proofs.push(tokio::spawn(async move {
-            loop {
-                let proof = endless_proof(scale.pick(HOUR, Duration::from_secs(59)));
-                let answer = client.solve(proof).await.unwrap().into_inner();
-                assert_eq!(answer.outcome(), pb::Outcome::LimitReached);
-            }
-        }));
+    let mut proofs = JoinSet::new();
+    for mut client in [client.clone(), client.clone()] {
+        proofs.spawn(async move { client.solve(endless_proof(HOUR)).await });
     }
     let both_run = || server.metric("busy_workers", &[]) == 2.0 && server.metric("queue_depth", &[]) == 0.0;
     until("both proofs run", both_run).await;
     let times = prove_4x4(&mut client, 0..scale.pick(4, 300)).await;
     let beside = moves_of_7x7(&mut client, scale).await;
     until("both proofs go on", both_run).await;
-    assert!(proofs.iter().all(|proof| !proof.is_finished()));
+    assert!(proofs.try_join_next().is_none());
     format!(
         "uniform 4x4, all proven: {}; 7x7: {beside:.1} moves, and {quiet:.1} on a quiet server ({:+.1}%)",
         percentiles(times),

@@ -14,6 +14,8 @@ use crate::solver::policy::Last;
 /// A proof turns to its other end only if that has less than this share of the nodes, as it loses its leads.
 const WORTH_TURNING: f64 = 0.9;
 const MAX_SAMPLE_CELLS: usize = 40_000;
+/// Shortening holds so many copies of the solution to beat: its own, the best so far, and one that is reported.
+const COPIES_WHILE_SHORTENING: usize = 3;
 
 impl<'a> Driver<'a> {
     pub(super) fn search(&mut self, bound: usize, until: Duration) {
@@ -67,10 +69,15 @@ impl<'a> Driver<'a> {
             }
         };
         if self.best.is_none() {
-            offer(self, (construct(self.problem), "row by row"));
+            let moves = construct(self.problem);
+            self.answer_memory = Some(budget.memory().overdraw(moves.len()));
+            offer(self, (moves, "row by row"));
         }
         let to_beat = self.best.as_ref().filter(|(moves, _)| moves.len() > bound && budget.check().is_ok());
-        if let Some((to_beat, _)) = to_beat.cloned() {
+        if let Some((to_beat, _)) = to_beat
+            && let Ok(_copies) = budget.memory().reserve(COPIES_WHILE_SHORTENING * to_beat.len())
+        {
+            let to_beat = to_beat.clone();
             let mut improver = self.improver.take().unwrap_or_else(|| Box::new(Improver::new(self.problem)));
             let meets_bound = AtomicBool::new(false);
             improver.run(budget.until(&meets_bound), &to_beat, &mut |moves| {

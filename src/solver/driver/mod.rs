@@ -14,7 +14,7 @@ use setup::Setup;
 use super::policy::{Action, CallState, Last, Prospect, choose};
 use super::{Algorithm, Options, Solver, Stats};
 use crate::approx::Improver;
-use crate::budget::{Budget, Limit};
+use crate::budget::{Budget, Limit, Reservation};
 use crate::proof::{End, Proof, Unit};
 use crate::puzzle::{Direction, Problem};
 use crate::search::Count;
@@ -39,6 +39,8 @@ pub(super) struct Driver<'a> {
     first_nodes: [u64; 2],
     improver: Option<Box<Improver>>,
     best: Option<Found>,
+    /// For `best`, which is never longer than the first answer.
+    answer_memory: Option<Reservation>,
 }
 
 /// What the searching is for.
@@ -90,6 +92,7 @@ impl<'a> Driver<'a> {
             first_nodes: [0; 2],
             improver: None,
             best: None,
+            answer_memory: None,
         }
     }
 
