@@ -47,7 +47,7 @@ remote=(--server "https://$server_address" --tls-ca "$scratch/authority.pem")
 "$TILEPATH" solve "${remote[@]}" --tls-cert "$scratch/client.pem" --tls-key "$scratch/client.key" 123.46758 | expect 3
 refused "$TILEPATH" solve "${remote[@]}" --tls-cert "$scratch/stranger.pem" --tls-key "$scratch/stranger.key" \
     123.46758 >/dev/null
-wait_until grep -q 'TLS handshake failed.*UnknownIssuer' "$server_log"
+wait_until grep -q 'TLS handshake failed.*not signed by a trusted authority' "$server_log"
 curl -sS "http://$server_metrics/metrics" | expect '{rpc="Solve",code="OK",outcome="optimal"} 2'
 curl -sS --fail "http://$server_metrics/healthz" | expect SERVING
 

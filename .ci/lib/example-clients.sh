@@ -4,6 +4,7 @@
 # shellcheck source=tests/common/server.sh
 source tests/common/server.sh
 
+TILEPATH=$(realpath "$TILEPATH")
 manual=$PWD/docs/clients.md
 git ls-files -z examples proto rustfmt.toml | xargs -0 cp --parents --target-directory "$scratch"
 start_server --threads 2

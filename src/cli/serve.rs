@@ -13,11 +13,11 @@ use super::exit::{Exit, bad_input};
 use super::flags::SolverFlags;
 use super::output::Output;
 use super::progress::Progress;
-use crate::grpc::server::{Config, Server, TlsFiles};
+use crate::grpc::server::{Config, Credentials, Server, TlsFiles};
 use crate::grpc::web::{Host, Origin};
 use crate::notation;
 use crate::puzzle::{Board, Shape};
-use crate::service::{Limits, Service, Tokens, byte_size, default_max_memory, logging};
+use crate::service::{Limits, Service, byte_size, default_max_memory, logging};
 use crate::solver::Solver;
 use crate::table::{TableId, Tier};
 
@@ -127,10 +127,10 @@ struct Observability {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<Exit> {
+    let _log = logging::start(args.observability.log_format, args.observability.log_level)?;
     let config = args.config().map_err(|error| bad_input(format!("{error:#}")))?;
     let preload = args.preload.iter().map(|spec| spec.trim()).filter(|spec| !spec.is_empty());
     let goals = preload.map(goal_to_preload).collect::<anyhow::Result<_>>()?;
-    let _log = logging::start(args.observability.log_format, args.observability.log_level)?;
 
     crate::sys::return_freed_memory();
     let max_memory = args.max_memory.unwrap_or_else(default_max_memory);
@@ -153,15 +153,14 @@ impl Args {
         let tls = match (access.tls_cert.clone(), access.tls_key.clone(), access.tls_client_ca.clone()) {
             (None, None, None) => None,
             (Some(certificate), Some(key), client_authorities) => {
-                Some(TlsFiles { certificate, key, client_authorities }.load()?)
+                Some(TlsFiles { certificate, key, client_authorities })
             }
             _ => anyhow::bail!("TLS needs both --tls-cert and --tls-key"),
         };
         Ok(Config {
             listen: self.listen.clone(),
             metrics_listen: self.observability.metrics_listen.clone(),
-            tls,
-            tokens: access.token_file.as_deref().map(Tokens::read).transpose()?,
+            credentials: Credentials::read(tls, access.token_file.clone())?.into(),
             playground: !access.no_playground,
             allowed_origins: access.allow_origin.clone(),
             allowed_hosts: access.allow_host.clone(),
@@ -171,8 +170,10 @@ impl Args {
 
 async fn serve(service: Arc<Service>, config: Config, goals: Vec<Board>) -> anyhow::Result<()> {
     let mut signals = Signals::listen().context("cannot listen for signals")?;
+    #[cfg(unix)]
+    reload_on_hangup(Arc::clone(&config.credentials)).context("cannot listen for signals")?;
     service.solver.warm_up();
-    let server = Server::start(Arc::clone(&service), config).await?;
+    let mut server = Server::start(Arc::clone(&service), config).await?;
     allow_descriptors(service.limits.max_connections);
     tracing::info!(
         version = env!("CARGO_PKG_VERSION"),
@@ -196,9 +197,23 @@ async fn serve(service: Arc<Service>, config: Config, goals: Vec<Board>) -> anyh
     }
     // A second signal does not wait for the drain.
     tokio::select! {
-        () = server.stop() => {}
+        () = server.drain() => {}
         () = signals.next() => {}
     }
+    server.close().await;
+    Ok(())
+}
+
+#[cfg(unix)]
+fn reload_on_hangup(credentials: Arc<Credentials>) -> std::io::Result<()> {
+    let mut hangups = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::hangup())?;
+    tokio::spawn(async move {
+        while hangups.recv().await.is_some() {
+            let credentials = Arc::clone(&credentials);
+            // A panic is in the log already.
+            let _ = tokio::task::spawn_blocking(move || credentials.reload()).await;
+        }
+    });
     Ok(())
 }
 

@@ -14,13 +14,13 @@ use tonic_health::server::HealthReporter;
 use tower::Service as _;
 use tracing::Instrument;
 
-use super::call::{Call, Dialect, OpenCall, Peer, Rpc, Translation, supervise};
+use super::call::{Call, Delivery, Dialect, OpenCall, Peer, Rpc, Translation, supervise};
 use super::handlers::{Handlers, HealthHandlers};
 use super::proto::solver_service_server::SolverServiceServer;
 use super::schema;
 use crate::service::{Refusal, Service, Tokens};
 
-/// All the gRPC services together. A request must carry its [`Peer`].
+/// All the gRPC services together. A request must carry its [`Delivery`].
 #[derive(Clone, Debug)]
 pub(super) struct Api {
     service: Arc<Service>,
@@ -31,7 +31,7 @@ pub(super) struct Api {
 impl Api {
     pub fn new(
         service: Arc<Service>,
-        tokens: Option<Tokens>,
+        tokens: Option<Arc<Tokens>>,
         health: HealthReporter,
     ) -> anyhow::Result<Self> {
         let reflection = || {
@@ -45,7 +45,7 @@ impl Api {
             .add_service(HealthServer::new(HealthHandlers::new(health)))
             .add_service(reflection().build_v1()?)
             .add_service(reflection().build_v1alpha()?);
-        Ok(Self { service, tokens: tokens.map(Arc::new), routes: routes.prepare() })
+        Ok(Self { service, tokens, routes: routes.prepare() })
     }
 
     fn admit(&self, rpc: Rpc, peer: &Peer, headers: &HeaderMap) -> Result<(), Refusal> {
@@ -75,12 +75,12 @@ impl Api {
         mut request: Request<Body>,
         dialect: Result<Dialect, Status>,
     ) -> Response<Body> {
-        let Some(peer) = request.extensions_mut().remove::<Arc<Peer>>() else {
+        let Some(delivery) = request.extensions_mut().remove::<Arc<Delivery>>() else {
             return Status::from(Refusal::Panicked).into_http();
         };
         let call = Call::new(Arc::clone(&self.service), request.uri().path(), request.headers());
-        let admitted = self.admit(call.rpc, &peer, request.headers());
-        let open = OpenCall::new(Arc::clone(&call), peer);
+        let admitted = self.admit(call.rpc, &delivery.peer, request.headers());
+        let open = OpenCall::new(Arc::clone(&call), delivery);
         let dialect = admitted.map_err(Status::from).and(dialect);
         let translation = match dialect.and_then(|dialect| Translation::new(dialect, &mut request)) {
             Ok(translation) => translation,

@@ -13,4 +13,5 @@ pub(crate) mod proto;
 mod schema;
 pub(crate) mod server;
 mod status;
+pub(crate) mod tls_faults;
 pub(crate) mod web;

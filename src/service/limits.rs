@@ -33,6 +33,10 @@ pub(crate) struct Limits {
     #[arg(value_parser = value_parser!(u32).range(1..=1_000_000))]
     pub max_connections: u32,
 
+    /// Ask a client to reconnect after about this long, so that it finds new replicas [default: never]
+    #[arg(long, env = "TILEPATH_MAX_CONNECTION_AGE", value_name = "TIME", value_parser = positive_time)]
+    pub max_connection_age: Option<Duration>,
+
     /// How long a connection with no call, or a batch with no item, is kept
     #[arg(long, env = "TILEPATH_IDLE_TIMEOUT", value_name = "TIME", default_value = "60s")]
     #[arg(value_parser = positive_time)]

@@ -69,7 +69,7 @@ impl Drop for Log {
     fn drop(&mut self) {
         let (done, flushed) = mpsc::sync_channel(1);
         if self.0.try_send(LogEntry::Flush(done)).is_ok() {
-            let _ = flushed.recv_timeout(Duration::from_millis(100));
+            let _ = flushed.recv_timeout(Duration::from_secs(1));
         }
     }
 }

@@ -3,12 +3,14 @@ use std::sync::atomic::{AtomicU8, Ordering::SeqCst};
 use tokio::sync::Notify;
 
 /// Where a server is in its life. It only goes forward.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Phase {
     /// Tables are still being preloaded.
     Starting,
     Serving,
     Stopping,
+    /// The drain is over, and whatever is still open is being cut off.
+    Stopped,
 }
 
 /// The server's [`Phase`]. Every call reads it, so that takes no lock.
@@ -20,11 +22,12 @@ pub(crate) struct Lifecycle {
 
 impl Lifecycle {
     pub fn phase(&self) -> Phase {
-        [Phase::Starting, Phase::Serving, Phase::Stopping][usize::from(self.phase.load(SeqCst))]
+        [Phase::Starting, Phase::Serving, Phase::Stopping, Phase::Stopped]
+            [usize::from(self.phase.load(SeqCst))]
     }
 
     pub fn is_stopping(&self) -> bool {
-        self.phase() == Phase::Stopping
+        self.phase() >= Phase::Stopping
     }
 
     pub fn enter(&self, phase: Phase) {

@@ -2,12 +2,13 @@ use std::fmt;
 use std::path::Path;
 
 use anyhow::{Context, bail, ensure};
+use parking_lot::RwLock;
 use subtle::{Choice, ConstantTimeEq};
 
 use crate::request::text;
 
 /// The bearer tokens that a server accepts.
-pub(crate) struct Tokens(Vec<String>);
+pub(crate) struct Tokens(RwLock<Vec<String>>);
 
 impl Tokens {
     pub fn read(file: &Path) -> anyhow::Result<Self> {
@@ -28,7 +29,11 @@ impl Tokens {
             tokens.push(line.to_owned());
         }
         ensure!(!tokens.is_empty(), "it holds no token; write one a line");
-        Ok(Self(tokens))
+        Ok(Self(tokens.into()))
+    }
+
+    pub fn replace(&self, new: Self) {
+        *self.0.write() = new.0.into_inner();
     }
 
     /// Whether an `authorization` header holds one of the tokens. The time taken does not depend on which
@@ -36,14 +41,14 @@ impl Tokens {
     pub fn admit(&self, authorization: &[u8]) -> bool {
         let Some((scheme, offered)) = authorization.split_at_checked("Bearer ".len()) else { return false };
         let matches = |token: &String| token.as_bytes().ct_eq(offered.trim_ascii());
-        let any = self.0.iter().fold(Choice::from(0), |any, token| any | matches(token));
+        let any = self.0.read().iter().fold(Choice::from(0), |any, token| any | matches(token));
         scheme.eq_ignore_ascii_case(b"Bearer ") && bool::from(any)
     }
 }
 
 impl fmt::Debug for Tokens {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} tokens", self.0.len())
+        write!(f, "{} tokens", self.0.read().len())
     }
 }
 

@@ -47,6 +47,35 @@ async fn every_rpc_but_health_needs_a_token() {
     assert!(server.log().contains("UNAUTHENTICATED") && !server.log().contains("secret"));
 }
 
+#[cfg(unix)]
+#[tokio::test]
+async fn sighup_reads_the_tokens_again_and_keeps_the_old_ones_if_the_new_are_bad() {
+    let tokens = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&tokens, "old-secret").unwrap();
+    let server = Server::start(&["--token-file", tokens.path().to_str().unwrap()]);
+    let info = "tilepath.v1.SolverService/GetServerInfo";
+    for (text, logged, good, bad) in [
+        ("new-secret\ntwo secret words", "keeping the old tokens", "Bearer old-secret", "Bearer new-secret"),
+        ("new-secret", "reloaded the tokens", "Bearer new-secret", "Bearer old-secret"),
+    ] {
+        std::fs::write(&tokens, text).unwrap();
+        server.signal("HUP");
+        until(logged, || server.log().contains(logged)).await;
+        assert_eq!(call(&server, info, Some(good)).await, Code::Ok);
+        assert_eq!(call(&server, info, Some(bad)).await, Code::Unauthenticated);
+    }
+    assert!(server.log().contains("line 2") && !server.log().contains("secret"), "{}", server.log());
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn sighup_with_nothing_to_reload_does_no_harm() {
+    let server = Server::start(&[]);
+    server.signal("HUP");
+    until("it is logged", || server.log().contains("no tokens or certificates")).await;
+    assert_eq!(health(&mut health_client(&server)).await, ServingStatus::Serving);
+}
+
 #[tokio::test]
 async fn only_an_open_port_beyond_loopback_is_warned_of() {
     for (address, is_open) in [("127.0.0.1:0", false), ("0.0.0.0:0", true)] {

@@ -12,6 +12,7 @@ pub mod other_builder;
 mod access;
 mod address_space;
 mod batch;
+mod closing;
 mod cut_short;
 mod games;
 mod gzip;

@@ -24,6 +24,7 @@ fn a_bad_setting_stops_the_start_and_names_its_flag() {
         &["--max-time-limit", "0s"],
         &["--max-streams", "0"],
         &["--drain", "10"],
+        &["--max-connection-age", "0s"],
         &["--preload", "4by4"],
         &["--preload", "4x4:sideways"],
         &["--preload", "9x9"],

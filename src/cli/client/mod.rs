@@ -19,6 +19,7 @@ use server::{TOKEN_VARIABLE, root_cause};
 use super::exit::bad_input;
 use super::output::note;
 pub(super) use crate::grpc::convert::Unary;
+use crate::grpc::tls_faults::in_plain_words;
 use crate::request::text;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -82,7 +83,8 @@ impl ServerFlags {
             .keep_alive_timeout(PING);
         if is_tls {
             endpoint = (endpoint.tls_config(self.tls(host)?)).map_err(|error| {
-                bad_input(format!("cannot set up TLS: {}; check the --tls flags", root_cause(&error)))
+                let cause = root_cause(&error);
+                bad_input(format!("cannot set up TLS: {}; check the --tls flags", in_plain_words(&cause)))
             })?;
         }
         let url = uri.to_string().trim_end_matches('/').to_owned();

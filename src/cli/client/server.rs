@@ -12,6 +12,7 @@ use tonic::{Code, Status};
 
 use super::link::{Link, Silence};
 use crate::cli::exit::bad_input;
+use crate::grpc::tls_faults::in_plain_words;
 
 pub(super) const TOKEN_VARIABLE: &str = "TILEPATH_TOKEN";
 
@@ -54,7 +55,7 @@ impl RemoteServer {
             } else if ["timed out", "timeout", "deadline"].iter().any(|word| cause.contains(word)) {
                 anyhow!("no answer from {url}: the connection timed out; {FROZEN}")
             } else {
-                anyhow!("no answer from {url}: {cause}{}", self.remedy(&cause))
+                anyhow!("no answer from {url}: {}{}", in_plain_words(&cause), self.remedy(&cause))
             };
         }
         match status.code() {
@@ -73,6 +74,7 @@ impl RemoteServer {
             _ if says(&["refused"]) => "; is `tilepath serve` listening there?",
             _ if says(&["lookup"]) => "",
             true if says(&["UnknownIssuer"]) => "; name its certificate authority with --tls-ca",
+            true if says(&["not valid for any names", "HandshakeFailure"]) => "",
             true if says(&["not valid for name"]) => {
                 "; give the name on its certificate with --tls-server-name"
             }
@@ -82,7 +84,8 @@ impl RemoteServer {
             }
             true if says(&["corrupt message", "handshake eof"]) => "; if it does not use TLS, give http://",
             true => {
-                "; if it uses mutual TLS, give a certificate that it trusts with --tls-cert and --tls-key"
+                "; if it uses mutual TLS, give a certificate that it trusts with --tls-cert and --tls-key, \
+                 made with basicConstraints=CA:FALSE"
             }
             false => "; it may have just stopped, or it may use TLS: then give https://",
         }

@@ -1,6 +1,7 @@
 //! One call, from its headers to its trailers.
 
 mod clock;
+mod delivery;
 mod headers;
 mod peer;
 mod prefix;
@@ -18,6 +19,7 @@ use parking_lot::Mutex;
 use tonic::{Code, Status};
 use tracing::Span;
 
+pub(super) use delivery::Delivery;
 pub(super) use headers::GRPC_TIMEOUT;
 pub(super) use peer::Peer;
 pub(super) use prefix::{PREFIX_BYTES, Prefix};
@@ -30,7 +32,7 @@ use clock::CallClock;
 
 use super::status::code_name;
 use crate::request::outcome_name;
-use crate::service::{CallLabels, Held, Service};
+use crate::service::{CallLabels, Held, Phase, Service};
 use crate::solver::Outcome;
 
 /// What is known of a call. Handlers find it in the request's extensions.
@@ -79,21 +81,66 @@ impl Call {
     pub fn note_worker(&self) {
         self.used_a_worker.store(true, Relaxed);
     }
+
+    /// Reports a call that lost its stream or its connection before the end of its reply.
+    fn report_cut_off(&self, peer: &Peer) {
+        if self.service.lifecycle.phase() == Phase::Stopped {
+            self.report(peer, Code::Unavailable, Some("the call was cut off by the end of --drain"));
+        } else {
+            self.report(peer, Code::Cancelled, None);
+        }
+    }
+
+    /// Puts the call in the metrics and the log.
+    fn report(&self, peer: &Peer, code: Code, error: Option<&str>) {
+        let outcome = self.outcome.get().copied();
+        let labels =
+            CallLabels { rpc: self.rpc.name(), code: code_name(code), outcome: outcome.unwrap_or("none") };
+        let elapsed = self.clock.arrival.elapsed();
+        self.service.metrics.count_call(labels, elapsed);
+
+        macro_rules! log {
+            ($level:ident) => {
+                // Text goes in fields, which are quoted and escaped, so a caller cannot forge a line.
+                tracing::$level!(
+                    parent: None,
+                    rpc = labels.rpc,
+                    code = labels.code,
+                    outcome,
+                    seconds = elapsed.as_secs_f64(),
+                    peer = %peer.address,
+                    traceparent = self.traceparent.as_deref(),
+                    error,
+                    "call finished"
+                )
+            };
+        }
+        // A line costs as much as a call that is answered in place, so those are left to the metrics.
+        if code != Code::Ok || self.traceparent.is_some() || self.used_a_worker.load(Relaxed) {
+            log!(info);
+        } else {
+            log!(debug);
+        }
+    }
 }
 
-/// Counts a call as open on its connection. Dropping it puts the call in the metrics and the log.
+/// Counts a call as open on its connection. Dropping it reports the call, or leaves one that is `OK` to its
+/// [`Delivery`].
 #[derive(Debug)]
 pub(super) struct OpenCall {
     pub call: Arc<Call>,
-    pub peer: Arc<Peer>,
+    pub delivery: Arc<Delivery>,
     code: Option<Code>,
     error: Option<Status>,
 }
 
 impl OpenCall {
-    pub fn new(call: Arc<Call>, peer: Arc<Peer>) -> Self {
-        peer.open_call();
-        Self { call, peer, code: None, error: None }
+    pub fn new(call: Arc<Call>, delivery: Arc<Delivery>) -> Self {
+        delivery.peer.open_call();
+        if call.rpc.streams_replies() {
+            delivery.note_stream();
+        }
+        Self { call, delivery, code: None, error: None }
     }
 
     /// Ends the call with the status in `trailers`.
@@ -109,39 +156,13 @@ impl OpenCall {
 
 impl Drop for OpenCall {
     fn drop(&mut self) {
-        let Self { call, peer, .. } = self;
-        let unfinished = || if std::thread::panicking() { Code::Internal } else { Code::Cancelled };
-        let code = self.code.unwrap_or_else(unfinished);
-        let now = Instant::now();
-        peer.close_call(now);
-
-        let outcome = call.outcome.get().copied();
-        let labels =
-            CallLabels { rpc: call.rpc.name(), code: code_name(code), outcome: outcome.unwrap_or("none") };
-        let elapsed = now - call.clock.arrival;
-        call.service.metrics.count_call(labels, elapsed);
-
-        macro_rules! log {
-            ($level:ident) => {
-                // Text goes in fields, which are quoted and escaped, so a caller cannot forge a line.
-                tracing::$level!(
-                    parent: None,
-                    rpc = labels.rpc,
-                    code = labels.code,
-                    outcome,
-                    seconds = elapsed.as_secs_f64(),
-                    peer = %peer.address,
-                    traceparent = call.traceparent.as_deref(),
-                    error = self.error.as_ref().map(Status::message),
-                    "call finished"
-                )
-            };
-        }
-        // A line costs as much as a call that is answered in place, so those are left to the metrics.
-        if code != Code::Ok || call.traceparent.is_some() || call.used_a_worker.load(Relaxed) {
-            log!(info);
-        } else {
-            log!(debug);
+        let (call, peer) = (&self.call, &self.delivery.peer);
+        peer.close_call();
+        match self.code {
+            Some(Code::Ok) => self.delivery.report_when_sent(Arc::clone(call)),
+            None if std::thread::panicking() => call.report(peer, Code::Internal, None),
+            None => call.report_cut_off(peer),
+            Some(code) => call.report(peer, code, self.error.as_ref().map(Status::message)),
         }
     }
 }

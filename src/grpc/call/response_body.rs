@@ -19,7 +19,7 @@ use tokio::time::timeout;
 use tonic::Status;
 use tonic::body::Body;
 
-use super::{Call, OpenCall, Peer, RECEIVE_WINDOW_BYTES};
+use super::{Call, OpenCall, PREFIX_BYTES, Peer, Prefix, RECEIVE_WINDOW_BYTES};
 use crate::grpc::codec::FRAME_BYTES;
 use crate::service::{Held, Refusal};
 
@@ -45,8 +45,8 @@ pub(in crate::grpc) fn supervise(mut body: Body, open: OpenCall) -> Result<Body,
     match (first, second) {
         (Some(Chunk::Data(data)), Some(Chunk::End(trailers))) => {
             open.finish(&trailers);
-            let frames = [Frame::data(data), Frame::trailers(trailers)].map(Ok::<_, Status>);
-            Ok(Body::new(StreamBody::new(stream::iter(frames))))
+            let frames = last_message_apart(data).map(Frame::data).chain([Frame::trailers(trailers)]);
+            Ok(Body::new(StreamBody::new(stream::iter(frames.map(Ok::<_, Status>)))))
         }
         (first, second) => {
             let (sender, parts) = mpsc::channel(1);
@@ -60,6 +60,17 @@ pub(in crate::grpc) fn supervise(mut body: Body, open: OpenCall) -> Result<Body,
             Ok(fed(parts))
         }
     }
+}
+
+/// Cuts a run of whole messages before the last. After a GOAWAY, grpc-js closes its connection as soon as it has
+/// taken a stream's final frame, and a slow reader then gets only the first message in that frame.
+fn last_message_apart(mut messages: Bytes) -> impl Iterator<Item = Bytes> {
+    let (mut last, mut next) = (0, 0_usize);
+    while let Some(Prefix { length, .. }) = messages.get(next..).and_then(Prefix::of) {
+        last = next;
+        next = (next + PREFIX_BYTES).saturating_add(length);
+    }
+    [messages.split_to(last), messages].into_iter().filter(|part| !part.is_empty())
 }
 
 enum Chunk {
@@ -99,12 +110,12 @@ impl Feeder {
         let (call, reader) = (&open.call, self.sender.clone());
         let trailers = tokio::select! {
             biased;
-            () = reader.closed() => trailers(Status::cancelled("the caller left")),
+            () = reader.closed() => return,
             () = call.past_deadline() => trailers(Refusal::PastDeadline),
             fed = self.feed(call) => fed.unwrap_or_else(trailers),
             () = call.service.lifecycle.stopping(), if call.rpc.is_standard() => trailers(Refusal::Stopping),
         };
-        let (peer, patience) = (Arc::clone(&open.peer), call.service.limits.stall_timeout);
+        let (peer, patience) = (Arc::clone(&open.delivery.peer), call.service.limits.stall_timeout);
         open.finish(&trailers);
         self.body = Body::empty();
 
@@ -125,13 +136,13 @@ impl Feeder {
                 Chunk::End(trailers) => return Ok(trailers),
             };
             self.hold_memory(call, data.len())?;
-            if data.len() <= PIECE_BYTES {
-                self.send(call, data).await?;
-                continue;
-            }
-            for piece in data.chunks(PIECE_BYTES) {
-                // A copy, since a slice in a stalled buffer would keep the whole frame alive.
-                self.send(call, Bytes::copy_from_slice(piece)).await?;
+            let is_long = data.len() > PIECE_BYTES;
+            for part in last_message_apart(data) {
+                for piece in part.chunks(PIECE_BYTES) {
+                    // A slice in a stalled buffer would keep all of a long frame alive.
+                    self.send(call, if is_long { Bytes::copy_from_slice(piece) } else { part.clone() })
+                        .await?;
+                }
             }
         }
     }
@@ -188,6 +199,7 @@ mod tests {
     use clap::{Args, FromArgMatches};
 
     use super::*;
+    use crate::grpc::call::Delivery;
     use crate::service::{Limits, Service};
     use crate::solver::Solver;
 
@@ -198,7 +210,8 @@ mod tests {
         for frames in [3, 10] {
             let call =
                 Call::new(Arc::clone(&service), "/tilepath.v1.SolverService/SolvePath", &HeaderMap::new());
-            let open = OpenCall::new(call, Arc::new(Peer::new(([127, 0, 0, 1], 1).into(), false)));
+            let peer = Arc::new(Peer::new(([127, 0, 0, 1], 1).into(), false, None));
+            let open = OpenCall::new(call, Delivery::new(peer));
             let producer = tokio_stream::iter(0..frames).map(|frame| {
                 assert!(frame < 5, "a bug in a producer");
                 Ok::<_, Status>(Frame::data(Bytes::from("step")))

@@ -54,6 +54,11 @@ impl Rpc {
         matches!(self, Self::SolveBatch | Self::Reflection)
     }
 
+    /// Whether the reply is a stream of answers, which its caller reads at its own pace.
+    pub fn streams_replies(self) -> bool {
+        matches!(self, Self::Solver("SolvePath" | "SolveProgress") | Self::SolveBatch)
+    }
+
     /// Whether this is about the server and not a puzzle. Its messages are small, and its streams never end.
     pub fn is_standard(self) -> bool {
         matches!(self, Self::Health | Self::Reflection)

@@ -1,6 +1,8 @@
 //! The server: its sockets, its health and its orderly end.
 
 mod connection;
+mod credentials;
+mod linger;
 mod listener;
 mod monitor;
 mod tls;
@@ -11,29 +13,29 @@ use std::time::Duration;
 
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
-use tokio_rustls::rustls::ServerConfig;
 use tonic_health::ServingStatus;
 use tonic_health::server::HealthReporter;
 
+pub(crate) use credentials::Credentials;
 pub(crate) use tls::TlsFiles;
 
 use super::api::Api;
 use super::proto::solver_service_server::SERVICE_NAME;
 use super::web::{Host, Origin, Web};
-use crate::service::{Phase, Service, Tokens};
+use crate::service::{Phase, Service};
 use connection::Connections;
 use listener::Listener;
 
 /// The part of `--drain` that is kept for the process to exit in.
 const EXIT_TIME: Duration = Duration::from_millis(250);
+/// Closing only drops tasks, so it takes this long only when the runtime is stuck.
+const MAX_CLOSING_TIME: Duration = Duration::from_secs(5);
 
 /// Where the server listens, and whom it lets in.
-#[derive(Debug)]
 pub(crate) struct Config {
     pub listen: String,
     pub metrics_listen: Option<String>,
-    pub tls: Option<Arc<ServerConfig>>,
-    pub tokens: Option<Tokens>,
+    pub credentials: Arc<Credentials>,
     /// Whether `/` serves the playground.
     pub playground: bool,
     /// The other origins whose pages may call.
@@ -51,7 +53,7 @@ pub(crate) struct Server {
     health: HealthReporter,
     /// Each connection holds a sender, so this closes when the last one ends.
     connections: mpsc::Receiver<()>,
-    _listeners: JoinSet<()>,
+    listeners: JoinSet<()>,
 }
 
 impl Server {
@@ -68,19 +70,18 @@ impl Server {
 
         let health = HealthReporter::new();
         set_health(&health, ServingStatus::NotServing).await;
-        let api = Api::new(Arc::clone(&service), config.tokens, health.clone())?;
+        let api = Api::new(Arc::clone(&service), config.credentials.tokens(), health.clone())?;
         let front = Web::new(api, config.playground, config.allowed_origins, config.allowed_hosts);
 
         let (open, connections) = mpsc::channel(1);
         let mut listeners = JoinSet::new();
         listeners.spawn(
-            Connections::new(Arc::clone(&service), config.tls.map(Into::into), front)
-                .accept_all(listener, open),
+            Connections::new(Arc::clone(&service), config.credentials, front).accept_all(listener, open),
         );
         if let Some(monitor) = monitor {
             listeners.spawn(monitor::serve(monitor, Arc::clone(&service)));
         }
-        Ok(Self { address, metrics_address, service, health, connections, _listeners: listeners })
+        Ok(Self { address, metrics_address, service, health, connections, listeners })
     }
 
     pub async fn set_ready(&self) {
@@ -90,13 +91,20 @@ impl Server {
 
     /// Refuses new calls, has running searches answer with their best, and waits for callers to take their
     /// replies, within `--drain`.
-    pub async fn stop(mut self) {
+    pub async fn drain(&mut self) {
         let drain = self.service.limits.drain;
         set_health(&self.health, ServingStatus::NotServing).await;
         self.service.lifecycle.enter(Phase::Stopping);
         if tokio::time::timeout(drain - EXIT_TIME.min(drain / 2), self.connections.recv()).await.is_err() {
-            tracing::warn!("calls were still open at the end of --drain, and are cut");
+            tracing::warn!("callers were still connected at the end of --drain, and are cut off");
         }
+    }
+
+    /// Cuts every connection, and waits until the calls that they had are logged.
+    pub async fn close(mut self) {
+        self.service.lifecycle.enter(Phase::Stopped);
+        self.listeners.abort_all();
+        let _ = tokio::time::timeout(MAX_CLOSING_TIME, self.connections.recv()).await;
     }
 }
 
@@ -107,7 +115,7 @@ async fn set_health(health: &HealthReporter, status: ServingStatus) {
 }
 
 fn warn_of_open_access(config: &Config) {
-    if config.tls.is_none() && config.tokens.is_none() {
+    if config.credentials.is_empty() {
         tracing::warn!(
             "listening beyond loopback with neither TLS nor tokens, so anyone who reaches this port can use \
              its CPU; see --tls-cert and --token-file"

@@ -1,14 +1,17 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, anyhow, ensure};
+use tokio_rustls::TlsAcceptor;
+use tokio_rustls::rustls::client::verify_server_cert_signed_by_trust_anchor;
 use tokio_rustls::rustls::crypto::{CryptoProvider, ring};
 use tokio_rustls::rustls::pki_types::pem::{self, PemObject};
-use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer};
-use tokio_rustls::rustls::server::WebPkiClientVerifier;
+use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer, UnixTime};
 use tokio_rustls::rustls::server::danger::ClientCertVerifier;
-use tokio_rustls::rustls::{RootCertStore, ServerConfig};
+use tokio_rustls::rustls::server::{ParsedCertificate, WebPkiClientVerifier};
+use tokio_rustls::rustls::{CertificateError, Error, RootCertStore, ServerConfig};
 
+use crate::grpc::tls_faults::in_plain_words;
 use crate::request::text;
 
 /// PEM files.
@@ -21,7 +24,7 @@ pub(crate) struct TlsFiles {
 }
 
 impl TlsFiles {
-    pub fn load(&self) -> anyhow::Result<Arc<ServerConfig>> {
+    pub(super) fn load(&self) -> anyhow::Result<TlsAcceptor> {
         #[allow(
             deprecated,
             reason = "ring has no post-quantum key exchange, but builds with far less than aws-lc"
@@ -33,14 +36,29 @@ impl TlsFiles {
             Some(file) => read("--tls-client-ca", file, |pem| client_verifier(pem, &provider))?,
             None => WebPkiClientVerifier::no_client_auth(),
         };
+        let flaw = flaw_of(&chain[0], &provider);
         let mut config = ServerConfig::builder_with_provider(provider)
             .with_safe_default_protocol_versions()?
             .with_client_cert_verifier(clients)
             .with_single_cert(chain, key)
-            .context("cannot use --tls-key with --tls-cert")?;
+            .map_err(|error| {
+                anyhow!("cannot use --tls-key with --tls-cert: {}", in_plain_words(&error.to_string()))
+            })?;
+        if let Some(flaw) = flaw {
+            tracing::warn!(error = in_plain_words(&flaw.to_string()), "some clients will refuse --tls-cert");
+        }
         config.alpn_protocols = vec![b"h2".into(), b"http/1.1".into()];
-        Ok(Arc::new(config))
+        Ok(Arc::new(config).into())
     }
+}
+
+/// What a strict client has against a certificate, whichever authorities it trusts.
+fn flaw_of(certificate: &CertificateDer<'_>, provider: &CryptoProvider) -> Option<Error> {
+    let (nobody, algorithms) = (RootCertStore::empty(), provider.signature_verification_algorithms.all);
+    let checked = ParsedCertificate::try_from(certificate).and_then(|parsed| {
+        verify_server_cert_signed_by_trust_anchor(&parsed, &nobody, &[], UnixTime::now(), algorithms)
+    });
+    checked.err().filter(|error| *error != CertificateError::UnknownIssuer.into())
 }
 
 fn read<T>(flag: &str, file: &Path, parse: impl FnOnce(&[u8]) -> anyhow::Result<T>) -> anyhow::Result<T> {
@@ -57,8 +75,8 @@ fn certificates(pem: &[u8]) -> anyhow::Result<Vec<CertificateDer<'static>>> {
 /// The parser's own errors may quote the file, which is secret.
 fn private_key(pem: &[u8]) -> anyhow::Result<PrivateKeyDer<'static>> {
     PrivateKeyDer::from_pem_slice(pem).map_err(|error| match error {
-        pem::Error::NoItemsFound => anyhow::anyhow!("it holds no unencrypted private key in PEM form"),
-        _ => anyhow::anyhow!("its PEM is damaged"),
+        pem::Error::NoItemsFound => anyhow!("it holds no unencrypted private key in PEM form"),
+        _ => anyhow!("its PEM is damaged"),
     })
 }
 
