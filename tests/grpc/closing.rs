@@ -2,11 +2,14 @@
 
 use std::time::Duration;
 
+use http_body_util::BodyExt;
+use serde_json::json;
 use tonic::Streaming;
 
 use crate::boards::{endless_proof, mixed};
 use crate::client::{between, connect, pb, read_all, solving, until};
 use crate::common::Server;
+use crate::plain_http::{Call, VERSIONS, parse};
 
 /// Longer than a closing connection with nothing to read is kept.
 const PAUSE: Duration = Duration::from_secs(3);
@@ -35,6 +38,26 @@ async fn a_slow_reader_gets_all_of_the_drain() {
     assert!(steps.iter().map(prost::Message::encoded_len).sum::<usize>() > 64 << 10);
     assert!(server.exit_status().success());
     assert_eq!(logged_codes(&server), ["OK"]);
+}
+
+#[cfg(unix)]
+#[tokio::test(flavor = "multi_thread")]
+async fn so_does_the_reader_of_one_long_reply() {
+    let mut server = Server::start(&["--drain", "1h", "--stall-timeout", "1h", "--log-level", "debug"]);
+    let mut replies = Vec::new();
+    for version in VERSIONS {
+        let call = Call::json(&server, "Scramble", json!({ "width": 5, "height": 5, "count": 700 }));
+        replies.push(call.over(version).open().await);
+    }
+    server.signal("TERM");
+    tokio::time::sleep(PAUSE).await;
+    for reply in replies {
+        let body = reply.collect().await.unwrap().to_bytes();
+        assert!(body.len() > 64 << 10);
+        assert_eq!(parse(&body)["boards"].as_array().unwrap().len(), 700);
+    }
+    assert!(server.exit_status().success());
+    assert_eq!(logged_codes(&server), ["OK", "OK"]);
 }
 
 #[cfg(unix)]
