@@ -19,7 +19,7 @@ start_server --threads 1
 proxy=$server_address
 kill "$server_pid"
 wait "$server_pid"
-sed "s/127.0.0.1:50050/$proxy/; s/127.0.0.1:50051/$survivor/; s/127.0.0.1:50052/$victim/" deploy/nginx.conf \
+sed "/:50080/d; s/127.0.0.1:50050/$proxy/; s/127.0.0.1:50051/$survivor/; s/127.0.0.1:50052/$victim/" deploy/nginx.conf \
     >"$scratch/nginx.conf"
 nginx -p "$scratch" -e stderr -c "$scratch/nginx.conf" 2>"$scratch/nginx.log" &
 is_up() { "$TILEPATH" health --server "$proxy" &>/dev/null; }
