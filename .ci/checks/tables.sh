@@ -31,14 +31,25 @@ lengths "$scratch/boards" --table-dir "$scratch/small" >"$scratch/by-small"
 agree 500 "$scratch/by-large" "$scratch/by-small"
 echo "small and large tables agree on 500 boards"
 
-"$TILEPATH" tables build 2x7 --tier huge
-"$TILEPATH" tables verify 2x7 | expect '2x7-huge.table: ok'
-"$TILEPATH" scramble --size 7x2 --goal snail --seed 1 --count 100 >"$scratch/boards"
-lengths "$scratch/boards" --goal snail >"$scratch/by-huge"
-lengths "$scratch/boards" --goal snail --table-dir "$scratch/small" >"$scratch/by-small"
-agree 100 "$scratch/by-huge" "$scratch/by-small"
-"$TILEPATH" tables remove 2x7 | expect '2x7-huge.table: removed'
-echo "a folder with huge tables gives the same lengths on 100 boards"
+# The first has a catalog, and the second slope tables.
+huge=(--table-dir "$scratch/huge")
+for size in 2x7 4x4; do
+    "$TILEPATH" tables build $size --tier huge "${huge[@]}"
+    "$TILEPATH" tables verify $size "${huge[@]}" | expect "$size-huge.table: ok"
+    start_server --preload $size "${huge[@]}"
+    wait_until "$TILEPATH" health --server "$server_address"
+    for goal in standard snail; do
+        "$TILEPATH" solve "$("$TILEPATH" scramble --size $size --goal $goal --seed 1)" $goal --json --server "$server_address" |
+            expect 'huge pattern tables'
+        "$TILEPATH" scramble --size $size --goal $goal --seed 1 --count 200 >"$scratch/boards"
+        lengths "$scratch/boards" --goal $goal --server "$server_address" >"$scratch/by-huge"
+        lengths "$scratch/boards" --goal $goal --table-dir "$scratch/small" >"$scratch/by-small"
+        agree 200 "$scratch/by-huge" "$scratch/by-small"
+    done
+    kill "$server_pid"
+    "$TILEPATH" tables remove $size "${huge[@]}" | expect "$size-huge.table: removed"
+done
+echo "huge tables give the same lengths, on 400 boards of each of two sizes"
 
 [[ -n ${PUBLIC_BOARDS:-} ]] || skip "published lengths, histograms and 5x5 tables" "PUBLIC_BOARDS is not set"
 # as_published NAME COUNT

@@ -178,7 +178,7 @@ impl<const CELLS: usize, const GROUPS: usize> Heuristic for Additive<CELLS, GROU
     }
 
     #[inline(always)]
-    fn apply(&self, node: &mut Self::Node, probes: [&Self::Probe; 2]) -> u32 {
+    fn apply(&self, node: &mut Self::Node, _: Direction, probes: [&Self::Probe; 2]) -> u32 {
         let [a, b] = probes.map(|probe| {
             node.placements[probe.slot.get()][probe.sum.place()] = probe.placement.settled(probe.rise);
             probe.sum.changed(probe.rise).0

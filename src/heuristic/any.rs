@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::additive::Additive;
 use super::conflict::LinearConflict;
 use super::exact::Exact;
+use super::slopes::Slopes;
 use super::{Bytes, Heuristic};
 use crate::puzzle::Layout;
 use crate::table::{Contents, MAX_GROUPS, Pruning, TableSet, Tier};
@@ -25,6 +26,7 @@ pub(crate) enum AnyHeuristic {
     Patterns16x3(Arc<Additive<16, 3>>),
     Patterns25x4(Arc<Additive<25, 4>>),
     Patterns25x5(Arc<Additive<25, MAX_GROUPS>>),
+    Slopes(Arc<Slopes>),
 }
 
 impl AnyHeuristic {
@@ -33,6 +35,9 @@ impl AnyHeuristic {
         let partitions = &tables.partitions(layout);
         match (layout.shape.cells(), partitions.iter().map(Vec::len).max()) {
             _ if tables.header().contents == Contents::Exact => Self::Exact(Arc::new(Exact::new(tables))),
+            _ if tables.header().contents.has_slopes() => {
+                Self::Slopes(Arc::new(Slopes::new(tables, layout, partitions)))
+            }
             (..=16, Some(..=2)) => Self::Patterns16x2(Arc::new(Additive::new(tables, layout, partitions))),
             (..=16, _) => Self::Patterns16x3(Arc::new(Additive::new(tables, layout, partitions))),
             (_, Some(..=4)) => Self::Patterns25x4(Arc::new(Additive::new(tables, layout, partitions))),
@@ -52,6 +57,7 @@ impl AnyHeuristic {
             Self::Patterns25x5(heuristic) => work.run(heuristic),
             Self::Patterns16x2(heuristic) => work.run(heuristic),
             Self::Patterns25x4(heuristic) => work.run(heuristic),
+            Self::Slopes(heuristic) => work.run(heuristic),
         }
     }
 
@@ -63,6 +69,7 @@ impl AnyHeuristic {
             Self::Patterns25x5(heuristic) => Some(&heuristic.tables),
             Self::Patterns16x2(heuristic) => Some(&heuristic.tables),
             Self::Patterns25x4(heuristic) => Some(&heuristic.tables),
+            Self::Slopes(heuristic) => Some(&heuristic.tables),
         }
     }
 

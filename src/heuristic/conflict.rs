@@ -149,7 +149,7 @@ impl<C: Cells> Heuristic for LinearConflict<C> {
     }
 
     #[inline(always)]
-    fn apply(&self, node: &mut Node<C>, [probe, _]: [&Probe; 2]) -> u32 {
+    fn apply(&self, node: &mut Node<C>, _: Direction, [probe, _]: [&Probe; 2]) -> u32 {
         node.cells.swap(node.blank.into(), probe.blank.into());
         (node.blank, node.estimate) = (probe.blank, probe.estimate);
         probe.estimate

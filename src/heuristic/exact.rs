@@ -131,7 +131,7 @@ impl Heuristic for Exact {
     }
 
     #[inline(always)]
-    fn apply(&self, node: &mut Node, [probe, _]: [&Probe; 2]) -> u32 {
+    fn apply(&self, node: &mut Node, _: Direction, [probe, _]: [&Probe; 2]) -> u32 {
         Cells::swap(&mut node.cells, node.at.blank.into(), probe.blank.into());
         node.at = *probe;
         probe.distance.into()

@@ -11,7 +11,7 @@ const MAX_PASSED: usize = 11;
 /// A tile, as its group's table sees it. It fills one cache line.
 #[repr(C, align(64))]
 pub(super) struct Member<const CELLS: usize, const GROUPS: usize = MAX_GROUPS> {
-    address: Address,
+    pub address: Address,
     symmetry: Below<{ Symmetry::COUNT }>,
     /// The group's number in its partition.
     pub slot: Below<GROUPS>,
@@ -86,16 +86,14 @@ impl<const CELLS: usize> MoveTable<CELLS> {
         self.from[blank.get()][direction.index()]
     }
 
-    /// Returns `placement` after `member` has slid, and begins to look it up.
+    /// What a slide of `member` changes for its group: the two cells on the turned board, and the rank.
     #[inline(always)]
-    pub fn slide<const GROUPS: usize>(
+    pub fn change<const GROUPS: usize>(
         &self,
-        lookup: &Lookup,
         cells: &Bytes<CELLS>,
         (blank, direction): (Below<CELLS>, Direction),
         member: &Member<CELLS, GROUPS>,
-        placement: Placement,
-    ) -> (Placement, Entry) {
+    ) -> (u32, i32) {
         let turned = &self.turned[blank.get()][direction.index()][member.symmetry.get()];
         let passing = |cell: &Below<CELLS>| member.passing[cells[cell.get()].get()];
         let (usual, further) = turned.passed.split_at(Self::USUALLY_PASSED);
@@ -103,8 +101,22 @@ impl<const CELLS: usize> MoveTable<CELLS> {
         if self.is_long {
             passed += further.iter().map(|cell| i32::from(passing(cell))).sum::<i32>();
         }
-        let moved = placement.moved(turned.cells, passed * i32::from(turned.sense));
-        let blank = (turned.cells & placement.occupied()).trailing_zeros() as u8;
+        (turned.cells, passed * i32::from(turned.sense))
+    }
+
+    /// Returns `placement` after `member` has slid, and begins to look it up.
+    #[inline(always)]
+    pub fn slide<const GROUPS: usize>(
+        &self,
+        lookup: &Lookup,
+        cells: &Bytes<CELLS>,
+        slide: (Below<CELLS>, Direction),
+        member: &Member<CELLS, GROUPS>,
+        placement: Placement,
+    ) -> (Placement, Entry) {
+        let (changed, rank_change) = self.change(cells, slide, member);
+        let moved = placement.moved(changed, rank_change);
+        let blank = (changed & placement.occupied()).trailing_zeros() as u8;
         (moved, lookup.begin(is_direct(CELLS), member.address, moved, blank))
     }
 }

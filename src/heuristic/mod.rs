@@ -6,6 +6,7 @@ mod cells;
 mod conflict;
 mod exact;
 mod member;
+mod slopes;
 mod survey;
 
 pub(crate) use any::{AnyHeuristic, WithHeuristic};
@@ -16,7 +17,7 @@ use crate::puzzle::{Direction, Problem};
 
 /// An admissible estimate, with the board that it is kept up to date on.
 ///
-/// An estimate is 0 only at the goal, and has the parity of the true distance. A move is made in four steps, so
+/// An estimate is 0 only at the goal, and has the parity of the true distance. A move is made in steps, so
 /// that a search can start many table lookups before it needs the first, and copies only the boards it keeps.
 pub(crate) trait Heuristic: Send + Sync + 'static {
     /// The board itself, which identifies a node.
@@ -28,7 +29,8 @@ pub(crate) trait Heuristic: Send + Sync + 'static {
 
     /// How many nodes are best expanded together.
     const BATCH: usize;
-    /// The estimate is the greater of this many parts, 1 or 2. A move that the first rules out needs no second.
+    /// The estimate is the greater of this many parts, up to 2. A move that the first rules out needs no second.
+    /// With none, step 0 rules out all that can be, and steps 1 to 3 are left out.
     const PARTS: usize = 1;
 
     fn root(&self, problem: &Problem) -> Self::Node;
@@ -44,6 +46,16 @@ pub(crate) trait Heuristic: Send + Sync + 'static {
 
     fn estimate(node: &Self::Node) -> u32;
 
+    /// Starts the loads that step 0 will need.
+    #[inline(always)]
+    fn prefetch(&self, _node: &Self::Node) {}
+
+    /// Step 0, once for all moves: as bits by direction, those that may lead home in `moves_left`.
+    #[inline(always)]
+    fn moves_within(&self, _node: &mut Self::Node, _moves_left: u32) -> u8 {
+        u8::MAX
+    }
+
     /// Step 1: works out what a legal move changes, for one part of the estimate.
     fn probe(&self, node: &Self::Node, direction: Direction, part: usize, probe: &mut Self::Probe);
 
@@ -56,9 +68,9 @@ pub(crate) trait Heuristic: Send + Sync + 'static {
 
     /// Step 4: makes a move on a copy of the node that was probed, given its parts, resolved.
     /// Returns the new estimate.
-    fn apply(&self, node: &mut Self::Node, probes: [&Self::Probe; 2]) -> u32;
+    fn apply(&self, node: &mut Self::Node, direction: Direction, probes: [&Self::Probe; 2]) -> u32;
 
-    /// All four steps.
+    /// All the steps.
     #[inline(always)]
     fn child(&self, node: &Self::Node, direction: Direction) -> Self::Node {
         let mut probes = [Self::Probe::default(); 2];
@@ -67,7 +79,8 @@ pub(crate) trait Heuristic: Send + Sync + 'static {
         parts.iter_mut().for_each(|probe| self.fetch(probe));
         parts.iter_mut().for_each(|probe| _ = self.resolve(probe));
         let mut child = node.clone();
-        self.apply(&mut child, probes.each_ref());
+        self.moves_within(&mut child, u32::MAX);
+        self.apply(&mut child, direction, probes.each_ref());
         child
     }
 }

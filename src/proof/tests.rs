@@ -339,6 +339,34 @@ fn catalogs_give_the_same_lengths_from_both_ends() {
 }
 
 #[test]
+fn slope_tables_give_the_trees_of_their_patterns() {
+    let mut random = Random::new(12);
+    for (shape, largest) in [(shape(3, 3), 4), (shape(2, 5), 5), (shape(3, 4), 6)] {
+        let both = TableSet::catalog_and_slopes(shape, largest).map(Arc::new);
+        for layout in Layout::all_normal(shape) {
+            let [patterns, slopes] = both.clone().map(|tables| AnyHeuristic::of_tables(tables, layout));
+            assert!(matches!(slopes, AnyHeuristic::Slopes(_)));
+            for _ in 0..10 {
+                let problem = scrambled(layout, None, &mut random);
+                let moves = finish(&problem, &mut Proof::new(ida(&slopes, &problem)), 2, |_| 300);
+                slopes.run(CheckEstimates(&problem, &moves));
+                assert_eq!(measure(&problem, ida(&patterns, &problem), 1).0, moves.len(), "{problem:?}");
+                assert_eq!(measure(&problem, a_star(&slopes, &problem), 1).0, moves.len(), "{problem:?}");
+
+                // With more slack, a catalog would follow more than its first two partitions.
+                let bound = (ida(&slopes, &problem).estimate() + 8).min(moves.len().saturating_sub(2));
+                let size =
+                    |it| on_threads(1, |budget| ida(it, &problem).tree_size(bound, usize::MAX, budget));
+                let (mut search, mut nodes) = (ida(&slopes, &problem), NodeCount::default());
+                let ending =
+                    on_threads(1, |it| search.run(bound, &mut Backlog::whole_tree(), it.into(), &mut nodes));
+                assert_eq!((ending, Some(nodes.in_tree as f64)), (Ok(None), size(&patterns)), "{problem:?}");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_tree_of_wide_nodes_has_one_size_whole_in_units_and_nearly_so_by_sample() {
     let layout = Layout { shape: shape(3, 6), blank_home: 1 };
     let catalog = AnyHeuristic::of_tables(Arc::new(TableSet::small_catalog(layout.shape, 5)), layout);

@@ -62,8 +62,10 @@ pub(super) fn expand<H: Heuristic>(
                 parents.clear();
                 parents.extend(stack.drain(stack.len().saturating_sub(H::BATCH)..));
                 *expanded += parents.len() as u64;
-                let listed = batch.list_moves(rules, &parents);
-                let mut moves = batch.keep_within_bound::<0>(rules, &parents, listed);
+                let (listed, mut moves) = batch.list_moves(rules, &mut parents);
+                if H::PARTS > 0 {
+                    moves = batch.keep_within_bound::<0>(rules, &parents, moves);
+                }
                 if H::PARTS > 1 {
                     moves = batch.keep_within_bound::<1>(rules, &parents, moves);
                 }
@@ -99,16 +101,20 @@ impl<H: Heuristic> Batch<H> {
         }
     }
 
+    /// The open moves, and those of them that the nodes themselves do not rule out.
     #[inline(always)]
-    fn list_moves(&mut self, rules: &Rules<H>, parents: &[Frame<H::Node>]) -> MoveSet {
-        let (mut moves, legal) = (0, rules.legal.by_cell());
-        for (parent, (frame, states)) in parents.iter().zip(&mut self.pruning_states).enumerate() {
-            self.moves_left[parent % MAX_BATCH] = rules.bound.saturating_sub(frame.depth);
+    fn list_moves(&mut self, rules: &Rules<H>, parents: &mut [Frame<H::Node>]) -> (MoveSet, MoveSet) {
+        let (mut listed, mut kept, legal) = (0, 0, rules.legal.by_cell());
+        for (parent, (frame, states)) in parents.iter_mut().zip(&mut self.pruning_states).enumerate() {
+            let moves_left = rules.bound.saturating_sub(frame.depth);
+            self.moves_left[parent % MAX_BATCH] = moves_left;
             *states = rules.pruning.after(frame.pruning_state);
-            moves |= u64::from(Pruning::uncut(*states) & frame.open & legal[H::blank(&frame.node)])
-                << (4 * parent);
+            let open = Pruning::uncut(*states) & frame.open & legal[H::blank(&frame.node)];
+            listed |= u64::from(open) << (4 * parent);
+            kept |=
+                u64::from(open & rules.heuristic.moves_within(&mut frame.node, moves_left)) << (4 * parent);
         }
-        MoveSet(moves)
+        (MoveSet(listed), MoveSet(kept))
     }
 
     /// Looks up one part of the estimate, and returns the moves that it does not rule out.
@@ -156,8 +162,11 @@ impl<H: Heuristic> Batch<H> {
             (child.depth, child.open) = (child.depth + 1, ALL_OPEN);
             pruning.prefetch(child.pruning_state);
             let probe = |part: usize| &self.probes[part][self.moves[part].place_of(index)];
-            has_solution |= heuristic.apply(&mut child.node, [probe(0), probe(1)]) == 0;
+            has_solution |=
+                heuristic.apply(&mut child.node, Direction::from_index(index), [probe(0), probe(1)]) == 0;
         }
+        // Back to back, since each one that misses the TLB holds up the instructions behind it.
+        children.iter().for_each(|child| heuristic.prefetch(&child.node));
         if has_solution { shortest_solution::<H>(children) } else { None }
     }
 }

@@ -6,8 +6,10 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::catalog;
 use super::pattern::PatternKey;
-use super::rows::RowIndex;
-use super::{Contents, MAX_GROUPS, Partition, Pattern, Pruning, TableId, Tier, exact};
+use super::rows::{RowIndex, SetOrder};
+use super::{
+    Contents, MAX_GROUPS, MAX_SLOPE_CELLS, Partition, Pattern, Pruning, TableId, Tier, exact, slope,
+};
 use crate::puzzle::{Layout, Shape, Symmetry};
 
 pub(crate) const HEADER_BYTES: usize = 128;
@@ -26,6 +28,8 @@ const GROUPS_AT: usize = 32;
 const PATTERNS_AT: usize = 72;
 /// A catalog lists its tables after the header, in a space of fixed size.
 const KEY_BYTES: usize = 8;
+/// No more could be numbered in words.
+const MAX_SLOPE_TABLES: usize = 16;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum FormatError {
@@ -74,7 +78,13 @@ impl Header {
         let patterns = number(PATTERNS_AT) as usize;
         let contents = match kind {
             2 if id.tier().is_catalog() && patterns <= catalog::MAX_PATTERNS => {
-                Contents::Catalog { patterns }
+                Contents::Catalog { patterns, has_slopes: false }
+            }
+            3 if id.tier().is_catalog()
+                && patterns <= MAX_SLOPE_TABLES
+                && width * height <= MAX_SLOPE_CELLS =>
+            {
+                Contents::Catalog { patterns, has_slopes: true }
             }
             0 if width * height <= TableId::MAX_EXACT_CELLS => Contents::Exact,
             1 if is_partitioned && !id.is_tiny() && !id.tier().is_catalog() => Contents::Additive(partitions),
@@ -92,9 +102,9 @@ impl Header {
         let (version, kind) = match self.contents {
             Contents::Exact => (1u32, 0),
             Contents::Additive(_) => (1, 1),
-            Contents::Catalog { patterns } => {
+            Contents::Catalog { patterns, has_slopes } => {
                 put(PATTERNS_AT, &(patterns as u32).to_le_bytes());
-                (2, 2)
+                (2, 2 + usize::from(has_slopes))
             }
         };
         for (place, key) in keys.iter().enumerate() {
@@ -122,7 +132,7 @@ impl Header {
 
     /// The tables that a catalog's image lists.
     pub(super) fn read_keys(&self, image: &[u8]) -> Result<Vec<PatternKey>, FormatError> {
-        let Contents::Catalog { patterns } = self.contents else { return Ok(Vec::new()) };
+        let Contents::Catalog { patterns, .. } = self.contents else { return Ok(Vec::new()) };
         let list = image.get(HEADER_BYTES..HEADER_BYTES + KEY_BYTES * patterns).ok_or(FormatError::Length)?;
         let numbers: Vec<u32> = list.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();
         let keys =
@@ -133,10 +143,15 @@ impl Header {
 
     /// Where everything lies in the image that this header begins.
     pub(super) fn sections(&self, keys: &[PatternKey]) -> Sections {
-        let (shape, mut index) = (self.id.layout().shape, RowIndex::new());
+        let order = if self.id.tier().is_catalog() { SetOrder::BySpread } else { SetOrder::Numerical };
+        let (shape, mut index) = (self.id.layout().shape, RowIndex::new(order));
         let mut end = self.first_distance();
-        let mut place = |shape, key| {
-            let pattern = Pattern::new(shape, key, &mut index, end);
+        let mut place = |shape, key: PatternKey| {
+            let rows = match self.contents.has_slopes() {
+                true => index.slope_rows(shape, key.size(), slope::ENTRY_BYTES),
+                false => index.rows(shape, key.size()),
+            };
+            let pattern = Pattern::new(shape, key, rows, end);
             end = pattern.bytes().end;
             pattern
         };

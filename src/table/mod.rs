@@ -15,6 +15,8 @@ mod pruning;
 mod pruning_build;
 mod reorder;
 mod rows;
+mod slope;
+mod slope_build;
 mod spec;
 #[cfg(test)]
 mod tests;
@@ -31,6 +33,7 @@ pub(crate) use pattern::{Address, Pattern};
 pub(crate) use placement::Placement;
 pub(crate) use pruning::Pruning;
 pub(crate) use rows::is_direct;
+pub(crate) use slope::{Descent, MAX_SLOPE_CELLS, Standing};
 pub(crate) use spec::{Contents, TableId, Tier};
 pub(crate) use walk::place_groups;
 
@@ -66,9 +69,20 @@ impl TableSet {
     /// A catalog of a few megabytes.
     #[cfg(test)]
     pub fn small_catalog(shape: crate::puzzle::Shape, largest: usize) -> Self {
-        let (id, keys) = (TableId::catalog_of(shape), catalog::design(shape, largest, 6_000_000));
-        Self::build_as(id, (Contents::Catalog { patterns: keys.len() }, keys), 10, &Cores::new(1), &|_| {})
-            .unwrap()
+        Self::catalog_of(shape, catalog::design(shape, largest, 6_000_000), false)
+    }
+
+    /// A catalog of a few patterns, and their slope tables.
+    #[cfg(test)]
+    pub fn catalog_and_slopes(shape: crate::puzzle::Shape, largest: usize) -> [Self; 2] {
+        [false, true]
+            .map(|has_slopes| Self::catalog_of(shape, catalog::design(shape, largest, 1_500_000), has_slopes))
+    }
+
+    #[cfg(test)]
+    fn catalog_of(shape: crate::puzzle::Shape, keys: Vec<PatternKey>, has_slopes: bool) -> Self {
+        let contents = Contents::Catalog { patterns: keys.len(), has_slopes };
+        Self::build_as(TableId::catalog_of(shape), (contents, keys), 10, &Cores::new(1), &|_| {}).unwrap()
     }
 
     fn build_as(
@@ -89,6 +103,7 @@ impl TableSet {
             Contents::Exact => {
                 exact::build(id.layout(), &mut image[HEADER_BYTES..tail.start], cores, progress)
             }
+            _ if contents.has_slopes() => slope_build::build_all(&views[0], &mut image, cores, progress)?,
             _ => pattern_build::build_all(&views, &index, &mut image, cores, progress)?,
         }
         pruning.write(&mut image[tail]);

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::order;
-use super::rows::{CellSet, RowIndex, Rows};
+use super::rows::{CellSet, Rows};
 use crate::puzzle::Shape;
 
 /// What a table is built from.
@@ -49,8 +49,8 @@ impl Address {
 }
 
 impl Pattern {
-    pub(super) fn new(shape: Shape, key: PatternKey, index: &mut RowIndex, first_byte: usize) -> Self {
-        let (PatternKey { tiles, blank }, rows) = (key, index.rows(shape, key.size()));
+    pub(super) fn new(shape: Shape, key: PatternKey, rows: Rows, first_byte: usize) -> Self {
+        let PatternKey { tiles, blank } = key;
         Self {
             shape,
             blank_home: blank as u8,

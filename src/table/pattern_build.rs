@@ -96,10 +96,9 @@ struct Graph {
 impl Graph {
     fn new(pattern: &Pattern, index: &RowIndex) -> Self {
         let (shape, size) = (pattern.shape, pattern.size());
-        let grid = Grid::new(shape);
-        let rows = || {
-            grid.sets(size).flat_map(|occupied| grid.regions(occupied).map(move |region| (occupied, region)))
-        };
+        let (grid, sets) = (Grid::new(shape), index.sets(shape, size));
+        let rows =
+            || sets.iter().flat_map(|&occupied| grid.regions(occupied).map(move |region| (occupied, region)));
         let (dark, mut counts) = (grid.dark(), [0; 2]);
         let seat = |(occupied, _): (CellSet, _)| {
             let colour = (occupied & dark).count_ones() as usize % 2;

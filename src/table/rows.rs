@@ -103,6 +103,15 @@ pub(super) struct Rows {
     pub words: u32,
 }
 
+/// How the sets of occupied cells follow one another in a table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum SetOrder {
+    Numerical,
+    /// Sets with the same number of cells in each row of the board lie together. So a sideways move, which keeps the
+    /// tiles' order too, stays on its page of memory, and often in its cache line.
+    BySpread,
+}
+
 /// The rows of one set of occupied cells, in a quarter of a cache line: four bits a cell for its region,
 /// and in the top 24 bits the first row.
 #[derive(Clone, Copy, Debug)]
@@ -128,18 +137,52 @@ pub(super) struct RowIndex {
     first_with_high: Vec<u32>,
     among_low: Box<[u16; LOWS]>,
     regions: Vec<Regions>,
+    /// For slope tables, by set: the first byte of its entry among those of one order.
+    first_bytes: Vec<u16>,
     known: BTreeMap<(Shape, usize), Rows>,
+    order: SetOrder,
 }
 
 impl RowIndex {
-    pub fn new() -> Self {
+    pub fn new(order: SetOrder) -> Self {
         Self {
             direct: Vec::new(),
             first_with_high: Vec::new(),
             among_low: Box::new([0; LOWS]),
             regions: Vec::new(),
+            first_bytes: Vec::new(),
             known: BTreeMap::new(),
+            order,
         }
+    }
+
+    /// Every set of `size` cells, as they follow one another in a table.
+    pub fn sets(&self, shape: Shape, size: usize) -> Vec<CellSet> {
+        let (mut sets, width): (Vec<_>, _) = (Grid::new(shape).sets(size).collect(), shape.width());
+        if self.order == SetOrder::BySpread {
+            let in_row = |set: CellSet, row: usize| {
+                u64::from((set >> (row * width) & ((1 << width) - 1)).count_ones())
+            };
+            sets.sort_by_cached_key(|&set| {
+                (0..shape.height()).map(|row| in_row(set, row) << (4 * row)).sum::<u64>()
+            });
+        }
+        sets
+    }
+
+    /// The rows for slope tables of `size` tiles, which have `entry_bytes` for each set.
+    pub fn slope_rows(&mut self, shape: Shape, size: usize, entry_bytes: usize) -> Rows {
+        let sets = self.sets(shape, size);
+        self.first_bytes.resize(1 << shape.cells(), 0);
+        for (place, &set) in sets.iter().enumerate() {
+            self.first_bytes[set as usize] = (entry_bytes * place) as u16;
+        }
+        Rows { first: 0, words: (entry_bytes * sets.len()).div_ceil(8) as u32 }
+    }
+
+    #[inline(always)]
+    pub fn first_byte(&self, occupied: u16) -> u32 {
+        self.first_bytes[usize::from(occupied)].into()
     }
 
     /// The rows for patterns of `size` tiles, which are added if they are new.
@@ -164,7 +207,7 @@ impl RowIndex {
             self.known.iter().find(|((known, _), _)| *known == shape).map(|(_, rows)| rows.first as usize);
         let (grid, first, mut count) = (Grid::new(shape), shared.unwrap_or(self.direct.len()), 0);
         self.direct.resize(self.direct.len().max(first + (1 << shape.cells())), 0);
-        for occupied in grid.sets(size) {
+        for occupied in self.sets(shape, size) {
             self.direct[first + occupied as usize] =
                 (count as u64) << 48 | grid.labels(occupied, 3, &mut count) as u64;
         }
@@ -177,8 +220,12 @@ impl RowIndex {
             let (high, number) = (first + (occupied >> LOW_BITS) as usize, self.regions.len() as u32);
             self.first_with_high.resize(high + 1, number);
             self.among_low[occupied as usize % LOWS] = (number - self.first_with_high[high]) as u16;
+            self.regions.push(Regions([0; 4]));
+        }
+        for occupied in self.sets(shape, size) {
             let packed = (count as u128) << 104 | grid.labels(occupied, 4, &mut count);
-            self.regions.push(Regions([0, 32, 64, 96].map(|shift| (packed >> shift) as u32)));
+            let number = self.set_number(false, Rows { first: first as u32, words: 0 }, occupied);
+            self.regions[number as usize] = Regions([0, 32, 64, 96].map(|shift| (packed >> shift) as u32));
         }
         self.regions.shrink_to_fit();
         (first, count)
@@ -189,6 +236,7 @@ impl RowIndex {
             + size_of_val(&*self.first_with_high)
             + size_of_val(&*self.among_low)
             + size_of_val(&*self.regions)
+            + size_of_val(&*self.first_bytes)
     }
 
     pub fn row(&self, rows: Rows, occupied: CellSet, blank: usize) -> usize {

@@ -49,7 +49,14 @@ pub(crate) enum Contents {
     /// Pattern tables for the board and for its transpose.
     Additive([Partition; 2]),
     /// So many pattern tables, which combine into partitions for any goal.
-    Catalog { patterns: usize },
+    Catalog { patterns: usize, has_slopes: bool },
+}
+
+impl Contents {
+    /// Whether its patterns are [slope tables](super::slope).
+    pub fn has_slopes(self) -> bool {
+        matches!(self, Self::Catalog { has_slopes: true, .. })
+    }
 }
 
 #[derive(Clone, Copy, Debug, thiserror::Error)]
@@ -138,9 +145,15 @@ impl TableId {
     pub(super) fn contents(self) -> (Contents, Vec<PatternKey>) {
         if self.tier.is_catalog() {
             let shape = self.layout.shape;
-            let keys =
-                catalog::design(shape, Partition::largest_group(shape, self.tier), self.catalog_bytes());
-            (Contents::Catalog { patterns: keys.len() }, keys)
+            // On 4x4 no other partition comes near the usual two, so the room goes to making those quicker to read.
+            let has_slopes = (shape.width(), shape.height()) == (4, 4);
+            let keys = match has_slopes {
+                true => catalog::usual_keys(shape).into_iter().collect(),
+                false => {
+                    catalog::design(shape, Partition::largest_group(shape, self.tier), self.catalog_bytes())
+                }
+            };
+            (Contents::Catalog { patterns: keys.len(), has_slopes }, keys)
         } else if self.is_tiny() || (self.tier == Tier::Large && self.cells() <= Self::MAX_EXACT_CELLS) {
             (Contents::Exact, Vec::new())
         } else {
@@ -218,7 +231,8 @@ impl fmt::Display for Contents {
         match self {
             Self::Exact => f.write_str("exact distances"),
             Self::Additive([partition, _]) => write!(f, "{partition} patterns"),
-            Self::Catalog { patterns } => write!(f, "a catalog of {patterns} patterns"),
+            Self::Catalog { patterns, has_slopes: false } => write!(f, "a catalog of {patterns} patterns"),
+            Self::Catalog { patterns, has_slopes: true } => write!(f, "the slopes of {patterns} patterns"),
         }
     }
 }

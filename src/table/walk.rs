@@ -44,15 +44,30 @@ pub(crate) fn place_groups(groups: &[Group], lookup: &Lookup, problem: &Problem)
 
 /// A placement, with the cell of each tile and of the blank.
 #[derive(Clone, Copy)]
-struct Position {
-    placement: Placement,
-    cells: [u8; 8],
-    blank: u8,
+pub(super) struct Position {
+    pub placement: Placement,
+    pub cells: [u8; 8],
+    pub blank: u8,
 }
 
 impl Position {
+    /// Its distance is not known yet, and is given as 0 or 1: the parity of its neighbours'.
+    pub fn new(pattern: &Pattern, problem: &Problem) -> Self {
+        let homes = problem.homes().iter().enumerate();
+        let tiles = homes.filter_map(|(cell, &home)| Some((pattern.ordinal(home.into())?, cell)));
+        let (mut cells, mut occupied) = ([0; 8], 0);
+        for (tile, cell) in tiles.clone() {
+            (cells[tile], occupied) = (cell as u8, occupied | 1 << cell);
+        }
+        // A move changes the colour of one tile's cell, as on a chessboard.
+        let distance =
+            1 - ((occupied ^ pattern.tiles) & Grid::new(problem.shape()).dark()).count_ones() as u8 % 2;
+        let placement = Placement::new(occupied, order::rank(tiles.map(|(tile, _)| tile)), distance);
+        Self { placement, cells, blank: problem.blank() as u8 }
+    }
+
     #[inline(always)]
-    fn after(mut self, tile: usize, to: u8) -> Self {
+    pub fn after(mut self, tile: usize, to: u8) -> Self {
         let from = std::mem::replace(&mut self.cells[tile], to);
         let is_passed = |&other: &usize| (from.min(to) + 1..from.max(to)).contains(&self.cells[other]);
         let passed =
@@ -83,16 +98,7 @@ struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     fn new(group: usize, pattern: &'a Pattern, lookup: &Lookup, problem: &Problem) -> Self {
-        let homes = problem.homes().iter().enumerate();
-        let tiles = homes.filter_map(|(cell, &home)| Some((pattern.ordinal(home.into())?, cell)));
-        let (grid, mut cells, mut occupied) = (Grid::new(problem.shape()), [0; 8], 0);
-        for (tile, cell) in tiles.clone() {
-            (cells[tile], occupied) = (cell as u8, occupied | 1 << cell);
-        }
-        // A move changes the colour of one tile's cell, as on a chessboard. That tells a neighbour's parity.
-        let distance = 1 - ((occupied ^ pattern.tiles) & grid.dark()).count_ones() as u8 % 2;
-        let placement = Placement::new(occupied, order::rank(tiles.map(|(tile, _)| tile)), distance);
-        let at = Position { placement, cells, blank: problem.blank() as u8 };
+        let (grid, at) = (Grid::new(problem.shape()), Position::new(pattern, problem));
         let entry = Self::look_up(pattern, lookup, at);
         Self {
             group,

@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use judge::{Effort, Judge};
 
 use super::pattern::PatternKey;
-use super::rows::{CellSet, Grid, RowIndex, cells_of};
+use super::rows::{CellSet, Grid, RowIndex, SetOrder, cells_of};
 use super::{Partition, Pattern, Tier};
 use crate::puzzle::{Layout, Shape, Symmetry};
 
@@ -36,6 +36,12 @@ fn usual(layout: Layout) -> [BTreeSet<CellSet>; 2] {
     let [plain, transposed] = Partition::for_views(layout, Tier::Large);
     let back = |group| turned(layout.shape.transposed(), group, Symmetry::TRANSPOSE);
     [plain.groups().collect(), transposed.groups().map(back).collect()]
+}
+
+/// The tables that make the usual two partitions for every goal.
+pub(super) fn usual_keys(shape: Shape) -> BTreeSet<PatternKey> {
+    let keys = |layout| usual(layout).into_iter().flatten().map(move |group| key_of(layout, group));
+    Layout::all_normal(shape).flat_map(keys).collect()
 }
 
 /// Every way to split the tiles of `layout` into `groups`, with at most one that is smaller than the largest.
@@ -70,16 +76,17 @@ fn connected_groups(layout: Layout, size: usize) -> impl Iterator<Item = CellSet
 /// The tables to build for `shape`, of up to `largest` tiles each.
 /// The homes of the blank take turns, and each adds the partition that gains most for its new bytes.
 pub(super) fn design(shape: Shape, largest: usize, max_bytes: usize) -> Vec<PatternKey> {
-    let mut index = RowIndex::new();
+    let mut index = RowIndex::new(SetOrder::Numerical);
     let sizes = [largest, (shape.cells() - 1) % largest].into_iter().filter(|&size| size > 0);
     let bytes_of = |size: usize| {
-        Pattern::new(shape, PatternKey { tiles: (1 << size) - 1, blank: 0 }, &mut index, 0).bytes().len()
+        Pattern::new(shape, PatternKey { tiles: (1 << size) - 1, blank: 0 }, index.rows(shape, size), 0)
+            .bytes()
+            .len()
     };
     let bytes: BTreeMap<usize, usize> = sizes.clone().zip(sizes.map(bytes_of)).collect();
     let homes: Vec<_> = Layout::all_normal(shape).map(|layout| candidates(layout, largest)).collect();
     let cost = |keys: &BTreeSet<PatternKey>| keys.iter().map(|key| bytes[&key.size()]).sum::<usize>();
-    let usual_keys = |layout| usual(layout).into_iter().flatten().map(move |group| key_of(layout, group));
-    let mut chosen: BTreeSet<_> = Layout::all_normal(shape).flat_map(usual_keys).collect();
+    let mut chosen = usual_keys(shape);
     if chosen.iter().any(|key| !bytes.contains_key(&key.size())) || cost(&chosen) > max_bytes {
         chosen.clear();
     }
