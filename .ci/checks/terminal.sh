@@ -55,7 +55,7 @@ for place in "" "--server $server_address"; do
     never_shows 'Ctrl-C prints'
 done
 
-for proof in "solve --optimal" "prove --dir proof"; do
+for proof in "solve --optimal" "solve --optimal --server $server_address" "prove --dir proof"; do
     start "tilepath $proof $hard"
     wait_until shows 'at least [0-9]+.* \[.*\] +[0-9]+% .* about .* left'
     terminal send-keys C-c

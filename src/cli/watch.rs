@@ -72,9 +72,14 @@ impl Watch {
     }
 
     pub fn show(&self, best: &Solution) {
+        self.show_with(best, best.stats().progress);
+    }
+
+    /// `estimate` is the share of the proof that is done, and the time left.
+    pub fn show_with(&self, best: &Solution, estimate: Option<(f64, Duration)>) {
         let mut state = self.0.state.lock();
         (state.move_count, state.lower_bound) = (best.move_count(), best.lower_bound());
-        state.estimate = best.stats().progress;
+        state.estimate = estimate;
         state.draw();
     }
 

@@ -53,8 +53,9 @@ impl Remote {
         let follow = async {
             let mut stream = self.link.client().solve_progress(request).await?.into_inner();
             while let Some(message) = stream.message().await? {
-                best =
-                    message.best.and_then(|best| query.read_response(best)).inspect(|best| watch.show(best));
+                best = message.best.and_then(|best| query.read_response(best));
+                let estimate = message.share_done.zip(message.time_left.and_then(read_duration));
+                best.iter().for_each(|best| watch.show_with(best, estimate));
                 if message.done {
                     return Ok(());
                 }

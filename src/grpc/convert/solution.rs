@@ -1,5 +1,7 @@
 //! Solutions and moves as messages.
 
+use std::time::Duration;
+
 use super::board::write_board;
 use super::{from_number, read_duration, write_enum};
 use crate::grpc::proto;
@@ -43,6 +45,14 @@ pub(crate) fn write_summary(query: &Query, solution: &Solution) -> proto::SolveR
             elapsed: Some(stats.elapsed().into()),
         }),
     }
+}
+
+/// A message of `SolveProgress` before the last, around `best`, which is `solution` as written.
+pub(crate) fn write_report(best: proto::SolveResponse, solution: &Solution) -> proto::SolveProgressResponse {
+    const LONGEST_DURATION: Duration = Duration::from_secs(315_576_000_000);
+    let (share_done, left) = solution.stats().progress.unzip();
+    let time_left = left.map(|left| left.min(LONGEST_DURATION).into());
+    proto::SolveProgressResponse { best: Some(best), done: false, share_done, time_left }
 }
 
 pub(crate) fn read_solution(response: proto::SolveResponse, convention: Convention) -> Option<Solution> {

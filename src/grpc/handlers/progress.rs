@@ -16,7 +16,7 @@ use tracing::Instrument;
 use super::Messages;
 use super::search::turn_result;
 use crate::grpc::call::Call;
-use crate::grpc::convert::{read_query, write_solution, write_summary};
+use crate::grpc::convert::{read_query, write_report, write_solution, write_summary};
 use crate::grpc::proto;
 use crate::request::Query;
 use crate::service::{Held, Job, Refusal, Turn};
@@ -81,7 +81,11 @@ async fn search(
 
 fn last_message(call: &Call, query: &Query, solution: &Solution) -> proto::SolveProgressResponse {
     call.set_outcome(solution.outcome());
-    proto::SolveProgressResponse { best: Some(write_solution(query, solution)), done: true }
+    proto::SolveProgressResponse {
+        best: Some(write_solution(query, solution)),
+        done: true,
+        ..Default::default()
+    }
 }
 
 struct ProgressStream {
@@ -111,8 +115,7 @@ impl Stream for ProgressStream {
             self.next_look.as_mut().reset(Instant::now() + pause);
             if let Some(solution) = latest {
                 let write = if self.omit_moves { write_summary } else { write_solution };
-                let best = write(&self.query, &solution);
-                return Poll::Ready(Some(Ok(proto::SolveProgressResponse { best: Some(best), done: false })));
+                return Poll::Ready(Some(Ok(write_report(write(&self.query, &solution), &solution))));
             }
         }
     }
