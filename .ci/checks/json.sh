@@ -20,6 +20,9 @@ for version in --http1.1 --http2-prior-knowledge; do
         expect 'content-encoding: gzip' '"complete":true}' 'HTTP 200'
     # curl asks leave before it sends a body as long as this.
     printf '%2000000s' "$sample" | call Solve --json @- | expect '"moves":"LUL"'
+    # These are refused while curl is still sending.
+    printf '%17000000s' "$sample" | call Solve --json @- | expect --max-message-size 'HTTP 429'
+    printf '%2000000s' "$sample" | call SolvePath --json @- | expect 'HTTP 415'
 done
 
 # buf speaks protobuf, and learns the service from the file or through reflection.

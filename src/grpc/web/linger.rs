@@ -1,14 +1,14 @@
-//! Lets an HTTP/1 client finish sending a request that has been refused.
+//! Lets a client finish sending a request that has been refused.
 //!
-//! Closing a socket with unread bytes resets it. Most clients send all before they read, and would report a broken
-//! pipe in place of the reason.
+//! Leaving a request unread resets its socket, or in HTTP/2 its stream. A client that is still sending would report
+//! that in place of the reason.
 
 use std::pin::Pin;
 use std::task::{Context, Poll};
 use std::time::Duration;
 
 use bytes::Bytes;
-use http::{Request, Version};
+use http::Request;
 use http_body::{Body as _, Frame, SizeHint};
 use http_body_util::BodyExt;
 use tonic::Status;
@@ -17,11 +17,7 @@ use tonic::body::Body;
 const LONGEST_LINGER: Duration = Duration::from_secs(30);
 
 pub(super) fn after_refusal(request: Request<Body>) -> Request<Body> {
-    if request.version() >= Version::HTTP_2 {
-        request
-    } else {
-        request.map(|body| Body::new(Lingering(body)))
-    }
+    request.map(|body| Body::new(Lingering(body)))
 }
 
 /// What is left of it when it is dropped is read and thrown away.
