@@ -23,9 +23,14 @@ request renewed P-256 "${leaf[@]}" "${named[@]}"
 request p521 P-521 "${leaf[@]}" "${named[@]}"
 request p521-authority P-521 -x509
 request p521-signed P-256 "${leaf[@]}" "${named[@]}" -CA p521-authority.pem -CAkey p521-authority.key
-request v1 P-256
-quietly openssl x509 -req -in v1.pem -CA authority.pem -CAkey authority.key -out v1.crt
-mv v1.crt v1.pem
+# From 3.2 on, OpenSSL makes version 1 only when asked.
+if [[ $(openssl req -help 2>&1) == *-x509v1* ]]; then
+    request v1 P-256 -x509v1 -config /dev/null -CA authority.pem -CAkey authority.key
+else
+    request v1 P-256
+    quietly openssl x509 -req -in v1.pem -CA authority.pem -CAkey authority.key -out v1.crt
+    mv v1.crt v1.pem
+fi
 
 # solve TRUSTED [FLAG...]
 solve() { "$TILEPATH" solve 13524678. 46758123. --server "$server_address" --tls-ca "$1.pem" "${@:2}"; }

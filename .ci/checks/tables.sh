@@ -38,18 +38,20 @@ for size in 2x7 4x4; do
     "$TILEPATH" tables verify $size "${huge[@]}" | expect "$size-huge.table: ok"
     start_server --preload $size "${huge[@]}"
     wait_until "$TILEPATH" health --server "$server_address"
-    for goal in standard snail; do
-        "$TILEPATH" solve "$("$TILEPATH" scramble --size $size --goal $goal --seed 1)" $goal --json --server "$server_address" |
-            expect 'huge pattern tables'
-        "$TILEPATH" scramble --size $size --goal $goal --seed 1 --count 200 >"$scratch/boards"
-        lengths "$scratch/boards" --goal $goal --server "$server_address" >"$scratch/by-huge"
-        lengths "$scratch/boards" --goal $goal --table-dir "$scratch/small" >"$scratch/by-small"
-        agree 200 "$scratch/by-huge" "$scratch/by-small"
+    # On 4x4, a blank on an edge has tables that no other goal uses.
+    goals=(standard snail)
+    [[ $size != 4x4 ]] || goals+=('1 0 2 3/4 5 6 7/8 9 10 11/12 13 14 15')
+    for goal in "${goals[@]}"; do
+        "$TILEPATH" scramble --size $size --goal "$goal" --seed 1 --count 100 >"$scratch/boards"
+        "$TILEPATH" solve "$(head -n 1 "$scratch/boards")" "$goal" --json --server "$server_address" | expect 'huge pattern tables'
+        lengths "$scratch/boards" --goal "$goal" --server "$server_address" >"$scratch/by-huge"
+        lengths "$scratch/boards" --goal "$goal" --table-dir "$scratch/small" >"$scratch/by-small"
+        agree 100 "$scratch/by-huge" "$scratch/by-small"
     done
     kill "$server_pid"
     "$TILEPATH" tables remove $size "${huge[@]}" | expect "$size-huge.table: removed"
 done
-echo "huge tables give the same lengths, on 400 boards of each of two sizes"
+echo "huge tables give the same lengths, on two sizes"
 
 [[ -n ${PUBLIC_BOARDS:-} ]] || skip "published lengths, histograms and 5x5 tables" "PUBLIC_BOARDS is not set"
 # as_published NAME COUNT

@@ -13,6 +13,9 @@ use crate::request::FieldError;
 /// text, so the limit on a message's size would not bound the memory.
 const MAX_VALUES: usize = 4 * Shape::MAX_SIDE * Shape::MAX_SIDE;
 
+/// An object or array takes more memory still, and a request has about ten. This allows a thousand.
+const VALUES_A_BRACKET: usize = MAX_VALUES / 1000;
+
 /// An error names whatever key the caller sent, and travels in headers.
 const MAX_KEY_CHARS: usize = 100;
 
@@ -27,27 +30,27 @@ pub(super) fn read(kind: &MessageDescriptor, json: &[u8]) -> Result<DynamicMessa
     if json.trim_ascii().is_empty() {
         return Ok(DynamicMessage::new(kind.clone()));
     }
-    if json.len() > MAX_VALUES && count_commas(json) > MAX_VALUES {
-        let fault = format!("it has over {MAX_VALUES} values, which is more than any two boards");
-        return Err(FieldError::new("request", fault));
+    if weight(json) > MAX_VALUES {
+        return Err(FieldError::new("request", "it has too many values: more than any two boards"));
     }
     let mut text = serde_json::Deserializer::from_slice(json);
     let message = DynamicMessage::deserialize(kind.clone(), &mut text);
     message.and_then(|message| text.end().map(|()| message)).map_err(|error| explain(kind, json, error))
 }
 
-/// Counts those outside strings.
-fn count_commas(json: &[u8]) -> usize {
-    let (mut commas, mut in_string, mut bytes) = (0, false, json.iter());
+/// About how many values a tree of this text would be worth.
+fn weight(json: &[u8]) -> usize {
+    let (mut values, mut in_string, mut bytes) = (0, false, json.iter());
     while let Some(byte) = bytes.next() {
         match byte {
             b'\\' => _ = bytes.next(),
             b'"' => in_string = !in_string,
-            b',' if !in_string => commas += 1,
+            b',' if !in_string => values += 1,
+            b'{' | b'[' if !in_string => values += VALUES_A_BRACKET,
             _ => {}
         }
     }
-    commas
+    values
 }
 
 /// Finds the field at fault, by reading each one alone.

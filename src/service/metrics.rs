@@ -66,11 +66,16 @@ impl Metrics {
         registry.register("nodes_expanded", "Boards whose moves were tried", self.nodes.clone());
         registry.register("connections", "Open connections", self.connections.clone());
 
-        let (main, quick) = (scheduler.main.load(), scheduler.quick.load());
+        let [main, quick, trees] =
+            [&scheduler.main, &scheduler.quick, &scheduler.trees].map(|pool| pool.load());
         let budget = &solver.resources().memory;
         for (name, help, value) in [
-            ("queue_depth", "Calls waiting for a thread", main.waiting_calls),
-            ("batch_queue_depth", "Items of batches waiting for a thread", main.waiting_items),
+            ("queue_depth", "Calls waiting for a thread", main.waiting_calls + trees.waiting_calls),
+            (
+                "batch_queue_depth",
+                "Items of batches waiting for a thread",
+                main.waiting_items + trees.waiting_items,
+            ),
             ("busy_workers", "Searches running", main.running + quick.running),
             (
                 "paused_searches",

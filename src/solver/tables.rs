@@ -12,12 +12,13 @@ use crate::puzzle::Layout;
 use crate::table::{TableId, Tier};
 
 /// Roughly how many times faster tables search than linear conflict does.
-fn strength(tier: Option<Tier>) -> u32 {
+fn strength(tier: Option<Tier>, layout: Layout) -> u32 {
     match tier {
         None => 1,
         Some(Tier::Small) => 300,
         Some(Tier::Large) => 9000,
         Some(Tier::Extra) => 36_000,
+        Some(Tier::Huge) if layout.shape.cells() <= 16 => 18_000,
         Some(Tier::Huge) => 72_000,
     }
 }
@@ -51,7 +52,7 @@ impl<'a> Tables<'a> {
 
     pub fn upgrade(&self) -> Option<Upgrade> {
         let Offer { id, cost, is_built, unpaid } = self.offer?;
-        let speed_up = strength(Some(id.tier())) / strength(self.tier());
+        let speed_up = strength(Some(id.tier()), self.layout) / strength(self.tier(), self.layout);
         Some(Upgrade {
             cost,
             speed_up,

@@ -84,7 +84,7 @@ impl Folder {
 
     /// Whether there is a file for these tables, whole or unfinished.
     pub fn has_trace_of(&self, id: TableId) -> bool {
-        self.path(id).exists() || self.path(id).with_extension(PARTIAL).exists()
+        self.path(id).exists() || partial_files(&self.path(id)).next().is_some()
     }
 
     /// What a file says it holds, with no check of the rest.
@@ -143,6 +143,15 @@ impl Folder {
     }
 }
 
+/// What builders of the table at `path` have left unfinished, with the lock or beside it.
+fn partial_files(path: &Path) -> impl Iterator<Item = PathBuf> {
+    let files = path.parent().and_then(|dir| dir.read_dir().ok()).into_iter().flatten().flatten();
+    files.map(|file| file.path()).filter(|file| {
+        file.extension().is_some_and(|end| end == PARTIAL)
+            && file.with_extension("").with_extension("table") == *path
+    })
+}
+
 /// Process numbers repeat between machines, so this is random.
 fn unique_name() -> String {
     format!("{:016x}", RandomState::new().hash_one(std::process::id()))
@@ -176,7 +185,7 @@ impl TableWriter {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
             result => result.map(|()| true),
         };
-        remove(&self.partial)?;
+        partial_files(&self.path).try_for_each(|file| remove(&file).map(drop))?;
         remove(&self.path)
     }
 }

@@ -108,7 +108,7 @@ pub(super) struct Rows {
 pub(super) enum SetOrder {
     Numerical,
     /// Sets with the same number of cells in each row of the board lie together. So a sideways move, which keeps the
-    /// tiles' order too, stays on its page of memory, and often in its cache line.
+    /// tiles' order too, mostly stays on its page of memory, and often in its cache line.
     BySpread,
 }
 

@@ -1,11 +1,11 @@
 //! A slope table: for each placement of a group, which slides bring it nearer to home.
 //!
-//! It is a pattern table turned inside out, and a dozen times larger. One entry answers for every move from a board, so
+//! It is a pattern table turned inside out, and nine times as large. One entry answers for every move from a board, so
 //! a search never looks up the moves that it cuts. An entry has a bit for each border between two cells. The blank
 //! is on the free side of that border, so the entry needs no region.
 
 use super::rows::{CellSet, Grid, cells_of};
-use super::walk::Position;
+use super::walk::{LEADS_HOME, Position};
 use super::{Address, Group, Lookup, Pattern};
 use crate::puzzle::{Direction, Problem, Shape};
 use crate::sys::prefetch;
@@ -99,21 +99,24 @@ impl Descent {
         let mut starts = walks.map(|walk| (walk.map(|(_, standing)| standing).unwrap_or_default(), 0u8));
         while walks.iter().any(Option::is_some) {
             for ((walk, group), (_, distance)) in walks.iter_mut().zip(groups).zip(&mut starts) {
-                let next = walk.and_then(|(at, standing)| self.downhill(at, lookup.slopes(standing.entry)));
+                let next = walk.and_then(|(at, standing)| {
+                    self.downhill(&group.pattern, at, lookup.slopes(standing.entry))
+                });
                 *walk = next.map(|next| (next, Standing::new(lookup, &group.pattern, next)));
-                *distance = distance
-                    .checked_add(next.is_some().into())
-                    .expect("a table that passed its checksum leads home");
+                *distance = distance.checked_add(next.is_some().into()).expect(LEADS_HOME);
             }
         }
         starts
     }
 
     /// `None` at home.
-    fn downhill(&self, at: Position, slopes: u32) -> Option<Position> {
+    fn downhill(&self, pattern: &Pattern, at: Position, slopes: u32) -> Option<Position> {
         let region = self.grid.region(at.placement.occupied(), at.blank.into());
         let mut borders = cells_of(slopes).map_while(|bit| self.borders.get(bit));
-        let border = borders.find(|&border| border & region != 0)?;
+        let Some(border) = borders.find(|&border| border & region != 0) else {
+            assert_eq!((at.placement.occupied(), at.placement.rank()), (pattern.tiles, 0), "{LEADS_HOME}");
+            return None;
+        };
         let [from, to] = [border & !region, border & region].map(|cell| cell.trailing_zeros() as u8);
         Some(at.after(at.cells.iter().position(|&cell| cell == from)?, to))
     }

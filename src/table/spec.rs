@@ -165,7 +165,7 @@ impl TableId {
     fn catalog_bytes(self) -> usize {
         match self.tier {
             Tier::Extra => 350_000_000,
-            // Up to 16 cells, more partitions add little to the usual two.
+            // Up to 16 cells, more partitions add little to the usual two. The slope tables of 4x4 have no such limit.
             _ if self.cells() <= 16 => 1_200_000_000,
             _ => 2_600_000_000,
         }

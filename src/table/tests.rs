@@ -42,6 +42,22 @@ fn threads_build_the_same_bytes() {
     assert!(build(3, 5, 1).image() == build(3, 5, 3).image());
 }
 
+/// Real catalogs are too large to commit. Searches test that built ones are read rightly, so while these bytes stay
+/// the same, stored ones are too. A change here needs a new format version.
+#[test]
+fn catalogs_keep_the_bytes_of_format_2() {
+    let hash = |width, height, has_slopes| {
+        let keys =
+            [(0b0000_0110_0110, 0), (0b0111_0000_0000, 1)].map(|(tiles, blank)| PatternKey { tiles, blank });
+        let tables = TableSet::catalog_of(Shape::new(width, height).unwrap(), keys.into(), has_slopes);
+        let distances_end = tables.image().len() - tables.pruning().states() * Pruning::STATE_BYTES;
+        (tables.image()[16..25].to_vec(), xxhash_rust::xxh3::xxh3_64(&tables.image()[32..distances_end]))
+    };
+    assert_eq!(hash(4, 4, false), (vec![2, 0, 0, 0, 4, 4, 0, 3, 2], 0));
+    assert_eq!(hash(4, 4, true), (vec![2, 0, 0, 0, 4, 4, 0, 3, 3], 1));
+    assert_eq!(hash(5, 5, false), (vec![2, 0, 0, 0, 5, 5, 0, 3, 2], 2));
+}
+
 #[test]
 fn any_damage_is_refused() {
     let mut random = Random::new(1);

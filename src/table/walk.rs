@@ -8,6 +8,8 @@ use super::{Entry, Group, Lookup, Pattern, Placement, is_direct, order};
 use crate::puzzle::{Problem, Symmetry};
 use crate::sys::with_best_instructions;
 
+pub(super) const LEADS_HOME: &str = "a table that passed its checksum leads home";
+
 /// Where each of `groups` stands in `problem`.
 pub(crate) fn place_groups(groups: &[Group], lookup: &Lookup, problem: &Problem) -> Box<[Placement]> {
     let mut turned: [Option<Problem>; Symmetry::COUNT] = Default::default();
@@ -146,8 +148,7 @@ impl<'a> Walk<'a> {
             self.tile = if self.tile + 1 < pattern.size() { self.tile + 1 } else { 0 };
             self.targets = grid.around(1 << self.at.cells[self.tile]) & self.region;
         }
-        self.tries_left =
-            self.tries_left.checked_sub(1).expect("a table that passed its checksum leads home");
+        self.tries_left = self.tries_left.checked_sub(1).expect(LEADS_HOME);
         let target = self.targets.trailing_zeros();
         (self.targets, self.next) = (self.targets ^ 1 << target, self.at.after(self.tile, target as u8));
         self.entry = Self::look_up(pattern, lookup, self.next);

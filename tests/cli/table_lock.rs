@@ -61,3 +61,13 @@ fn a_second_builder_waits_only_while_the_first_runs() {
     assert!(finish(second).exits(0).contains(": built"));
     assert!(run(&["tables", "verify", "3x3", "--table-dir", scratch.folder()]).exits(0).contains(": ok"));
 }
+
+#[test]
+fn remove_takes_what_killed_builders_left_of_that_table_alone() {
+    let scratch = Scratch::holding("");
+    let left = ["3x3-blank0-large.partial", "3x3-blank0-large.00ff.partial", "4x4-blank0-large.00ff.partial"]
+        .map(|name| Path::new(scratch.folder()).join(name));
+    left.iter().for_each(|file| std::fs::write(file, "cut short").unwrap());
+    run(&["tables", "remove", "3x3", "--table-dir", scratch.folder()]).exits(0);
+    assert_eq!(left.map(|file| file.exists()), [false, false, true]);
+}

@@ -104,12 +104,13 @@ async fn the_largest_boards_go_in_and_a_long_answer_comes_out_whole() {
 async fn bad_json_is_told_its_field_and_the_remedy() {
     let server = Server::start(&[]);
     let (long_key, many) = (format!("{{\"{}\":1}}", "k".repeat(100_000)), "0,".repeat(1_000_000));
+    let nested = format!("{}0{},", r#"{"":"#.repeat(120), "}".repeat(120)).repeat(4000);
     for (request, field, words) in [
         ("{start:{text:123}}", "request", "not JSON: key must be a string at line 1 column 2"),
         (r#"{"start":"#, "request", "not JSON"),
         ("{} {}", "request", "not JSON"),
         ("[]", "request", "[start, goal, options]"),
-        (&"[".repeat(100_000), "request", "not JSON"),
+        (&"[".repeat(200), "request", "not JSON"),
         (r#"{"strat":{}}"#, "strat", "[start, goal, options]"),
         (r#"{"start":"123.46758"}"#, "start", "Board is an object with the fields [text, "),
         (r#"{"start":{"text":123046758}}"#, "start.text", "string"),
@@ -121,6 +122,7 @@ async fn bad_json_is_told_its_field_and_the_remedy() {
         (r#"{"options":{"algorithm":"astar"}}"#, "options.algorithm", "ALGORITHM_A_STAR"),
         (&long_key, &"k".repeat(100), "[start, goal, options]"),
         (&format!(r#"{{"start":{{"tiles":[{many}0]}}}}"#), "request", "more than any two boards"),
+        (&format!(r#"{{"start":{{"tiles":[{nested}0]}}}}"#), "request", "more than any two boards"),
         // Commas in text are no values.
         (&format!(r#"{{"start":{{"text":"\"{many}"}}}}"#), "start.text", ""),
         (r#"{"start":{"text":"12345677."}}"#, "start.text", "7"),
@@ -134,7 +136,7 @@ async fn bad_json_is_told_its_field_and_the_remedy() {
     }
     let not_utf8 = Call::new(&server, "Solve", "application/json", &b"{\"start\":{\"text\":\"\xff\"}}"[..]);
     not_utf8.send().await.error(400, "invalid_argument", "not JSON");
-    assert_eq!(server.metric("calls_total", &["rpc=\"Solve\"", "INVALID_ARGUMENT"]), 19.0);
+    assert_eq!(server.metric("calls_total", &["rpc=\"Solve\"", "INVALID_ARGUMENT"]), 20.0);
 }
 
 #[tokio::test]

@@ -38,6 +38,15 @@ fn needs_a_thread() -> pb::SolveRequest {
     with(pb::Algorithm::Bfs, between("867254301", "").within(HOUR))
 }
 
+/// A 4x4 board at that distance, up to 21, whose tree about doubles with each move.
+fn breadth_first(distance: usize) -> pb::SolveRequest {
+    let mut board = solved(4, 4);
+    // Each move takes another tile from its home, or further from it.
+    let path = [15, 14, 13, 12, 8, 4, 0, 1, 2, 3, 7, 11, 15, 14, 13, 12, 8, 4, 5, 6, 10, 9];
+    path[..=distance].windows(2).for_each(|step| board.tiles.swap(step[0], step[1]));
+    with(pb::Algorithm::Bfs, solving(board).within(HOUR))
+}
+
 /// It keeps its thread for as long as no new call waits.
 fn polishing() -> pb::SolveRequest {
     solving(mixed(20, 20, 1)).within(HOUR)
@@ -96,31 +105,35 @@ async fn every_kind_of_long_proof_makes_way() {
 async fn a_proof_that_is_paused_repeats_no_node() {
     let server = one_thread();
     let nodes = |answer: pb::SolveResponse| (answer.move_count, answer.stats.unwrap().nodes_expanded);
-    let alone = nodes(answer(start(&server, needs_a_thread())).await);
-
-    // A search that ends within its first turn is never paused. So several share the thread, until one is.
-    for count in [2, 8, 32] {
-        let proofs: Vec<_> = (0..count).map(|_| start(&server, needs_a_thread())).collect();
-        let mut was_paused = false;
-        until("they end", || {
-            was_paused |= server.metric("paused_searches", &[]) > 0.0;
-            proofs.iter().all(JoinHandle::is_finished)
-        })
-        .await;
-        for proof in proofs {
-            assert_eq!(nodes(answer(proof).await), alone);
-        }
+    // A search that ends within its first turn is never paused. So the boards get harder, until one is.
+    for request in (16..=21).map(breadth_first) {
+        let (proof, other) = paused(&server, tonic::Request::new(request.clone())).await;
+        let was_paused = server.metric("paused_searches", &[]) == 1.0;
+        other.abort();
+        let (shared, alone) = (answer(proof).await, answer(start(&server, request)).await);
+        assert_eq!(nodes(shared), nodes(alone));
         if was_paused {
             return;
         }
+        until("all is calm", || server.metric("busy_workers", &[]) == 0.0).await;
     }
     panic!("no proof was paused");
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn searches_whose_trees_fit_one_at_a_time_are_all_proven() {
+    let server = Server::start(&["--threads", "1", "--max-time-limit", "1h", "--max-memory", "128MiB"]);
+    let calls: Vec<_> = (0..8).map(|_| start(&server, breadth_first(17))).collect();
+    for call in calls {
+        assert_eq!(answer(call).await.move_count, Some(17));
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_paused_call_ends_at_its_time_limit_or_its_deadline() {
-    let time = Duration::from_secs(2);
-    for request in [tonic::Request::new(endless_proof(time)), with_deadline(endless_proof(HOUR), 2 * time)] {
+    // With more time than this, the other call would end early for it.
+    let time = Duration::from_secs(1);
+    for request in [tonic::Request::new(endless_proof(time)), with_deadline(endless_proof(HOUR), time)] {
         let server = one_thread();
         let (proof, other) = paused(&server, request).await;
         match timeout(PATIENCE, proof).await.unwrap().unwrap() {

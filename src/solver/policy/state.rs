@@ -91,7 +91,8 @@ impl CallState {
 
     /// The share of a long proof that is done, and the time that it still needs.
     pub fn progress(&self) -> Option<(f64, Duration)> {
-        let whole = self.forecast.proof_of(self.sampled.and(self.best)?);
+        let has_given_up = matches!(self.stage, Some((Stage::Shortening { .. }, _)));
+        let whole = self.forecast.proof_of(self.sampled.and(self.best).filter(|_| !has_given_up)?);
         // A proof that has passed its estimate is not about to end.
         let left = whole.saturating_sub(self.in_iteration).max(self.in_iteration / 16);
         Some((self.now.div_duration_f64(self.now.saturating_add(left)), left))

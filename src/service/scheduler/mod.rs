@@ -7,11 +7,14 @@
 //! A search makes way for those who wait. A call that only polishes its answer ends early. A proof, or an item of a
 //! batch, is paused on its thread, loses nothing, and queues for its next turn.
 
+mod place;
+
 use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
+use place::Place;
 use tokio::time::{sleep, sleep_until};
 
 use super::pauses::{Count, Pauses};
@@ -30,6 +33,8 @@ const PATIENCE: Duration = Duration::from_secs(1);
 const WAIT_BEFORE_LATE_TRY: Duration = Duration::from_millis(100);
 /// How long a search keeps its thread before it can be paused.
 const SHORTEST_TURN: Duration = Duration::from_millis(50);
+/// A paused call has waited at least this long, and half of its time left, before others end early for it.
+const WAIT_BEFORE_NEED: Duration = Duration::from_secs(1);
 /// How often a search looks whether others wait.
 const YIELD_CHECK: Duration = Duration::from_millis(10);
 
@@ -92,8 +97,10 @@ pub(crate) struct TurnResult<T> {
 pub(crate) struct Scheduler {
     pub(super) main: Arc<Pool>,
     pub(super) quick: Arc<Pool>,
+    /// A slot for each search that may hold a tree of boards, running or paused.
+    pub(super) trees: Arc<Pool>,
     max_queue: usize,
-    /// How many calls wait for a full turn, because their try did not settle them.
+    /// How many calls wait for a full turn, because their try did not settle them, or they have been paused for long.
     needy: Count,
     /// How many calls will make way for those: they can be paused, or have been told to end early.
     yielding: Count,
@@ -113,6 +120,7 @@ impl Scheduler {
         Self {
             main: Pool::new(threads, max_queue),
             quick: Pool::new(threads.div_ceil(4), max_queue.max(MIN_QUICK_QUEUE)),
+            trees: Pool::new(threads, max_queue),
             max_queue,
             needy: Count::default(),
             yielding: Count::default(),
@@ -129,7 +137,7 @@ impl Scheduler {
         W: Fn(&Options, Turn) -> TurnResult<T> + Send + Sync + 'static,
     {
         let work = Arc::new(work);
-        let mut place = self.main.join(job.class, 0);
+        let mut place = Place::join(self, &job);
         let (slot, turn) = self.first_slot(&job, &mut place).await?;
         let first = self.take_turn(slot, turn, &job, &work).await?;
         if turn == Turn::Full || first.is_final || job.time_left() <= LONGEST_TRY {
@@ -138,7 +146,7 @@ impl Scheduler {
 
         let _held = self.memory.hold_if_large(first.bytes)?;
         if place.was_turned_away() {
-            place = self.main.join(job.class, 0);
+            place = Place::join(self, &job);
         }
         // No call ends early for a batch's item, as a batch always has one waiting.
         let needy = (job.class == Class::Call).then(|| self.needy.add());
@@ -160,7 +168,7 @@ impl Scheduler {
     }
 
     /// A slot in whichever pool has one first.
-    async fn first_slot(&self, job: &Job, place: &mut Waiter) -> Result<(Permit, Turn), Refusal> {
+    async fn first_slot(&self, job: &Job, place: &mut Place) -> Result<(Permit, Turn), Refusal> {
         let quick_slot = async {
             match job.class {
                 Class::Call => self.quick.join(Class::Call, job.effort).slot().await,
@@ -277,10 +285,18 @@ impl Scheduler {
                 }
             }
         };
+        // Those who only polish would otherwise keep the threads for all of its time.
+        let insists = async {
+            let left = job.time_left();
+            sleep(WAIT_BEFORE_NEED.max(left / 2)).await;
+            let _needy = (job.class == Class::Call && left > WAIT_BEFORE_NEED).then(|| self.needy.add());
+            std::future::pending::<Infallible>().await
+        };
         let slot = tokio::select! {
             biased;
             slot = place.slot() => slot,
             never = tries => match never {},
+            never = insists => match never {},
         };
         pause.end();
         slot
@@ -306,145 +322,4 @@ async fn keep_trying<T>(mut attempt: impl FnMut() -> Option<T>) -> T {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::budget::{Budget, Limit, Resources};
-
-    const HOUR: Duration = Duration::from_secs(3600);
-
-    fn one_thread(max_queue: usize) -> Arc<Scheduler> {
-        let budget = MemoryPool::new(64 << 20);
-        Arc::new(Scheduler::new(1, max_queue, Arc::default(), Arc::new(StreamMemory::new(&budget)), &budget))
-    }
-
-    fn job() -> Job {
-        Job {
-            class: Class::Call,
-            options: Options::new(),
-            admitted: None,
-            time_limit: HOUR,
-            due: None,
-            effort: 0,
-            yields_after: None,
-        }
-    }
-
-    fn needs_a_full_turn(_: &Options, turn: Turn) -> TurnResult<Turn> {
-        TurnResult { answer: turn, is_final: false, bytes: 0 }
-    }
-
-    /// Fills the main pool with work that ends only when it is stopped or hurried.
-    async fn occupy(scheduler: &Arc<Scheduler>, job: Job) -> tokio::task::JoinHandle<Result<Turn, Refusal>> {
-        let endless = |options: &Options, turn| {
-            while !options.stop.as_ref().is_some_and(|stop| stop.is_stopped() || stop.is_hurried()) {
-                std::thread::sleep(Duration::from_millis(1));
-            }
-            needs_a_full_turn(options, turn)
-        };
-        let shared = Arc::clone(scheduler);
-        let task = tokio::spawn(async move { shared.run(job, endless).await });
-        while scheduler.main.load().running == 0 {
-            tokio::task::yield_now().await;
-        }
-        task
-    }
-
-    #[tokio::test]
-    async fn a_panic_fails_one_call_and_frees_its_slot() {
-        let scheduler = one_thread(0);
-        let failed = scheduler.run(job(), |_, _| -> TurnResult<()> { panic!("a bug in a search") }).await;
-        assert_eq!(failed, Err(Refusal::Panicked));
-        assert_eq!(scheduler.run(job(), needs_a_full_turn).await, Ok(Turn::Full));
-    }
-
-    #[tokio::test]
-    async fn a_full_queue_refuses_hard_calls_and_still_answers_cheap_ones() {
-        let scheduler = one_thread(0);
-        let _busy = occupy(&scheduler, job()).await;
-        assert_eq!(scheduler.run(job(), needs_a_full_turn).await, Err(Refusal::QueueFull(0)));
-        let cheap = |_: &Options, turn| TurnResult { answer: turn, is_final: true, bytes: 0 };
-        assert_eq!(scheduler.run(job(), cheap).await, Ok(Turn::Try));
-    }
-
-    #[tokio::test]
-    async fn a_call_whose_time_runs_out_in_the_queue_answers_with_its_try() {
-        let scheduler = one_thread(1);
-        let _busy = occupy(&scheduler, Job { yields_after: Some(HOUR), ..job() }).await;
-        // On a busy machine the time can run out before the call is in the queue. The next call then gets more.
-        for millis in [50, 500, 5000, 60_000] {
-            let (due, mut was_queued) = (Instant::now() + Duration::from_millis(millis), false);
-            let mut call = std::pin::pin!(scheduler.run(Job { due: Some(due), ..job() }, needs_a_full_turn));
-            let watched = std::future::poll_fn(|context| {
-                was_queued |= scheduler.needy.get() == 1;
-                call.as_mut().poll(context)
-            });
-            assert_eq!(watched.await, Ok(Turn::Try));
-            if was_queued {
-                return assert!(Instant::now() >= due && scheduler.needy.get() == 0);
-            }
-        }
-        panic!("no call waited for a full turn");
-    }
-
-    #[tokio::test]
-    async fn polishing_yields_to_a_waiting_call() {
-        let scheduler = one_thread(1);
-        let polishing = occupy(&scheduler, Job { yields_after: Some(Duration::ZERO), ..job() }).await;
-        assert_eq!(scheduler.run(job(), needs_a_full_turn).await, Ok(Turn::Full));
-        assert_eq!(polishing.await.unwrap(), Ok(Turn::Full));
-    }
-
-    /// A proof that ends by its limit or once `is_done`, and has been paused for a call that keeps the only thread.
-    async fn paused_proof(
-        scheduler: &Arc<Scheduler>,
-        due: Option<Instant>,
-        is_done: impl Fn() -> bool + Send + Sync + 'static,
-    ) -> tokio::task::JoinHandle<Result<Result<(), Limit>, Refusal>> {
-        let prove = move |options: &Options, _| {
-            let resources = Resources::new(1, 0);
-            let budget =
-                Budget::new(&resources, None, options.stop.as_ref()).at_most(options.time_limit.unwrap());
-            while budget.check().is_ok() && !is_done() {
-                std::thread::sleep(Duration::from_millis(1));
-            }
-            TurnResult { answer: budget.check_without_waiting(), is_final: true, bytes: 0 }
-        };
-        let shared = Arc::clone(scheduler);
-        let proof = tokio::spawn(async move { shared.run(Job { due, ..job() }, prove).await });
-        while scheduler.main.load().running == 0 && !proof.is_finished() {
-            tokio::task::yield_now().await;
-        }
-        std::mem::forget(scheduler.main.join(Class::Call, 0).slot().await);
-        proof
-    }
-
-    #[tokio::test]
-    async fn a_paused_proof_that_never_gets_its_thread_back_still_goes_on() {
-        let (scheduler, steps_left) = (one_thread(1), Arc::new(Mutex::new(usize::MAX)));
-        let steps = Arc::clone(&steps_left);
-        let step = move || {
-            let mut left = steps.lock();
-            *left -= 1;
-            *left == 0
-        };
-        let proof = paused_proof(&scheduler, None, step).await;
-        *steps_left.lock() = 30;
-        assert_eq!(proof.await.unwrap(), Ok(Ok(())));
-    }
-
-    #[tokio::test]
-    async fn a_paused_proof_that_gets_no_try_either_runs_out_of_time_when_it_is_due() {
-        let (scheduler, due) = (one_thread(1), Instant::now() + Duration::from_millis(500));
-        let _no_tries = scheduler.quick.join(Class::Call, 0).slot().await;
-        let proof = paused_proof(&scheduler, Some(due), || false).await;
-        assert_eq!(proof.await.unwrap(), Ok(Err(Limit::Time)));
-        assert!(Instant::now() >= due);
-    }
-
-    #[tokio::test]
-    async fn a_search_stops_when_its_caller_leaves() {
-        let scheduler = one_thread(1);
-        occupy(&scheduler, job()).await.abort();
-        assert_eq!(scheduler.run(job(), needs_a_full_turn).await, Ok(Turn::Full));
-    }
-}
+mod tests;
