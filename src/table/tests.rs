@@ -53,9 +53,14 @@ fn catalogs_keep_the_bytes_of_format_2() {
         let distances_end = tables.image().len() - tables.pruning().states() * Pruning::STATE_BYTES;
         (tables.image()[16..25].to_vec(), xxhash_rust::xxh3::xxh3_64(&tables.image()[32..distances_end]))
     };
-    assert_eq!(hash(4, 4, false), (vec![2, 0, 0, 0, 4, 4, 0, 3, 2], 0));
-    assert_eq!(hash(4, 4, true), (vec![2, 0, 0, 0, 4, 4, 0, 3, 3], 1));
-    assert_eq!(hash(5, 5, false), (vec![2, 0, 0, 0, 5, 5, 0, 3, 2], 2));
+    assert_eq!(
+        [hash(4, 4, false), hash(4, 4, true), hash(5, 5, false)],
+        [
+            (vec![2, 0, 0, 0, 4, 4, 0, 3, 2], 17139228659694329249),
+            (vec![2, 0, 0, 0, 4, 4, 0, 3, 3], 10480027037565384395),
+            (vec![2, 0, 0, 0, 5, 5, 0, 3, 2], 3443131093675767656),
+        ]
+    );
 }
 
 #[test]
