@@ -6,6 +6,7 @@ mod stream;
 
 use std::num::NonZeroUsize;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use prost::Message;
@@ -97,6 +98,7 @@ impl Connection {
             reorder,
             queue: Queue::default(),
             retry_for: flags.retry_for,
+            has_met_silence: AtomicBool::new(false),
         });
         let mut tasks = JoinSet::new();
         for stream in 0..streams {
@@ -119,6 +121,9 @@ struct RemoteBatch {
     retry_for: Duration,
     /// How long a stream may be silent. A server of an earlier release is silent for as long as it searches.
     patience: Duration,
+    /// From then on, a new stream gets boards only after its first heartbeat. A balancer that counts open calls
+    /// favours a frozen replica, whose streams keep being given up, so a board could go there time after time.
+    has_met_silence: AtomicBool,
 }
 
 pub(super) struct Streams {

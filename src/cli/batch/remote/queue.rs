@@ -48,6 +48,8 @@ struct State {
     /// The outages that a heartbeat has ended since the last answer. They add up, or a server that crashes on
     /// one board would be sent it for ever.
     earlier_outages: Duration,
+    /// The open streams on which something has come.
+    heard_streams: usize,
 }
 
 impl Queue {
@@ -60,15 +62,15 @@ impl Queue {
         self.state.lock().rows.pop_first().map(|(_, row)| row)
     }
 
-    /// The next row, or `None` once the queue is closed. Cancelling this loses no row.
-    pub async fn take(&self) -> Option<PendingRow> {
+    /// Waits until there is a row to take. Returns `false` once the queue is closed.
+    pub async fn has_rows(&self) -> bool {
         loop {
             let changed = pin!(self.changed.notified());
-            if let Some(row) = self.try_take() {
-                return Some(row);
+            if !self.state.lock().rows.is_empty() {
+                return true;
             }
             if self.state.lock().is_closed {
-                return None;
+                return false;
             }
             changed.await;
         }
@@ -77,6 +79,20 @@ impl Queue {
     pub fn close(&self) {
         self.state.lock().is_closed = true;
         self.changed.notify_waiters();
+    }
+
+    pub fn note_stream_heard(&self) {
+        self.state.lock().heard_streams += 1;
+    }
+
+    pub fn note_heard_stream_ended(&self) {
+        self.state.lock().heard_streams -= 1;
+    }
+
+    /// Whether rows wait, with no stream that could take them.
+    pub fn is_stranded(&self) -> bool {
+        let state = self.state.lock();
+        !state.rows.is_empty() && state.heard_streams == 0
     }
 
     pub fn note_answer(&self) {

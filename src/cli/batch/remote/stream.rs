@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use tokio::sync::mpsc::{self, UnboundedSender};
@@ -52,32 +53,41 @@ pub(super) struct StreamTask {
     /// The rows on the open stream, by their place in it.
     unanswered: HashMap<i64, PendingRow>,
     sent: i64,
+    /// Whether anything has come on the open stream.
+    is_heard: bool,
     /// Streams lost since this connection's last answer.
     losses: u32,
 }
 
 impl StreamTask {
     pub fn new(shared: Arc<RemoteBatch>, window: SendWindow) -> Self {
-        Self { shared, window, unanswered: HashMap::new(), sent: 0, losses: 0 }
+        Self { shared, window, unanswered: HashMap::new(), sent: 0, is_heard: false, losses: 0 }
     }
 
     pub async fn run(mut self) {
         let shared = Arc::clone(&self.shared);
         let mut link = shared.server.link();
-        while let Some(first) = shared.queue.take().await {
-            let Err(status) = link.unless_silent(shared.patience, self.stream(&link, first)).await else {
+        while shared.queue.has_rows().await {
+            let Err(status) = link.unless_silent(shared.patience, self.stream(&link)).await else {
                 return;
             };
             let mut fewest_tries = FEWEST_TRIES;
             if Silence::ended(&status) {
                 (link, fewest_tries) = (shared.server.link(), FEWEST_SILENT_TRIES);
+                shared.has_met_silence.store(true, Relaxed);
             }
-            // Servers and proxies close idle streams.
-            if self.unanswered.is_empty() {
-                continue;
+            if std::mem::take(&mut self.is_heard) {
+                shared.queue.note_heard_stream_ended();
+                // Servers and proxies close idle streams.
+                if self.unanswered.is_empty() {
+                    continue;
+                }
             }
             self.losses += 1;
-            let is_gone = shared.queue.note_loss() >= shared.retry_for && self.losses >= fewest_tries;
+            let holds_up_boards = !self.unanswered.is_empty() || shared.queue.is_stranded();
+            let is_gone = holds_up_boards
+                && shared.queue.note_loss() >= shared.retry_for
+                && self.losses >= fewest_tries;
             if is_gone || !is_worth_retrying(status.code()) {
                 let error = shared.server.explain(&status);
                 return shared.reorder.fail(error.context("the batch is unfinished"));
@@ -88,24 +98,28 @@ impl StreamTask {
     }
 
     /// Runs one stream until it is lost, or the batch is over.
-    async fn stream(&mut self, link: &Link, first: PendingRow) -> Result<(), Status> {
+    async fn stream(&mut self, link: &Link) -> Result<(), Status> {
         let (requests, receiver) = mpsc::unbounded_channel();
         self.sent = 0;
-        self.send(&requests, first);
-        // A proxy may hold the response's headers back until the first answer.
-        self.fill_window(&requests);
+        let is_trusted = !self.shared.has_met_silence.load(Relaxed);
+        if is_trusted {
+            // A proxy may hold the response's headers back until the first answer.
+            self.fill_window(&requests);
+        }
         let mut request = Request::new(UnboundedReceiverStream::new(receiver));
         request.metadata_mut().insert(HEARTBEAT.0, MetadataValue::from_static(HEARTBEAT.1));
         let mut responses = link.client().solve_batch(request).await?.into_inner();
         loop {
+            let has_room = (is_trusted || self.is_heard) && self.unanswered.len() < self.window.size;
             tokio::select! {
                 biased;
                 response = responses.message() => {
                     self.receive(response?.ok_or_else(|| Status::unavailable("the stream ended early"))?)?;
                 }
-                row = self.shared.queue.take(), if self.unanswered.len() < self.window.size => {
-                    let Some(row) = row else { break };
-                    self.send(&requests, row);
+                has_rows = self.shared.queue.has_rows(), if has_room => {
+                    if !has_rows {
+                        break;
+                    }
                     self.fill_window(&requests);
                 }
             }
@@ -120,18 +134,17 @@ impl StreamTask {
         while self.unanswered.len() < self.window.size
             && let Some(row) = self.shared.queue.try_take()
         {
-            self.send(requests, row);
+            // If the stream is gone, its responses will say why.
+            drop(requests.send(row.request.clone()));
+            self.unanswered.insert(self.sent, row);
+            self.sent += 1;
         }
     }
 
-    fn send(&mut self, requests: &UnboundedSender<SolveBatchRequest>, row: PendingRow) {
-        // If the stream is gone, its responses will say why.
-        drop(requests.send(row.request.clone()));
-        self.unanswered.insert(self.sent, row);
-        self.sent += 1;
-    }
-
     fn receive(&mut self, response: SolveBatchResponse) -> Result<(), Status> {
+        if !std::mem::replace(&mut self.is_heard, true) {
+            self.shared.queue.note_stream_heard();
+        }
         if response.index.is_none() && response.answer.is_none() {
             // An idle stream's replica is well, but says nothing of the boards that others keep losing.
             if !self.unanswered.is_empty() {
