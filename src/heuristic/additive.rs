@@ -8,7 +8,8 @@ use std::sync::Arc;
 
 use super::member::{Member, MoveTable};
 use super::survey::{Catalog, PartitionSum, Survey, WideNode};
-use super::{Bytes, Heuristic};
+use super::{Bytes, Heuristic, tailor};
+use crate::budget::Budget;
 use crate::puzzle::{Direction, Layout, Problem};
 use crate::sys::Below;
 use crate::table::{Entry, Group, Placement, TableSet, is_direct};
@@ -137,6 +138,12 @@ impl<const CELLS: usize, const GROUPS: usize> Heuristic for Additive<CELLS, GROU
 
     fn catalog(&self) -> Option<&dyn Catalog<Self::Node>> {
         (self.members.len() > 2).then_some(self)
+    }
+
+    fn tailored(&self, problem: &Problem, paths: &[Vec<Direction>], budget: Budget) -> Option<Self> {
+        let (lookup, covers) = (self.tables.lookup(), self.tables.covers(problem.layout()));
+        let partitions = tailor::partitions::<CELLS>(lookup, &covers, problem, paths, budget).ok()?;
+        Some(Self::new(Arc::clone(&self.tables), problem.layout(), &partitions))
     }
 
     fn cells(node: &Self::Node) -> &Bytes<CELLS> {

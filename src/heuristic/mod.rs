@@ -8,18 +8,20 @@ mod exact;
 mod member;
 mod slopes;
 mod survey;
+mod tailor;
 
 pub(crate) use any::{AnyHeuristic, WithHeuristic};
 pub(crate) use cells::{Bytes, Cells};
 pub(crate) use survey::{Catalog, WideNode};
 
+use crate::budget::Budget;
 use crate::puzzle::{Direction, Problem};
 
 /// An admissible estimate, with the board that it is kept up to date on.
 ///
 /// An estimate is 0 only at the goal, and has the parity of the true distance. A move is made in steps, so
 /// that a search can start many table lookups before it needs the first, and copies only the boards it keeps.
-pub(crate) trait Heuristic: Send + Sync + 'static {
+pub(crate) trait Heuristic: Sized + Send + Sync + 'static {
     /// The board itself, which identifies a node.
     type Cells: Cells;
     /// A board, and whatever makes its neighbours' estimates cheap.
@@ -37,6 +39,11 @@ pub(crate) trait Heuristic: Send + Sync + 'static {
 
     /// Set if it has more parts to choose from than a node follows.
     fn catalog(&self) -> Option<&dyn Catalog<Self::Node>> {
+        None
+    }
+
+    /// The same catalog, with the partitions that do best at the ends of `paths`. `None` if `budget` ends first.
+    fn tailored(&self, _problem: &Problem, _paths: &[Vec<Direction>], _budget: Budget) -> Option<Self> {
         None
     }
 

@@ -59,7 +59,7 @@ impl WideNode {
     /// Goes on with only a few of the leading partitions. The estimate stays.
     pub fn drop_laggards(&mut self) {
         let estimate = self.estimate();
-        // The first two are the usual ones, which on the deepest boards catch up.
+        // The first two are the best on the whole, and on the deepest boards they catch up.
         let is_usual = |it: &PartitionSum| it.partition.get() < 2;
         self.sums.retain(|it| u32::from(it.sum) + MAX_LAG >= estimate || is_usual(it));
         if self.sums.len() > MAX_LEADERS {

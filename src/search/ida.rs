@@ -18,6 +18,9 @@ use crate::table::Pruning;
 const MIN_LEADS: usize = 16;
 /// With less slack at its root, a tree is searched sooner than all of a catalog's partitions are placed.
 const WIDE_ROOT_SLACK: u32 = 10;
+/// The sample by which partitions are chosen. One four times as large would save only 4% more nodes.
+const TAILORING_WIDTH: usize = 256;
+const TAILORING_PATHS: usize = 1024;
 
 pub(crate) fn ida_star(heuristic: &AnyHeuristic, pruning: Pruning, problem: &Problem) -> Box<dyn Search> {
     struct Start<'a>(Pruning, &'a Problem);
@@ -26,18 +29,7 @@ pub(crate) fn ida_star(heuristic: &AnyHeuristic, pruning: Pruning, problem: &Pro
         type Output = Box<dyn Search>;
 
         fn run<H: Heuristic>(self, heuristic: &Arc<H>) -> Self::Output {
-            let Self(pruning, problem) = self;
-            let (legal, root) = (LegalMoves::new(problem.shape()), heuristic.root(problem));
-            let (heap_bytes, root) = (H::cells(&root).heap_bytes(), Place::at(Scope::Focused(root)));
-            let wide = heuristic.catalog().map(|_| (problem.clone(), OnceCell::new()));
-            Box::new(IdaStar {
-                space: Space { heuristic: Arc::clone(heuristic), pruning, legal, root, wide },
-                heap_bytes,
-                stack: Stack::new(Leads::none()),
-                on_leads: Some(0),
-                previous_nodes: 0,
-                nodes: 0,
-            })
+            Box::new(IdaStar::new(Arc::clone(heuristic), self.0, self.1))
         }
     }
     heuristic.run(Start(pruning, problem))
@@ -79,6 +71,22 @@ struct IdaStar<H: Heuristic> {
     nodes: u64,
 }
 
+impl<H: Heuristic> IdaStar<H> {
+    fn new(heuristic: Arc<H>, pruning: Pruning, problem: &Problem) -> Self {
+        let (legal, root) = (LegalMoves::new(problem.shape()), heuristic.root(problem));
+        let (heap_bytes, root) = (H::cells(&root).heap_bytes(), Place::at(Scope::Focused(root)));
+        let wide = heuristic.catalog().map(|_| (problem.clone(), OnceCell::new()));
+        Self {
+            space: Space { heuristic, pruning, legal, root, wide },
+            heap_bytes,
+            stack: Stack::new(Leads::none()),
+            on_leads: Some(0),
+            previous_nodes: 0,
+            nodes: 0,
+        }
+    }
+}
+
 impl<H: Heuristic> Search for IdaStar<H> {
     fn estimate(&self) -> usize {
         self.space.root.estimate::<H>() as usize
@@ -114,6 +122,14 @@ impl<H: Heuristic> Search for IdaStar<H> {
 
     fn tree_size(&self, bound: usize, width: usize, budget: Budget) -> Option<f64> {
         sample::tree_size(&self.space.rules(bound), width, budget).ok()
+    }
+
+    fn tailored(&self, bound: usize, budget: Budget) -> Option<Box<dyn Search>> {
+        let Space { heuristic, pruning, wide: Some((problem, _)), .. } = &self.space else { return None };
+        let paths =
+            sample::typical_paths(&self.space.rules(bound), TAILORING_WIDTH, TAILORING_PATHS, budget).ok()?;
+        let tailored = heuristic.tailored(problem, &paths, budget)?;
+        Some(Box::new(Self::new(Arc::new(tailored), pruning.clone(), problem)))
     }
 
     fn split(&self, bound: usize, count: usize) -> Vec<Subtree> {

@@ -26,6 +26,12 @@ pub(crate) trait Search: Send {
         None
     }
 
+    /// A new search that is quicker on the tree of `bound`, and always the same one. `None` if this search has
+    /// no choice to make, or `budget` ends first.
+    fn tailored(&self, _bound: usize, _budget: Budget) -> Option<Box<dyn Search>> {
+        None
+    }
+
     /// Cuts the tree of `bound` into about `count` subtrees, if this search can.
     fn split(&self, _bound: usize, _count: usize) -> Vec<Subtree> {
         vec![(Vec::new(), 0)]

@@ -1,4 +1,4 @@
-//! Estimates the size of a tree by stratified sampling (Chen, 1992).
+//! Estimates the size of a tree, and finds typical nodes of it, by stratified sampling (Chen, 1992).
 //!
 //! It goes down a level at a time. Nodes of one level with the same slack have subtrees of like size, so a few of
 //! each kind stand for the rest, and carry their weight.
@@ -6,41 +6,69 @@
 use std::collections::BTreeMap;
 
 use super::frame::{Place, Rules, Scope};
+use super::paths::{PathId, PathTree};
 use crate::budget::{Budget, Limit};
 use crate::heuristic::Heuristic;
-use crate::puzzle::Random;
+use crate::puzzle::{Direction, Random};
 
 /// Wide nodes are slow, so this many times fewer are kept.
 const WIDE_COST: usize = 4;
 
-/// It keeps up to `width` nodes of each level and slack.
 pub(super) fn tree_size<H: Heuristic>(rules: &Rules<H>, width: usize, budget: Budget) -> Result<f64, Limit> {
-    let (mut size, mut random, mut meter) =
-        (0.0, Random::new(1), budget.meter(rules.legal.clock_stride() / 16));
-    let mut level = Vec::from_iter(rules.place_after(&[]).map(|place| Sample { place, weight: 1.0 }));
+    let mut size = 0.0;
+    descend(rules, width, budget, (), |(), _| (), |sample| size += sample.weight)?;
+    Ok(size)
+}
+
+/// The paths to about `count` nodes, each as likely as any other.
+pub(super) fn typical_paths<H: Heuristic>(
+    rules: &Rules<H>,
+    width: usize,
+    count: usize,
+    budget: Budget,
+) -> Result<Vec<Vec<Direction>>, Limit> {
+    let (mut paths, mut samples) = (PathTree::default(), Vec::new());
+    let extend = |path, direction| paths.then(path, direction);
+    descend(rules, width, budget, PathId::EMPTY, extend, |sample| samples.push(sample))?;
+    Ok(thin_out(samples, count, &mut Random::new(1)).iter().map(|sample| paths.moves(sample.node)).collect())
+}
+
+/// Visits up to `width` nodes of each level and slack. It knows each by what `extend` makes of the moves to it.
+fn descend<H: Heuristic, P: Copy>(
+    rules: &Rules<H>,
+    width: usize,
+    budget: Budget,
+    root: P,
+    mut extend: impl FnMut(P, Direction) -> P,
+    mut visit: impl FnMut(Sample<P>),
+) -> Result<(), Limit> {
+    let (mut random, mut meter) = (Random::new(1), budget.meter(rules.legal.clock_stride() / 16));
+    let mut level = Vec::from_iter(rules.place_after(&[]).map(|it| Sample { node: (it, root), weight: 1.0 }));
     while !level.is_empty() {
         let mut by_slack = BTreeMap::<_, Vec<_>>::new();
-        for Sample { place, weight } in level {
+        for Sample { node: (place, path), weight } in level {
             meter.tick(1)?;
-            size += weight;
-            for (_, place) in rules.children(&place) {
-                by_slack.entry(rules.slack(&place)).or_default().push(Sample { place, weight });
+            visit(Sample { node: path, weight });
+            for (direction, place) in rules.children(&place) {
+                let samples = by_slack.entry(rules.slack(&place)).or_default();
+                samples.push(Sample { node: (place, extend(path, direction)), weight });
             }
         }
-        let thin_out = |mut samples: Vec<Sample<H::Node>>| {
+        let thin_out = |mut samples: Vec<Sample<(Place<H::Node>, P)>>| {
             // In this order, even steps keep a fair share of each kind of node.
-            samples
-                .sort_by_cached_key(|it| (rules.open_moves(&it.place).count_ones(), it.place.blank::<H>()));
-            let is_wide = samples.iter().any(|it| matches!(it.place.scope, Scope::Wide(_)));
+            samples.sort_by_cached_key(|Sample { node: (place, _), .. }| {
+                (rules.open_moves(place).count_ones(), place.blank::<H>())
+            });
+            let is_wide = samples.iter().any(|it| matches!(it.node.0.scope, Scope::Wide(_)));
             thin_out(samples, if is_wide { width.div_ceil(WIDE_COST) } else { width }, &mut random)
         };
         level = by_slack.into_values().flat_map(thin_out).collect();
     }
-    Ok(size)
+    Ok(())
 }
 
 struct Sample<N> {
-    place: Place<N>,
+    node: N,
     /// How many nodes it stands for.
     weight: f64,
 }

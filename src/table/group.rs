@@ -8,6 +8,13 @@ pub(crate) struct Group {
     pub symmetry: Symmetry,
 }
 
+/// Every partition that a catalog's tables make.
+pub(crate) struct Covers {
+    pub groups: Vec<Group>,
+    /// For each, the numbers of its groups.
+    pub covers: Vec<Vec<usize>>,
+}
+
 impl Group {
     /// The number within this group of the tile whose home is `home`, on a board of `shape`.
     pub fn ordinal(&self, shape: Shape, home: usize) -> Option<usize> {

@@ -25,7 +25,7 @@ mod walk;
 
 pub(crate) use exact::exact_index;
 pub(crate) use format::{FormatError, HEADER_BYTES, Header, MAX_FILE_BYTES};
-pub(crate) use group::Group;
+pub(crate) use group::{Covers, Group};
 pub(crate) use level::Level;
 pub(crate) use lookup::{Entry, Lookup};
 pub(crate) use partition::{MAX_GROUPS, Partition};
@@ -143,19 +143,19 @@ impl TableSet {
         self.image().len() + self.lookup.index.bytes() + self.pruning.states() * Pruning::STATE_BYTES
     }
 
-    /// The ways in which these tables split the tiles of `layout`.
+    /// The ways in which these tables split the tiles of `layout`. Of a catalog's, the best for most boards.
     pub fn partitions(&self, layout: Layout) -> Vec<Vec<Group>> {
-        let group = |pattern: &Pattern, symmetry| Group { pattern: *pattern, symmetry };
         if self.header.id.tier().is_catalog() {
-            let (patterns, keys): (_, Vec<_>) =
-                (&self.views[0], self.views[0].iter().map(Pattern::key).collect());
-            let groups = |groups: Vec<(usize, _)>| {
-                groups.into_iter().map(|(it, turn)| group(&patterns[it], turn)).collect()
-            };
-            return catalog::partitions(layout, &keys, MAX_PARTITIONS).into_iter().map(groups).collect();
+            return catalog::partitions(layout, &self.views[0], MAX_PARTITIONS);
         }
+        let group = |pattern: &Pattern, symmetry| Group { pattern: *pattern, symmetry };
         let views = self.views.iter().zip([Symmetry::IDENTITY, Symmetry::TRANSPOSE]);
         views.map(|(patterns, turn)| patterns.iter().map(|pattern| group(pattern, turn)).collect()).collect()
+    }
+
+    /// All the partitions of a catalog.
+    pub fn covers(&self, layout: Layout) -> Covers {
+        catalog::all_partitions(layout, &self.views[0])
     }
 
     pub fn pruning(&self) -> &Pruning {

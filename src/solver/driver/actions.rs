@@ -98,7 +98,8 @@ impl<'a> Driver<'a> {
     /// Estimates the tree of `bound` from both ends, and goes on from the one where it is smaller.
     pub(super) fn sample(&mut self, bound: usize, width: usize, until: Duration) {
         let (budget, affordable) = (self.budget_until(until), self.sample_width(width));
-        let mut nodes = self.proof.tree_size(bound, affordable, budget);
+        // The proof's own search may be tailored, which the other end's is not.
+        let mut nodes = self.setup.search().tree_size(bound, affordable, budget);
         let other = nodes.and_then(|_| self.setup.reversed(self.problem)).and_then(|setup| {
             let proof = Proof::new(setup.search());
             Some((proof.tree_size(bound, affordable, budget)?, proof, setup))
@@ -117,8 +118,23 @@ impl<'a> Driver<'a> {
             self.state.forecast = Forecast::sampled(bound, nodes * self.seconds_a_node());
         }
         self.after(budget.check());
-        (self.state.sampled, self.state.lower_bound) = (Some((bound, width)), self.lower_bound());
+        (self.state.sampled, self.state.tailored) = (Some((bound, width)), None);
+        self.state.lower_bound = self.lower_bound();
         self.take_best_tables();
+    }
+
+    /// Goes on with the partitions that suit the tree of `bound`, if the tables have any to choose from.
+    pub(super) fn tailor(&mut self, bound: usize, until: Duration) {
+        let budget = self.budget_until(until);
+        if let Some(search) = self.setup.search().tailored(bound, budget) {
+            self.proof.switch(search);
+            let width = self.state.sampled.map(|(_, width)| self.sample_width(width));
+            if let Some(nodes) = width.and_then(|width| self.proof.tree_size(bound, width, budget)) {
+                self.state.forecast = Forecast::sampled(bound, nodes * self.seconds_a_node());
+            }
+        }
+        self.after(budget.check());
+        (self.state.tailored, self.state.lower_bound) = (Some(bound), self.lower_bound());
     }
 
     /// A sample's memory is not counted, so on large boards it stays narrow.

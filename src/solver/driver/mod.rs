@@ -118,6 +118,7 @@ impl<'a> Driver<'a> {
                 Action::Search { bound, until } => self.search(bound, until.min(pause)),
                 Action::Shorten { until } => self.shorten(until, observer),
                 Action::Sample { bound, width, until } => self.sample(bound, width, until),
+                Action::Tailor { bound, until } => self.tailor(bound, until),
                 Action::Fetch => self.fetch(),
                 Action::Wait { until } => self.wait(until.min(pause)),
                 Action::HandOver => break,

@@ -43,9 +43,12 @@ impl Driver<'_> {
         let (best, _) = self.best.clone().expect("the policy hands over only a proof that has a solution");
         // While this thread searched, the others helped if they were idle.
         let seconds_a_node = self.seconds_a_node() * (1 + self.budget.cores().idle().max(0)) as f64;
-        let mut units = Vec::new();
+        let (mut units, bound) = (Vec::new(), best.len().saturating_sub(LENGTH_STEP));
+        if self.lower_bound() < best.len() && self.state.tailored != Some(bound) {
+            // The estimate is of the search that the parts will make.
+            self.tailor(bound, self.state.limit);
+        }
         if self.lower_bound() < best.len() {
-            let bound = best.len() - LENGTH_STEP;
             let nodes = self.proof.tree_size(
                 bound,
                 self.sample_width(SAMPLE_WIDTH),
@@ -69,6 +72,7 @@ impl Driver<'_> {
     /// Searches `unit` for about `time`, or until it gives a solution. Returns what is left of it.
     pub fn search_unit(&mut self, unit: &Unit, time: Duration) -> (Vec<Unit>, Result<(), Limit>) {
         self.take_up(Task::Units(vec![unit.clone()]));
+        self.state.unit_bound = Some(unit.bound);
         let ending = self.run_until(self.state.now.saturating_add(time), &mut |_| {});
         let Task::Units(left) = &mut self.task else { unreachable!("the task was just set") };
         (std::mem::take(left), ending)

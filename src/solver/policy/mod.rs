@@ -57,6 +57,8 @@ const SAMPLE_WIDTHS: (usize, usize) = (32, 1024);
 const SAMPLING_PARTS: u32 = 4;
 /// It is taken again when it can be this many times wider.
 const RESAMPLING_FACTOR: usize = 3;
+/// Tailoring takes about a tenth of a second and saves a third of the search, so it pays from here on.
+const TAILORED_SEARCH: Duration = Duration::from_millis(400);
 /// A long search pauses this often, to tell of its progress.
 const LONGEST_STEP: Duration = Duration::from_secs(1);
 /// A plan is made once an iteration would take this long. Its solution is all that its parts have to beat, so the
@@ -90,6 +92,11 @@ pub(super) enum Action {
     Sample {
         bound: usize,
         width: usize,
+        until: Duration,
+    },
+    /// Chooses the partitions that suit the tree of `bound`.
+    Tailor {
+        bound: usize,
         until: Duration,
     },
     /// Sends for the better tables.
@@ -182,6 +189,10 @@ impl CallState {
         if let Some(time) = in_reach.and_then(|upgrade| self.time_to_wait(upgrade, is_outgrown)) {
             return Action::Wait { until: within(time.min(LONGEST_STEP)) };
         }
+        // Whatever the time, so that a unit's nodes depend only on its bound and the tables.
+        if let Some(bound) = self.unit_bound.filter(|&bound| self.tailored != Some(bound)) {
+            return Action::Tailor { bound, until: ends };
+        }
         let iteration = self.next_iteration();
         let is_long = iteration.min(ends.saturating_sub(self.now)) > LONG_ITERATION;
         if is_long
@@ -228,6 +239,9 @@ impl CallState {
             self.sampled.is_some_and(|last| last.0 == bound && width < RESAMPLING_FACTOR * last.1);
         if self.may_sample && !is_sampled && bound >= self.lower_bound {
             return Some(Action::Sample { bound, width, until: within(proof / SAMPLING_PARTS) });
+        }
+        if is_sampled && self.tailored.is_none() && within(proof) > self.now + TAILORED_SEARCH {
+            return Some(Action::Tailor { bound, until: within(proof) });
         }
         if !self.is_planning || iteration < PLANNED_ITERATION {
             return None;

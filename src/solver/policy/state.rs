@@ -23,6 +23,8 @@ pub(in crate::solver) struct CallState {
     pub is_planning: bool,
     /// For a part of a planned proof, the time that it should take.
     pub expected: Option<Duration>,
+    /// For such a part, the bound of the unit at hand.
+    pub unit_bound: Option<usize>,
     pub limit: Duration,
     pub now: Duration,
     /// Whether the call was stopped or others wait, so that it should end as soon as it has an answer.
@@ -39,6 +41,8 @@ pub(in crate::solver) struct CallState {
     pub last_shortening: Duration,
     /// The bound and the width of the last sample with the tables at hand.
     pub sampled: Option<(usize, usize)>,
+    /// The bound for which the search was tailored since then.
+    pub tailored: Option<usize>,
     pub forecast: Forecast,
     pub in_iteration: Duration,
 
@@ -60,6 +64,7 @@ impl CallState {
             may_sample: false,
             is_planning: false,
             expected: None,
+            unit_bound: None,
             limit,
             now: Duration::ZERO,
             is_hurried: false,
@@ -70,6 +75,7 @@ impl CallState {
             shortened_at: None,
             last_shortening: Duration::ZERO,
             sampled: None,
+            tailored: None,
             forecast: Forecast::new(lower_bound),
             in_iteration: Duration::ZERO,
             has_tables: false,
@@ -83,7 +89,8 @@ impl CallState {
     /// Forgets what was learnt with weaker tables.
     pub fn take_tables(&mut self, lower_bound: usize) {
         (self.has_tables, self.lower_bound, self.forecast) = (true, lower_bound, Forecast::new(lower_bound));
-        (self.sampled, self.searched, self.in_iteration) = (None, Duration::ZERO, Duration::ZERO);
+        (self.sampled, self.tailored) = (None, None);
+        (self.searched, self.in_iteration) = (Duration::ZERO, Duration::ZERO);
         if self.last == Last::Paused(Limit::Memory) {
             self.last = Last::Progress;
         }

@@ -1,4 +1,4 @@
-use Action::{Fetch, Finish, HandOver, Sample, Search, Shorten, Wait};
+use Action::{Fetch, Finish, HandOver, Sample, Search, Shorten, Tailor, Wait};
 use Prospect::{Hopeless, Light, Open, Small};
 use Stage::{Attempt, FirstAnswer, FirstTry, LightProof, Proof, Shortening};
 
@@ -157,7 +157,13 @@ fn a_call_with_tables_neither_waits_for_better_ones_nor_counts_on_them() {
 fn prepared(iteration_millis: u64) -> CallState {
     let (limit, state) = (Duration::MAX, proving(iteration_millis));
     let state = CallState { limit, stage: Some((Proof, limit)), has_tables: true, may_sample: true, ..state };
-    CallState { best: Some(54), shortened_at: Some(50), sampled: Some((52, 1024)), ..state }
+    CallState {
+        best: Some(54),
+        shortened_at: Some(50),
+        sampled: Some((52, 1024)),
+        tailored: Some(52),
+        ..state
+    }
 }
 
 #[test]
@@ -176,6 +182,25 @@ fn a_long_proof_samples_its_last_iteration_and_may_skip_to_it() {
         (prepared(500), skip),
         (CallState { shortened_at: Some(48), ..prepared(500) }, Shorten { until: ms(1125) }),
         (CallState { limit: ms(9000), ..prepared(500) }, search(2000)),
+    ] {
+        check(state, expected);
+    }
+}
+
+#[test]
+fn a_search_is_tailored_if_that_pays_and_a_unit_always() {
+    let untailored = |state| CallState { tailored: None, ..state };
+    let unit = |bound| CallState { unit_bound: Some(bound), best: None, ..prepared(1) };
+    for (state, expected) in [
+        (untailored(prepared(500)), Tailor { bound: 52, until: ms(4500) }),
+        (untailored(prepared(50)), Search { bound: 52, until: ms(2000) }),
+        (
+            untailored(CallState { stage: Some((Proof, ms(1300))), ..prepared(500) }),
+            Search { bound: 52, until: ms(1300) },
+        ),
+        (untailored(unit(52)), Tailor { bound: 52, until: Duration::MAX }),
+        (unit(50), Tailor { bound: 50, until: Duration::MAX }),
+        (unit(52), search(1040)),
     ] {
         check(state, expected);
     }

@@ -11,7 +11,7 @@ use judge::{Effort, Judge};
 
 use super::pattern::PatternKey;
 use super::rows::{CellSet, Grid, RowIndex, SetOrder, cells_of};
-use super::{Partition, Pattern, Tier};
+use super::{Covers, Group, Partition, Pattern, Tier};
 use crate::puzzle::{Layout, Shape, Symmetry};
 
 /// With more, a catalog would take longer to load than they save.
@@ -137,10 +137,23 @@ fn groups_of(layout: Layout, keys: &[PatternKey]) -> BTreeMap<CellSet, (usize, S
     groups
 }
 
-/// Up to `count` partitions of `layout` that the tables with these `keys` make, the usual two first, and then the
-/// most useful.
-pub(super) fn partitions(layout: Layout, keys: &[PatternKey], count: usize) -> Vec<Vec<(usize, Symmetry)>> {
-    let (groups, mut judge, mut best) = (groups_of(layout, keys), Judge::new(layout), Effort::UNAIDED);
+fn groups_with(layout: Layout, patterns: &[Pattern]) -> BTreeMap<CellSet, Group> {
+    let group = |(tiles, (number, symmetry))| (tiles, Group { pattern: patterns[number], symmetry });
+    groups_of(layout, &Vec::from_iter(patterns.iter().map(Pattern::key))).into_iter().map(group).collect()
+}
+
+pub(super) fn all_partitions(layout: Layout, patterns: &[Pattern]) -> Covers {
+    let (tiles, groups): (Vec<_>, _) = groups_with(layout, patterns).into_iter().unzip();
+    let numbers = |cover: Vec<_>| cover.iter().map(|group| tiles.partition_point(|it| it < group)).collect();
+    Covers {
+        groups,
+        covers: covers(layout, &tiles.iter().copied().collect()).into_iter().map(numbers).collect(),
+    }
+}
+
+/// Up to `count` partitions of `layout` that `patterns` make, the usual two first, and then the most useful.
+pub(super) fn partitions(layout: Layout, patterns: &[Pattern], count: usize) -> Vec<Vec<Group>> {
+    let (groups, mut judge, mut best) = (groups_with(layout, patterns), Judge::new(layout), Effort::UNAIDED);
     let covers = covers(layout, &groups.keys().copied().collect());
     let usual = usual(layout);
     let is_usual =
@@ -154,7 +167,7 @@ pub(super) fn partitions(layout: Layout, keys: &[PatternKey], count: usize) -> V
         let place = (0..candidates.len()).max_by_key(|&place| worth(&candidates[place]))?;
         let (cover, effort, _) = candidates.swap_remove(place);
         best.aid(&effort);
-        Some(cover.iter().map(|tiles| groups[tiles]).collect())
+        Some(cover.iter().map(|tiles| groups[tiles].clone()).collect())
     };
     std::iter::from_fn(next).take(count).collect()
 }
