@@ -339,44 +339,47 @@ fn catalogs_give_the_same_lengths_from_both_ends() {
 }
 
 #[test]
-fn a_search_that_is_tailored_in_mid_iteration_gives_the_same_lengths() {
+fn tailored_and_other_searches_take_turns_in_the_last_iteration_and_lose_nothing() {
     let (mut random, mut switches) = (Random::new(13), 0);
     with_catalogs(|layout, catalog, small| {
         let problem = scrambled(layout, Some(70), &mut random);
-        let mut proof = Proof::new(ida(catalog, &problem));
-        let mut is_tailored = false;
-        let moves = finish(&problem, &mut proof, 2, |proof| {
-            if !is_tailored && proof.iteration.is_some() {
-                let search = on_threads(1, |it| ida(catalog, &problem).tailored(proof.lower_bound(), it));
-                switches += usize::from(search.map(|search| proof.switch(search)).is_some());
-                is_tailored = true;
+        let (length, _) = measure(&problem, ida(small, &problem), 1);
+        let tailored = || on_threads(1, |budget| ida(catalog, &problem).tailored(length, budget)).unwrap();
+        let (mut proof, mut turns) = (Proof::new(ida(catalog, &problem)), [true, false, true].into_iter());
+        let moves = finish(&problem, &mut proof, 1, |proof| {
+            if proof.iteration.as_ref().is_some_and(|iteration| iteration.bound == length)
+                && let Some(is_tailored) = turns.next()
+            {
+                proof.switch(if is_tailored { tailored() } else { ida(small, &problem) });
+                switches += 1;
             }
-            100
+            20
         });
-        assert_eq!(moves.len(), measure(&problem, ida(small, &problem), 1).0, "{problem:?}");
+        assert_eq!(moves.len(), length, "{problem:?}");
     });
-    assert!(switches >= 10, "only {switches} searches were tailored");
+    assert!(switches >= 30, "only {switches} switches");
 }
 
+/// A change here changes the node counts that proof folders record. Update it only on purpose.
 #[test]
-fn tailoring_is_repeatable_and_makes_trees_smaller() {
+fn tailoring_makes_trees_smaller_and_always_the_same() {
     let (layout, mut random) = (Layout { shape: shape(3, 6), blank_home: 0 }, Random::new(14));
     let catalog = AnyHeuristic::of_tables(Arc::new(TableSet::small_catalog(layout.shape, 5)), layout);
-    let (mut usual_nodes, mut tailored_nodes) = (0.0, 0.0);
-    for _ in 0..6 {
+    let (mut usual_nodes, mut tailored_nodes) = (0, 0);
+    for _ in 0..4 {
         let search = ida(&catalog, &scrambled(layout, None, &mut random));
-        let bound = search.estimate() + 8;
+        // So much slack gives both searches wide nodes.
+        let bound = search.estimate() + 14;
         on_threads(1, |budget| {
-            let size = |search: &dyn Search| search.tree_size(bound, usize::MAX, budget).unwrap();
-            let [once, again] = [(); 2].map(|()| size(&*search.tailored(bound, budget).unwrap()));
-            assert_eq!(once, again);
-            (usual_nodes, tailored_nodes) = (usual_nodes + size(&*search), tailored_nodes + once);
+            let size = |search: &dyn Search| search.tree_size(bound, 500, budget).unwrap() as u64;
+            usual_nodes += size(&*search);
+            tailored_nodes += size(&*search.tailored(bound, budget).unwrap());
             assert!(search.tailored(bound, budget.at_most(std::time::Duration::ZERO)).is_none());
             // Below the estimate the tree is empty, and so is its sample.
             assert!(search.tailored(search.estimate() - 2, budget).is_some());
         });
     }
-    assert!(tailored_nodes < 0.8 * usual_nodes, "{tailored_nodes} nodes against {usual_nodes}");
+    assert_eq!((usual_nodes, tailored_nodes), (41_987_241, 32_217_756));
 }
 
 #[test]

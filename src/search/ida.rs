@@ -129,7 +129,9 @@ impl<H: Heuristic> Search for IdaStar<H> {
         let paths =
             sample::typical_paths(&self.space.rules(bound), TAILORING_WIDTH, TAILORING_PATHS, budget).ok()?;
         let tailored = heuristic.tailored(problem, &paths, budget)?;
-        Some(Box::new(Self::new(Arc::new(tailored), pruning.clone(), problem)))
+        let search = Self::new(Arc::new(tailored), pruning.clone(), problem);
+        // Only large trees are tailored to, so its first iteration keeps all the leads that it may.
+        Some(Box::new(Self { previous_nodes: u32::MAX.into(), ..search }))
     }
 
     fn split(&self, bound: usize, count: usize) -> Vec<Subtree> {

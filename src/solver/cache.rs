@@ -257,7 +257,7 @@ impl TableCache {
         }
     }
 
-    fn admit(&self, tables: TableSet) -> io::Result<()> {
+    pub fn admit(&self, tables: TableSet) -> io::Result<()> {
         let (id, bytes) = (tables.header().id, tables.memory_bytes());
         let (memory, tables) =
             (id.tier().is_automatic().then(|| self.reserve(bytes)).transpose()?, Arc::new(tables));

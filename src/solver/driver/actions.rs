@@ -10,6 +10,7 @@ use crate::proof::{Forecast, Proof, Step};
 use crate::search;
 use crate::solver::Algorithm;
 use crate::solver::policy::Last;
+use crate::table::Tier;
 
 /// A proof turns to its other end only if that has less than this share of the nodes, as it loses its leads.
 const WORTH_TURNING: f64 = 0.9;
@@ -110,16 +111,18 @@ impl<'a> Driver<'a> {
             other.filter(|other| Some(other.0 + done) < nodes.map(|it| it * WORTH_TURNING))
         {
             self.proof.turn_to(proof);
-            (self.setup, nodes) = (setup, Some(fewer));
+            (self.setup, nodes, self.state.tailored) = (setup, Some(fewer), None);
             self.state.has_tables = self.setup.tables.tier().is_some();
             (self.first_nodes[1], self.state.in_iteration) = (self.proof.nodes().in_tree, Duration::ZERO);
+        } else if self.state.tailored == Some(bound) && self.setup.tables.tier().is_some_and(Tier::is_catalog)
+        {
+            nodes = self.proof.tree_size(bound, affordable, budget);
         }
         if let Some(nodes) = nodes {
             self.state.forecast = Forecast::sampled(bound, nodes * self.seconds_a_node());
         }
         self.after(budget.check());
-        (self.state.sampled, self.state.tailored) = (Some((bound, width)), None);
-        self.state.lower_bound = self.lower_bound();
+        (self.state.sampled, self.state.lower_bound) = (Some((bound, width)), self.lower_bound());
         self.take_best_tables();
     }
 

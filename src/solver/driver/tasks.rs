@@ -45,7 +45,8 @@ impl Driver<'_> {
         let seconds_a_node = self.seconds_a_node() * (1 + self.budget.cores().idle().max(0)) as f64;
         let (mut units, bound) = (Vec::new(), best.len().saturating_sub(LENGTH_STEP));
         if self.lower_bound() < best.len() && self.state.tailored != Some(bound) {
-            // The estimate is of the search that the parts will make.
+            // The estimate is of the search that the parts will make, and from a sample of its own.
+            self.state.sampled = None;
             self.tailor(bound, self.state.limit);
         }
         if self.lower_bound() < best.len() {

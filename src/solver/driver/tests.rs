@@ -1,7 +1,8 @@
 use super::*;
 use crate::proof::Step;
 use crate::puzzle::{Goal, Puzzle, Random, Shape};
-use crate::table::{TableId, Tier};
+use crate::search::Search;
+use crate::table::{TableId, TableSet, Tier};
 
 #[test]
 fn a_sample_turns_a_proof_to_its_smaller_tree_and_the_length_stays() {
@@ -26,6 +27,33 @@ fn a_sample_turns_a_proof_to_its_smaller_tree_and_the_length_stays() {
         nodes = [nodes[0] + sampled.proof.nodes().in_tree, nodes[1] + plain.proof.nodes().in_tree];
     }
     assert!((10..90).contains(&turned) && nodes[0] < nodes[1], "{turned} turned, {nodes:?}");
+}
+
+#[test]
+fn a_unit_is_searched_tailored_to_its_own_bound_whatever_came_before() {
+    let (solver, shape) = (Solver::builder().threads(1).build(), Shape::new(3, 6).unwrap());
+    solver.cache.admit(TableSet::small_catalog(shape, 5)).unwrap();
+    let start = Random::new(1).solvable_board(&Goal::Standard.board(shape));
+    let (problem, _) = Problem::normalise(&Puzzle::with_goal(start, Goal::Standard)).unwrap();
+    let options = Options::new().algorithm(Algorithm::IdaStar).time_limit(Duration::MAX);
+    for end in [End::Start, End::Goal] {
+        let new = || Driver::from_end(end, &solver, &problem, &options, Instant::now());
+        let nodes_of_unit = |driver: &mut Driver, bound| {
+            let before = driver.proof.nodes().in_tree;
+            assert_eq!(
+                driver.search_unit(&Unit { moves: Vec::new(), bound }, Duration::MAX),
+                (Vec::new(), Ok(()))
+            );
+            driver.proof.nodes().in_tree - before
+        };
+        let (mut fresh, mut used) = (new(), new());
+        let (bound, budget) = (fresh.lower_bound() + 10, fresh.budget);
+        let size = |search: Box<dyn Search>| search.tree_size(bound, usize::MAX, budget).unwrap() as u64;
+        let tailored = size(fresh.setup.search().tailored(bound, budget).unwrap());
+        assert_ne!(tailored, size(fresh.setup.search()));
+        nodes_of_unit(&mut used, bound - 6);
+        assert_eq!([&mut fresh, &mut used].map(|driver| nodes_of_unit(driver, bound)), [tailored; 2]);
+    }
 }
 
 #[test]

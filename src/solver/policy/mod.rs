@@ -240,7 +240,7 @@ impl CallState {
         if self.may_sample && !is_sampled && bound >= self.lower_bound {
             return Some(Action::Sample { bound, width, until: within(proof / SAMPLING_PARTS) });
         }
-        if is_sampled && self.tailored.is_none() && within(proof) > self.now + TAILORED_SEARCH {
+        if is_sampled && self.tailored != Some(bound) && within(proof) > self.now + TAILORED_SEARCH {
             return Some(Action::Tailor { bound, until: within(proof) });
         }
         if !self.is_planning || iteration < PLANNED_ITERATION {

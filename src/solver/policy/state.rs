@@ -41,7 +41,7 @@ pub(in crate::solver) struct CallState {
     pub last_shortening: Duration,
     /// The bound and the width of the last sample with the tables at hand.
     pub sampled: Option<(usize, usize)>,
-    /// The bound for which the search was tailored since then.
+    /// The bound for which the search at hand was tailored.
     pub tailored: Option<usize>,
     pub forecast: Forecast,
     pub in_iteration: Duration,

@@ -193,6 +193,7 @@ fn a_search_is_tailored_if_that_pays_and_a_unit_always() {
     let unit = |bound| CallState { unit_bound: Some(bound), best: None, ..prepared(1) };
     for (state, expected) in [
         (untailored(prepared(500)), Tailor { bound: 52, until: ms(4500) }),
+        (CallState { tailored: Some(54), ..prepared(500) }, Tailor { bound: 52, until: ms(4500) }),
         (untailored(prepared(50)), Search { bound: 52, until: ms(2000) }),
         (
             untailored(CallState { stage: Some((Proof, ms(1300))), ..prepared(500) }),
