@@ -5,6 +5,8 @@
 
 use std::sync::Arc;
 
+use wide::u32x4;
+
 use super::member::{Member, MoveTable};
 use super::{Bytes, Cells, Heuristic};
 use crate::puzzle::{Direction, Layout, Problem};
@@ -21,7 +23,7 @@ pub(crate) struct Slopes {
     members: [[Member<CELLS, GROUPS>; CELLS]; 2],
     moves: MoveTable<CELLS>,
     /// By the blank's cell, group and direction: that move's bit in the group's entries.
-    bits: [[[u32; 4]; GROUPS]; CELLS],
+    bits: [[u32x4; GROUPS]; CELLS],
     descent: Descent,
 }
 
@@ -55,7 +57,7 @@ impl Slopes {
         Self {
             members: [0, 1].map(|partition| std::array::from_fn(|tile| member(partition, tile))),
             bits: std::array::from_fn(|blank| {
-                groups.each_ref().map(|group| Direction::ALL.map(|it| bit(blank, group, it)))
+                groups.each_ref().map(|group| u32x4::new(Direction::ALL.map(|it| bit(blank, group, it))))
             }),
             moves: MoveTable::new(shape, partitions),
             descent: Descent::new(shape),
@@ -106,17 +108,9 @@ impl Heuristic for Slopes {
     #[inline(always)]
     fn moves_within(&self, node: &mut Node, moves_left: u32) -> u8 {
         let (lookup, bits) = (self.tables.lookup(), &self.bits[node.blank.get()]);
-        let mut falls = [0; 8];
-        for (partition, falls) in falls.chunks_exact_mut(4).enumerate() {
-            let (a, b) = (2 * partition, 2 * partition + 1);
-            let (slopes_a, slopes_b) =
-                (lookup.slopes(node.standings[a].entry), lookup.slopes(node.standings[b].entry));
-            for (direction, falls) in falls.iter_mut().enumerate() {
-                *falls = u8::from(slopes_a & bits[a][direction] | slopes_b & bits[b][direction] != 0);
-            }
-        }
-        const GATHER_INTO_TOP_BYTE: u64 = 0x0102_0408_1020_4080;
-        node.falls = (u64::from_le_bytes(falls).wrapping_mul(GATHER_INTO_TOP_BYTE) >> 56) as u8;
+        let downhill = |group: usize| u32x4::splat(lookup.slopes(node.standings[group].entry)) & bits[group];
+        let rises = |first| (downhill(first) | downhill(first + 1)).simd_eq(u32x4::ZERO).to_bitmask();
+        node.falls = !(rises(0) | rises(2) << 4) as u8;
         let all_if = |condition: bool| u8::from(condition).wrapping_neg();
         let may_rise = |partition: usize| all_if(u32::from(node.sums[partition]) + 1 < moves_left);
         (node.falls | may_rise(0))
