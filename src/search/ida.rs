@@ -18,7 +18,7 @@ use crate::table::Pruning;
 const MIN_LEADS: usize = 16;
 /// With less slack at its root, a tree is searched sooner than all of a catalog's partitions are placed.
 const WIDE_ROOT_SLACK: u32 = 10;
-/// The sample by which partitions are chosen. One four times as large would save only 4% more nodes.
+/// The sample by which partitions are chosen. One four times as large would save only 3% more nodes.
 const TAILORING_WIDTH: usize = 256;
 const TAILORING_PATHS: usize = 1024;
 
