@@ -166,6 +166,16 @@ fn prepared(iteration_millis: u64) -> CallState {
     }
 }
 
+/// The same with a longer best solution, for which it has looked as far ahead as it may.
+fn prepared_for(best: usize, iteration_millis: u64) -> CallState {
+    CallState {
+        best: Some(best),
+        sampled: Some((58, 1024)),
+        tailored: Some(58),
+        ..prepared(iteration_millis)
+    }
+}
+
 #[test]
 fn a_long_proof_samples_its_last_iteration_and_may_skip_to_it() {
     let unsampled = |state| CallState { sampled: None, ..state };
@@ -214,7 +224,7 @@ fn a_catalog_is_built_only_for_iterations_that_are_sure_to_come() {
     for (state, expected) in [
         (offered(prepared(6000)), Fetch),
         (offered(prepared(5000)), Search { bound: 52, until: ms(2000) }),
-        (offered(CallState { best: Some(90), sampled: Some((58, 1024)), ..prepared(5000) }), search(2000)),
+        (offered(prepared_for(90, 5000)), search(2000)),
         (offered(CallState { shortened_at: None, ..prepared(6000) }), Shorten { until: ms(2500) }),
         (offered(CallState { expected: Some(ms(50_000)), ..prepared(1) }), Fetch),
         (CallState { upgrade: upgrade(None), ..prepared(6000) }, Wait { until: ms(2000) }),
@@ -229,8 +239,7 @@ fn a_plan_is_made_after_a_longer_look_for_a_short_solution() {
     check(planning(prepared(400)), search(2000));
     check(planning(prepared(600)), Shorten { until: ms(2500) });
     check(planning(CallState { last_shortening: ms(1500), ..prepared(600) }), HandOver);
-    let far =
-        CallState { best: Some(60), sampled: Some((58, 1024)), last_shortening: ms(1500), ..prepared(1000) };
+    let far = CallState { last_shortening: ms(1500), ..prepared_for(60, 1000) };
     check(planning(CallState { best: Some(62), ..far }), Shorten { until: ms(5500) });
     let upgrade = Some(Upgrade { cost: ms(40_000), speed_up: 4, is_built: true, unpaid: Some(ms(40_000)) });
     check(planning(CallState { upgrade, last_shortening: ms(7000), ..far }), Fetch);
