@@ -9,10 +9,15 @@ cd "$(dirname "$0")/.."
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-# A build folder of its own keeps the dependencies compiled, and takes no lock from other builds.
-target=$(realpath -m "${CARGO_TARGET_DIR:-target}/installed")
+# A release build compiles every dependency again, which takes a slow machine a quarter of an hour. So the
+# dependencies are those of the tests, and only tilepath itself is compiled as for a release.
+target=$(realpath -m "${CARGO_TARGET_DIR:-target}")
+profile=(--profile dev)
+for setting in opt-level=3 debug-assertions=false overflow-checks=false; do
+    profile+=(--config "profile.dev.package.tilepath.$setting")
+done
 # Packaged files all have one old date, so an earlier build of them would look up to date.
-cargo clean --quiet --release --package tilepath --target-dir "$target"
+cargo clean --quiet --package tilepath --target-dir "$target"
 
 if [[ ${2:-} == git ]]; then
     from=(--git "file://$PWD" tilepath)
@@ -23,5 +28,5 @@ else
     from=(--path "$scratch/source")
 fi
 cd "$scratch"
-cargo install --locked "${from[@]}" --root "$folder" --target-dir "$target"
+cargo install --locked "${from[@]}" "${profile[@]}" --root "$folder" --target-dir "$target"
 [[ $(ls "$folder/bin") == tilepath ]] || { echo "more than tilepath was installed" >&2 && exit 1; }
