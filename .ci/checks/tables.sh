@@ -1,11 +1,16 @@
 #!/usr/bin/env bash
 # Builds large tables with the real command, and holds the answers against published ones.
 # PUBLIC_BOARDS names a folder of public boards and histograms.tsv; without it those are skipped.
+# SLOW_TABLES=1 adds two tables that take a slow machine minutes. Smaller ones of their kinds are always tested.
 set -euo pipefail
 # shellcheck source=tests/common/server.sh
 source tests/common/server.sh
 # shellcheck source=.ci/lib/skip.sh
 source .ci/lib/skip.sh
+
+# Huge tables are slope tables on 4x4, and a catalog on other sizes.
+huge_sizes=(4x4 ${SLOW_TABLES:+2x7})
+exact_sizes=(2x2 3x2 4x2 3x3 5x2 ${SLOW_TABLES:+4x3})
 
 lengths() { "$TILEPATH" batch --optimal "$@" | awk -F'\t' 'NR > 1 { print $2, $3 }'; }
 # agree COUNT FILE FILE: both hold the same proven lengths, so many of them.
@@ -31,27 +36,26 @@ lengths "$scratch/boards" --table-dir "$scratch/small" >"$scratch/by-small"
 agree 500 "$scratch/by-large" "$scratch/by-small"
 echo "small and large tables agree on 500 boards"
 
-# The first has a catalog, and the second slope tables.
 huge=(--table-dir "$scratch/huge")
-for size in 2x7 4x4; do
-    "$TILEPATH" tables build $size --tier huge "${huge[@]}"
-    "$TILEPATH" tables verify $size "${huge[@]}" | expect "$size-huge.table: ok"
-    start_server --preload $size "${huge[@]}"
+for size in "${huge_sizes[@]}"; do
+    "$TILEPATH" tables build "$size" --tier huge "${huge[@]}"
+    "$TILEPATH" tables verify "$size" "${huge[@]}" | expect "$size-huge.table: ok"
+    start_server --preload "$size" "${huge[@]}"
     wait_until "$TILEPATH" health --server "$server_address"
     # On 4x4, a blank on an edge has tables that no other goal uses.
     goals=(standard snail)
-    [[ $size != 4x4 ]] || goals+=('1 0 2 3/4 5 6 7/8 9 10 11/12 13 14 15')
+    [[ "$size" != 4x4 ]] || goals+=('1 0 2 3/4 5 6 7/8 9 10 11/12 13 14 15')
     for goal in "${goals[@]}"; do
-        "$TILEPATH" scramble --size $size --goal "$goal" --seed 1 --count 100 >"$scratch/boards"
+        "$TILEPATH" scramble --size "$size" --goal "$goal" --seed 1 --count 100 >"$scratch/boards"
         "$TILEPATH" solve "$(head -n 1 "$scratch/boards")" "$goal" --json --server "$server_address" | expect 'huge pattern tables'
         lengths "$scratch/boards" --goal "$goal" --server "$server_address" >"$scratch/by-huge"
         lengths "$scratch/boards" --goal "$goal" --table-dir "$scratch/small" >"$scratch/by-small"
         agree 100 "$scratch/by-huge" "$scratch/by-small"
     done
     kill "$server_pid"
-    "$TILEPATH" tables remove $size "${huge[@]}" | expect "$size-huge.table: removed"
+    "$TILEPATH" tables remove "$size" "${huge[@]}" | expect "$size-huge.table: removed"
 done
-echo "huge tables give the same lengths, on two sizes"
+echo "huge tables give the same lengths on ${huge_sizes[*]}"
 
 [[ -n ${PUBLIC_BOARDS:-} ]] || skip "published lengths, histograms and 5x5 tables" "PUBLIC_BOARDS is not set"
 # as_published NAME COUNT
@@ -63,10 +67,10 @@ as_published() {
 }
 as_published korf100 100
 as_published antipodes-15 17
-for size in 2x2 3x2 4x2 3x3 5x2 4x3; do
-    "$TILEPATH" tables build $size
-    published=$(awk -F'\t' -v size=$size '$1 "x" $2 == size { print $6 }' "$PUBLIC_BOARDS/histograms.tsv")
-    found=$("$TILEPATH" tables verify $size | sed -n 's/.*by distance: //p')
+for size in "${exact_sizes[@]}"; do
+    "$TILEPATH" tables build "$size"
+    published=$(awk -F'\t' -v size="$size" '$1 "x" $2 == size { print $6 }' "$PUBLIC_BOARDS/histograms.tsv")
+    found=$("$TILEPATH" tables verify "$size" | sed -n 's/.*by distance: //p')
     [[ -n $found && $found == "$published" ]] || fail "$size: wrong histogram"
 done
 echo "exact tables: published histograms"
@@ -82,3 +86,5 @@ cut -f 6 "$scratch"/proof/records/*.tsv | sort -u | expect 'large pattern tables
     awk -F'\t' 'NR > 1 && !($4 <= $NF && $NF <= $3 && ($2 == "optimal") == ($3 == $4)) { exit 1 } END { if (NR != 51) exit 1 }' ||
     fail "korf-felner50: a published length is outside its bounds"
 echo "5x5: published lengths, and honest bounds"
+
+[[ -n ${SLOW_TABLES:-} ]] || skip "the huge catalog of 2x7 and the exact table of 4x3" "SLOW_TABLES is not set"
