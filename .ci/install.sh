@@ -9,7 +9,7 @@ cd "$(dirname "$0")/.."
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-# A release build compiles every dependency again, which takes a slow machine a quarter of an hour. So the
+# A release build compiles every dependency again, which takes many minutes. So the
 # dependencies are those of the tests, and only tilepath itself is compiled as for a release.
 target=$(realpath -m "${CARGO_TARGET_DIR:-target}")
 profile=(--profile dev)
