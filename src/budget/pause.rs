@@ -10,12 +10,12 @@ use std::time::{Duration, Instant};
 pub(crate) struct Pause {
     /// Most searches are never paused, and take no lock.
     has_begun: AtomicBool,
-    state: Mutex<State>,
+    state: Mutex<PausedTime>,
     ended: Condvar,
 }
 
 #[derive(Debug, Default)]
-struct State {
+struct PausedTime {
     since: Option<Instant>,
     /// How far earlier pauses have put the clock behind.
     lag: Duration,
@@ -39,7 +39,7 @@ impl Pause {
 
     /// The search goes on, and its pauses count against its time limit after all.
     pub fn end_and_catch_up(&self) {
-        *self.lock() = State::default();
+        *self.lock() = PausedTime::default();
         self.ended.notify_all();
     }
 
@@ -63,7 +63,7 @@ impl Pause {
         drop(self.ended.wait_while(self.lock(), |state| state.since.is_some()));
     }
 
-    fn lock(&self) -> MutexGuard<'_, State> {
+    fn lock(&self) -> MutexGuard<'_, PausedTime> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

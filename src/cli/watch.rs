@@ -30,11 +30,11 @@ pub(super) struct Watch(Arc<Watched>);
 struct Watched {
     stop: StopHandle,
     interrupted: Notify,
-    state: Mutex<State>,
+    state: Mutex<Shown>,
 }
 
 #[derive(Default)]
-struct State {
+struct Shown {
     move_count: Option<usize>,
     lower_bound: Option<usize>,
     /// The share of the proof that is done, and the time left.
@@ -147,7 +147,7 @@ impl Watched {
     }
 }
 
-impl State {
+impl Shown {
     fn draw(&self) {
         let Some(progress) = &self.progress else { return };
         let bounds = match (self.move_count, self.lower_bound) {

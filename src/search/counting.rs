@@ -96,7 +96,7 @@ pub(crate) fn count(
         fn run<H: Heuristic>(self, heuristic: &Arc<H>) -> Self::Output {
             let Self(any, problem, graph) = self;
             let mut path = Vec::with_capacity(graph.length.min(UNCOUNTED_BOARDS) + 1);
-            path.push(Visit {
+            path.push(Waypoint {
                 node: heuristic.root(problem),
                 vertex: 0,
                 tried: 0,
@@ -121,7 +121,7 @@ pub(crate) fn count(
 }
 
 /// A board of the path that is being explored.
-struct Visit<N> {
+struct Waypoint<N> {
     node: N,
     vertex: usize,
     tried: usize,
@@ -138,7 +138,7 @@ struct Counter<H: Heuristic> {
     legal: LegalMoves,
     /// By board and moves left: its vertex, or `None` if those moves are too few.
     seen: HashMap<(H::Cells, u32), Option<u32>, FixedState>,
-    path: Vec<Visit<H::Node>>,
+    path: Vec<Waypoint<H::Node>>,
     /// What is left of the search about the move that is being tried.
     question: Option<(Stack<H>, Backlog)>,
     /// Last, as its reservation stands for the fields above too.
@@ -180,7 +180,7 @@ impl<H: Heuristic> Counter<H> {
         budget: Budget,
         work: &mut u64,
     ) -> Result<(), Limit> {
-        let Visit { ref node, vertex: from, tried, .. } = self.path[depth];
+        let Waypoint { ref node, vertex: from, tried, .. } = self.path[depth];
         let (node, left) = (self.heuristic.child(node, direction), (self.graph.length - depth - 1) as u32);
         if H::estimate(&node) > left {
             return Ok(());
@@ -215,7 +215,7 @@ impl<H: Heuristic> Counter<H> {
         if let Some(way) = way {
             self.graph.vertices.push(Vertex { paths: u64::from(left == 0), ..Vertex::default() });
             self.graph.vertices[from].next[tried] = vertex as u32;
-            self.path.push(Visit { node, vertex, tried: 0, back: Some(direction.opposite()), way });
+            self.path.push(Waypoint { node, vertex, tried: 0, back: Some(direction.opposite()), way });
         }
         Ok(())
     }

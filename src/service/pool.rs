@@ -29,7 +29,7 @@ impl Class {
 pub(super) struct Pool {
     slots: usize,
     max_waiting: usize,
-    state: Mutex<State>,
+    state: Mutex<Occupancy>,
 }
 
 /// A place in the queue of one class. The lowest goes first.
@@ -41,7 +41,7 @@ struct Key {
 }
 
 #[derive(Debug, Default)]
-struct State {
+struct Occupancy {
     /// The classes that run or wait.
     shares: BTreeMap<Class, Share>,
     /// Of calls, and of batches.
@@ -91,7 +91,7 @@ impl Pool {
         Load { running: state.running.iter().sum(), waiting_calls: waiting(0), waiting_items: waiting(1) }
     }
 
-    fn enqueue(self: &Arc<Self>, state: &mut State, class: Class, key: Key) -> Waiter {
+    fn enqueue(self: &Arc<Self>, state: &mut Occupancy, class: Class, key: Key) -> Waiter {
         let (grant, granted) = oneshot::channel();
         let used = state.least_used(class);
         let share = state.shares.entry(class).or_insert_with(|| Share { used, ..Share::default() });
@@ -99,7 +99,7 @@ impl Pool {
         Waiter { pool: Arc::clone(self), class, key, granted: Some(granted) }
     }
 
-    fn fill_slots(&self, State { shares, running, .. }: &mut State) {
+    fn fill_slots(&self, Occupancy { shares, running, .. }: &mut Occupancy) {
         loop {
             let has_room = running.iter().sum::<usize>() < self.slots;
             let may_run = |(class, share): &(&Class, &mut Share)| {
@@ -116,7 +116,7 @@ impl Pool {
         }
     }
 
-    fn release(&self, state: &mut State, class: Class, held_for: Duration) {
+    fn release(&self, state: &mut Occupancy, class: Class, held_for: Duration) {
         let most = state.least_used(class) + MAX_LEAD;
         state.running[class.kind()] -= 1;
         state.change(class, |share| {
@@ -126,7 +126,7 @@ impl Pool {
     }
 }
 
-impl State {
+impl Occupancy {
     fn next_arrival(&mut self) -> u64 {
         self.arrivals += 1;
         self.arrivals

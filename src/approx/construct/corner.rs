@@ -8,16 +8,16 @@ use super::{Line, Region, Spot, WorkingBoard};
 const CELLS: usize = 6;
 
 /// Where the blank, the line's last tile but one, and its last tile are in the window.
-type State = [usize; 3];
+type Places = [usize; 3];
 
-fn index([blank, first, second]: State) -> usize {
+fn index([blank, first, second]: Places) -> usize {
     (blank * CELLS + first) * CELLS + second
 }
 
 /// For each state, the cell that the blank takes next on a shortest way to put both tiles in.
 static NEXT_CELL: LazyLock<[Option<u8>; CELLS.pow(3)]> = LazyLock::new(|| {
     let mut next_cell = [None; CELLS.pow(3)];
-    let mut queue: std::collections::VecDeque<State> = (2..CELLS).map(|blank| [blank, 0, 1]).collect();
+    let mut queue: std::collections::VecDeque<Places> = (2..CELLS).map(|blank| [blank, 0, 1]).collect();
     while let Some(state @ [blank, ..]) = queue.pop_front() {
         for cell in [blank ^ 1, blank + 2, blank.wrapping_sub(2)].into_iter().filter(|&cell| cell < CELLS) {
             let [_, first, second] = state.map(|at| if at == cell { blank } else { at });

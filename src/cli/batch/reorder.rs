@@ -21,14 +21,14 @@ const ERRORS_SHOWN: u64 = 20;
 
 /// The reader admits blocks to it, and the solvers write their lines.
 pub(super) struct ReorderBuffer {
-    state: Mutex<State>,
+    state: Mutex<Writer>,
     has_room: Condvar,
     is_over: Condvar,
     /// How many bytes of input may be unanswered. While one board is slow, other threads work this far ahead.
     capacity: usize,
 }
 
-struct State {
+struct Writer {
     output: Output,
     shares_the_terminal: bool,
     count: RowCounts,
@@ -77,7 +77,7 @@ impl ReorderBuffer {
         let mut output = Output::new();
         output.write_bytes(HEADER.as_bytes())?;
         output.flush()?;
-        let state = State {
+        let state = Writer {
             output,
             shares_the_terminal: io::stdout().is_terminal(),
             count: RowCounts::default(),
@@ -158,7 +158,7 @@ impl ReorderBuffer {
     }
 }
 
-impl State {
+impl Writer {
     fn is_over(&self) -> bool {
         self.failure.is_some() || (self.input_end.is_some() && self.count.written == self.count.read)
     }

@@ -34,12 +34,12 @@ impl PendingRow {
 
 #[derive(Default)]
 pub(super) struct Queue {
-    state: Mutex<State>,
+    state: Mutex<PendingRows>,
     changed: Notify,
 }
 
 #[derive(Default)]
-struct State {
+struct PendingRows {
     /// By index, so that a board that is sent again goes first and frees the lines that wait for it.
     rows: BTreeMap<u64, PendingRow>,
     is_closed: bool,
