@@ -85,7 +85,9 @@ pub mod internals;
 
 pub use budget::StopHandle;
 pub use notation::NotationError;
-pub use puzzle::{Board, BoardError, Convention, Direction, Goal, Moves, Puzzle, Shape, Slide};
+pub use puzzle::{
+    Board, BoardError, Convention, Direction, Goal, Metric, Moves, Puzzle, Shape, Slide, Target,
+};
 pub use solver::{
     Algorithm, Hint, Listing, Options, Outcome, ScrambleError, ScrambleOptions, Scrambles, Solution, Solver,
     SolverBuilder, Stats, Verdict, Verification, VerifyOptions,

@@ -159,7 +159,7 @@ pub(super) fn goal_name(word: &str) -> Option<Goal> {
             word.bytes().filter(|byte| !b"-_ ".contains(byte)).map(|byte| byte.to_ascii_lowercase());
         letters.eq(goal.name().bytes().filter(|&byte| byte != b'-'))
     };
-    Goal::ALL.into_iter().find(spelling)
+    Goal::WHOLE.into_iter().find(spelling)
 }
 
 /// The two numbers of `3x2` or `3 x 2`, or the one number of `3` twice.

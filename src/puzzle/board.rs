@@ -5,21 +5,23 @@ use super::{BoardError, Direction, Shape};
 /// One number a cell. Boards up to 4x4 stay off the heap, as they are solved in microseconds.
 pub(crate) type Tiles = SmallVec<[u16; 16]>;
 
-/// An arrangement of tiles: each of `1..cells` once, and one blank.
+/// An arrangement of tiles: one blank, and each of `1..cells` once unless it was made [with twins](Self::with_twins).
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
     shape: Shape,
     blank: u16,
+    has_twins: bool,
     tiles: Tiles,
 }
 
-/// One move on a board: a tile slides into the blank.
+/// One move on a board: a tile slides toward the blank, and pushes any tiles between them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Slide {
     direction: Direction,
     tile: u16,
     from: usize,
     to: usize,
+    count: usize,
 }
 
 impl Slide {
@@ -41,6 +43,11 @@ impl Slide {
     /// The cell that the tile reaches.
     pub fn to_cell(&self) -> usize {
         self.to
+    }
+
+    /// How many tiles slide: 1, or in the multi-tile metric perhaps more.
+    pub fn count(&self) -> usize {
+        self.count
     }
 }
 
@@ -78,10 +85,31 @@ impl Board {
         }
     }
 
+    /// Like [`new`](Self::new), but tiles may repeat. Equal tiles are interchangeable.
+    pub fn with_twins(shape: Shape, tiles: &[u16]) -> Result<Self, BoardError> {
+        match (Self::new(shape, tiles), tiles.iter().filter(|&&tile| tile == 0).count()) {
+            (Err(BoardError::Repeated { .. }), 1) => {
+                Ok(Self { has_twins: true, ..Self::from_permutation(shape, Tiles::from_slice(tiles)) })
+            }
+            (Err(BoardError::Repeated { .. }), found) => Err(BoardError::Blanks { found }),
+            (board, _) => board,
+        }
+    }
+
+    /// The same tiles in other cells: for each cell, the cell that its tile comes from.
+    pub(crate) fn rearranged(&self, sources: impl Iterator<Item = usize>) -> Self {
+        let tiles = sources.map(|cell| self.tiles[cell]).collect();
+        Self { has_twins: self.has_twins, ..Self::from_permutation(self.shape, tiles) }
+    }
+
+    pub(crate) fn has_twins(&self) -> bool {
+        self.has_twins
+    }
+
     /// For tiles that are a permutation of `0..cells` by construction.
     pub(super) fn from_permutation(shape: Shape, tiles: Tiles) -> Self {
         let blank = tiles.iter().take_while(|&&tile| tile != 0).count() as u16;
-        Self { shape, blank, tiles }
+        Self { shape, blank, has_twins: false, tiles }
     }
 
     /// The board's size.
@@ -112,7 +140,14 @@ impl Board {
         let tile = std::mem::take(&mut tiles[from]);
         tiles[to] = tile;
         self.blank = from as u16;
-        Some(Slide { direction, tile, from, to })
+        Some(Slide { direction, tile, from, to, count: 1 })
+    }
+
+    /// Slides `count` tiles at once. If there are not so many, nothing changes.
+    pub(crate) fn make_slide(&mut self, direction: Direction, count: usize) -> Option<Slide> {
+        (0..count).try_fold(self.blank(), |cell, _| self.shape.neighbour(cell, direction))?;
+        let last = (0..count).fold(None, |_, _| self.make_move(direction))?;
+        Some(Slide { count, ..last })
     }
 
     /// Makes the moves in turn. At a move off the board it stops, and returns that move's index.

@@ -25,6 +25,16 @@ pub enum BoardError {
     #[error("the start is {start} and the goal {goal}; give both the same size")]
     #[non_exhaustive]
     SizesDiffer { start: Shape, goal: Shape },
+    /// A board with twins has no blank, or several.
+    #[error("there are {found} blanks; give exactly one")]
+    #[non_exhaustive]
+    Blanks { found: usize },
+    /// The goal shows a tile more often than the start has it.
+    #[error(
+        "the goal has {in_goal} of tile {tile}, and the start has {in_start}; make the goal from the start's tiles"
+    )]
+    #[non_exhaustive]
+    TileLacking { tile: u16, in_start: usize, in_goal: usize },
 }
 
 fn name(tile: u16, blank: &str) -> String {

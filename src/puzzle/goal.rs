@@ -1,6 +1,6 @@
 use smallvec::smallvec;
 
-use super::{Board, Direction, Shape, Tiles};
+use super::{Board, Direction, Shape, Target, Tiles};
 
 /// The named goals. Any other board can be a goal too.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -13,25 +13,53 @@ pub enum Goal {
     BlankFirst,
     /// Tiles in a clockwise spiral from the top left, and the blank at its end.
     Snail,
+    /// The top row as in the standard goal, and the rest free.
+    TopRow,
+    /// The left column as in the standard goal, and the rest free.
+    LeftColumn,
+    /// The top row and the left column as in the standard goal, and the rest free.
+    Fringe,
 }
 
 impl Goal {
-    pub(crate) const ALL: [Self; 3] = [Self::Standard, Self::BlankFirst, Self::Snail];
+    /// Those that leave no cell free.
+    pub(crate) const WHOLE: [Self; 3] = [Self::Standard, Self::BlankFirst, Self::Snail];
+    pub(crate) const ALL: [Self; 6] =
+        [Self::Standard, Self::BlankFirst, Self::Snail, Self::TopRow, Self::LeftColumn, Self::Fringe];
 
-    /// `standard`, `blank-first` or `snail`.
+    /// `standard`, `blank-first`, `snail`, `top-row`, `left-column` or `fringe`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Standard => "standard",
             Self::BlankFirst => "blank-first",
             Self::Snail => "snail",
+            Self::TopRow => "top-row",
+            Self::LeftColumn => "left-column",
+            Self::Fringe => "fringe",
         }
     }
 
-    /// This goal at a size.
+    /// This goal at a size, with its free cells.
+    pub fn target(self, shape: Shape) -> Target {
+        let board = self.board(shape);
+        let is_shown: fn((usize, usize)) -> bool = match self {
+            Self::Standard | Self::BlankFirst | Self::Snail => return board.into(),
+            Self::TopRow => |(row, _)| row == 0,
+            Self::LeftColumn => |(_, column)| column == 0,
+            Self::Fringe => |(row, column)| row == 0 || column == 0,
+        };
+        let shown = |(cell, &tile): (usize, &u16)| is_shown(shape.row_and_column(cell)).then_some(tile);
+        let cells: Vec<_> = board.tiles().iter().enumerate().map(shown).collect();
+        Target::new(shape, &cells).expect("these are cells of a board")
+    }
+
+    /// This goal at a size. For one with free cells, it is the standard board, which matches.
     pub fn board(self, shape: Shape) -> Board {
         let cells = shape.cells() as u16;
         let tiles = match self {
-            Self::Standard => (1..cells).chain([0]).collect(),
+            Self::Standard | Self::TopRow | Self::LeftColumn | Self::Fringe => {
+                (1..cells).chain([0]).collect()
+            }
             Self::BlankFirst => (0..cells).collect(),
             Self::Snail => spiral(shape),
         };

@@ -1,5 +1,7 @@
 use std::{fmt, ops::Deref};
 
+use super::Metric;
+
 /// Where the blank goes in one move.
 // The order is alphabetical, which is the order in which solutions are listed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -79,6 +81,11 @@ impl Convention {
 pub struct Moves(Vec<Direction>);
 
 impl Moves {
+    /// How many moves these are in `metric`. In the multi-tile one, each run of equal directions is a move.
+    pub fn length(&self, metric: Metric) -> usize {
+        metric.length(self)
+    }
+
     /// One letter a move, in the given convention.
     pub fn letters(&self, convention: Convention) -> String {
         let ascii = self.iter().map(|&direction| convention.convert(direction).letter() as u8).collect();

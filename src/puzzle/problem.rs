@@ -2,7 +2,7 @@
 
 use smallvec::smallvec;
 
-use super::{Board, Direction, Puzzle, Shape, Symmetry, Tiles};
+use super::{Board, Direction, Puzzle, Shape, Symmetry, Tiles, solvability};
 
 /// All that a search needs to know of a goal, and so the identity of its tables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -26,6 +26,11 @@ impl Layout {
             .filter(|layout| layout.is_normal())
     }
 
+    /// The colour of the tile whose home this is, where each has its own.
+    pub fn colour(self, home: usize) -> u16 {
+        if home == self.blank_home { 0 } else { (home + usize::from(home < self.blank_home)) as u16 }
+    }
+
     pub fn is_normal(self) -> bool {
         self == self.turned(Symmetry::canonical(self.shape, self.blank_home))
     }
@@ -46,21 +51,30 @@ pub(crate) struct Problem {
 
 impl Problem {
     /// The puzzle renumbered, and turned to [`Layout::of_goal`], with the symmetry that takes moves
-    /// back to the puzzle. `None` if it is unsolvable.
+    /// back to the puzzle. `None` if it is unsolvable, or not plain.
     pub fn normalise(puzzle: &Puzzle) -> Option<(Self, Symmetry)> {
         let symmetry = Symmetry::canonical(puzzle.shape(), puzzle.goal().blank());
         Some((Self::renumber(puzzle)?.turned(symmetry), symmetry.inverse()))
     }
 
-    /// The puzzle renumbered but not turned. `None` if it is unsolvable.
+    /// The puzzle renumbered but not turned. `None` if it is unsolvable, or not plain.
     pub fn renumber(puzzle: &Puzzle) -> Option<Self> {
-        puzzle.is_solvable().then(|| {
+        (puzzle.is_plain() && puzzle.is_solvable()).then(|| {
             let goal_cells = puzzle.goal().cells_by_tile();
             let mut homes = Tiles::from_slice(puzzle.start().tiles());
             homes.iter_mut().for_each(|tile| *tile = goal_cells[usize::from(*tile)]);
             let layout = Layout { shape: puzzle.shape(), blank_home: puzzle.goal().blank() };
             Self { layout, blank: puzzle.start().blank(), homes }
         })
+    }
+
+    /// The problem of sending what stands in each cell to its cell in `homes`, a permutation. `None` if no moves do.
+    pub fn from_homes(shape: Shape, blank: usize, homes: Tiles) -> Option<Self> {
+        let layout = Layout { shape, blank_home: homes[blank].into() };
+        let colour = |home: usize| layout.colour(home);
+        let start = Board::from_permutation(shape, homes.iter().map(|&home| colour(home.into())).collect());
+        let goal = Board::from_permutation(shape, (0..shape.cells()).map(colour).collect());
+        solvability::can_reach(&start, &goal).then_some(Self { layout, blank, homes })
     }
 
     /// The goal itself.

@@ -4,7 +4,7 @@
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
-use super::{Board, Direction, Shape, Tiles, solvability};
+use super::{Board, Direction, Puzzle, Shape, Target, Tiles, solvability};
 
 /// A seeded source of numbers and boards, the same on every platform.
 #[derive(Clone, Debug)]
@@ -42,10 +42,9 @@ impl Random {
     pub fn solvable_board(&mut self, goal: &Board) -> Board {
         let shape = goal.shape();
         if shape.is_line() {
-            let mut tiles = Tiles::from_slice(goal.tiles());
-            tiles.remove(goal.blank());
-            tiles.insert(self.below(shape.cells()), 0);
-            return Board::from_permutation(shape, tiles);
+            let mut sources: Vec<_> = (0..shape.cells()).filter(|&cell| cell != goal.blank()).collect();
+            sources.insert(self.below(shape.cells()), goal.blank());
+            return goal.rearranged(sources.into_iter());
         }
         let board = self.arrangement(shape);
         if solvability::can_reach(&board, goal) {
@@ -54,6 +53,28 @@ impl Random {
         // Swapping tiles 1 and 2 pairs each unsolvable board with one solvable board.
         let swapped = |&tile: &u16| if tile == 1 || tile == 2 { 3 - tile } else { tile };
         Board::from_permutation(shape, board.tiles().iter().map(swapped).collect())
+    }
+
+    /// Uniform over the boards that have the tiles of the target's own board, and can reach it.
+    pub fn solvable_for(&mut self, target: &Target) -> Board {
+        if target.is_plain() {
+            return self.solvable_board(target.board());
+        }
+        if target.shape().is_line() {
+            // Tiles keep their order, so it is drawn first, as that of a board that matches.
+            let mut sources: Vec<_> = (0..target.shape().cells()).collect();
+            let free: Vec<_> = sources.iter().copied().filter(|&cell| target.is_free(cell)).collect();
+            (1..free.len()).rev().for_each(|last| sources.swap(free[last], free[self.below(last + 1)]));
+            return self.solvable_board(&target.board().rearranged(sources.into_iter()));
+        }
+        loop {
+            let board = target
+                .board()
+                .rearranged(self.arrangement(target.shape()).tiles().iter().map(|&it| it.into()));
+            if Puzzle::with_target(board.clone(), target.clone()).is_ok_and(|puzzle| puzzle.is_solvable()) {
+                return board;
+            }
+        }
     }
 
     /// The board after `length` random moves, none of which undoes the last unless it must.

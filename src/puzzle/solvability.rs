@@ -1,6 +1,6 @@
 //! Which boards can reach each other (Johnson and Story, 1879).
 
-use super::{Board, Goal};
+use super::{Board, Goal, Puzzle};
 
 pub(super) fn can_reach(start: &Board, goal: &Board) -> bool {
     if start.shape().is_line() {
@@ -39,15 +39,20 @@ fn permutation_parity(tiles: &[u16]) -> usize {
     swaps % 2
 }
 
-pub(super) fn explain(start: &Board) -> String {
-    let shape = start.shape();
-    let reason = if shape.is_line() {
+pub(super) fn explain(puzzle: &Puzzle) -> String {
+    if let Some(lacking) = puzzle.lacking_tile() {
+        return format!("No sequence of moves reaches the goal: {lacking}.");
+    }
+    let (start, shape) = (puzzle.start(), puzzle.shape());
+    let reason = if shape.cells() == 4 && !shape.is_line() && !puzzle.is_plain() {
+        "On 2x2 the tiles can only go round, and the goal has them in another order"
+    } else if shape.is_line() {
         "Tiles in a single row or column can never pass each other, and the goal has them in another order"
     } else {
         "No sequence of moves reaches the goal: the boards differ in parity, as if two tiles had been \
          lifted out and swapped"
     };
-    match Goal::ALL.into_iter().find(|goal| can_reach(start, &goal.board(shape))) {
+    match Goal::WHOLE.into_iter().find(|goal| !start.has_twins() && can_reach(start, &goal.board(shape))) {
         Some(goal) => format!("{reason}; this start can reach the {} goal.", goal.name()),
         None => format!("{reason}."),
     }

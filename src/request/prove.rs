@@ -102,6 +102,7 @@ impl ProofRun<'_> {
     pub fn best(&self, ledger: &Ledger) -> Solution {
         Solution::solved(
             ledger.puzzle(),
+            self.options.metric,
             ledger.best().to_vec().into(),
             ledger.lower_bound(),
             self.stats(ledger),

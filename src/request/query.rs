@@ -63,6 +63,7 @@ mod tests {
 
         let answer = |moves: Option<&str>, bound| {
             Solution::from_server(
+                Default::default(),
                 moves.map(|moves| moves.parse().unwrap()),
                 Some(bound),
                 None,

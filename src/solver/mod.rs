@@ -203,5 +203,11 @@ fn solution_of(
     let (bound, stats) = (driver.lower_bound(), driver.stats());
     let Some((mut moves, algorithm)) = best else { return Solution::limit_reached(bound, limit, stats) };
     back.turn_moves(&mut moves);
-    Solution::solved(puzzle, moves.into(), bound, Stats { algorithm: algorithm.into(), ..stats })
+    Solution::solved(
+        puzzle,
+        crate::Metric::SingleTile,
+        moves.into(),
+        bound,
+        Stats { algorithm: algorithm.into(), ..stats },
+    )
 }

@@ -2,7 +2,7 @@ use std::time::{Duration, Instant};
 
 use super::policy::{TIME_TO_PROVE, TIME_TO_SHORTEN};
 use crate::budget::StopHandle;
-use crate::puzzle::Shape;
+use crate::puzzle::{Metric, Shape};
 
 /// Which search runs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -33,6 +33,7 @@ pub struct Options {
     /// `None` is the default for the board's size; `Duration::MAX` is no limit.
     pub(crate) time_limit: Option<Duration>,
     pub(crate) algorithm: Algorithm,
+    pub(crate) metric: Metric,
     pub(crate) require_optimal: bool,
     pub(crate) stop: Option<StopHandle>,
 }
@@ -52,6 +53,11 @@ impl Options {
     /// Runs this algorithm and no other.
     pub fn algorithm(self, algorithm: Algorithm) -> Self {
         Self { algorithm, ..self }
+    }
+
+    /// What counts as one move, in lengths, bounds and "shortest".
+    pub fn metric(self, metric: Metric) -> Self {
+        Self { metric, ..self }
     }
 
     /// Accepts only a solution that is proven shortest.

@@ -2,7 +2,7 @@ use std::borrow::Cow;
 use std::time::Duration;
 
 use crate::budget::Limit;
-use crate::puzzle::{Moves, Puzzle};
+use crate::puzzle::{Metric, Moves, Puzzle};
 
 /// What kind of answer a [`Solution`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -54,7 +54,8 @@ impl Stats {
 /// The answer to a puzzle. Read [`outcome`](Self::outcome) first.
 #[derive(Clone, Debug)]
 pub struct Solution {
-    moves: Option<Moves>,
+    /// With their length in the metric.
+    moves: Option<(Moves, usize)>,
     /// `None` if the puzzle is unsolvable.
     lower_bound: Option<usize>,
     explanation: Option<String>,
@@ -67,11 +68,18 @@ impl Solution {
     /// # Panics
     /// If the moves do not replay to the goal, or are fewer than the bound. Either is a bug in a search,
     /// and no answer is better than a wrong one.
-    pub(crate) fn solved(puzzle: &Puzzle, moves: Moves, lower_bound: usize, stats: Stats) -> Self {
+    pub(crate) fn solved(
+        puzzle: &Puzzle,
+        metric: Metric,
+        moves: Moves,
+        lower_bound: usize,
+        stats: Stats,
+    ) -> Self {
         assert!(puzzle.is_solved_by(&moves), "{} returned moves that miss the goal", stats.algorithm);
-        assert!(lower_bound <= moves.len(), "{} overestimated", stats.heuristic);
-        let explanation = explain_gap(moves.len(), lower_bound);
-        Self { moves: Some(moves), lower_bound: Some(lower_bound), explanation, stats }
+        let length = moves.length(metric);
+        assert!(lower_bound <= length, "{} overestimated", stats.heuristic);
+        let explanation = explain_gap(length, lower_bound);
+        Self { moves: Some((moves, length)), lower_bound: Some(lower_bound), explanation, stats }
     }
 
     pub(super) fn unsolvable(puzzle: &Puzzle, elapsed: Duration) -> Self {
@@ -95,11 +103,13 @@ impl Solution {
 
     /// A server's answer, which its own solver has checked.
     pub(crate) fn from_server(
+        metric: Metric,
         moves: Option<Moves>,
         lower_bound: Option<usize>,
         explanation: Option<String>,
         stats: Stats,
     ) -> Self {
+        let moves = moves.map(|moves| (moves.length(metric), moves)).map(|(length, moves)| (moves, length));
         Self { moves, lower_bound, explanation, stats }
     }
 
@@ -121,14 +131,14 @@ impl Solution {
         }
     }
 
-    /// The moves from start to goal, if a solution was found.
+    /// The steps of the blank from start to goal, if a solution was found. There is one for each tile that slides.
     pub fn moves(&self) -> Option<&Moves> {
-        self.moves.as_ref()
+        self.moves.as_ref().map(|(moves, _)| moves)
     }
 
-    /// The number of moves, if a solution was found.
+    /// The number of moves in the metric that was asked for, if a solution was found.
     pub fn move_count(&self) -> Option<usize> {
-        self.moves().map(|moves| moves.len())
+        self.moves.as_ref().map(|&(_, length)| length)
     }
 
     /// No solution is shorter than this. It is always proven, and absent only for an unsolvable puzzle.

@@ -197,7 +197,7 @@ impl Solver {
                 elapsed: options.now() - started,
                 ..fresh.stats().clone()
             };
-            return Solution::solved(puzzle, moves.into(), bound, stats);
+            return Solution::solved(puzzle, options.metric, moves.into(), bound, stats);
         }
         fresh
     }

@@ -61,7 +61,7 @@ fn a_solved_rim_is_left_out() {
     let mut random = Random::new(7);
     for _ in 0..50 {
         let shape = Shape::new(2 + random.below(99), 3 + random.below(98)).unwrap();
-        let goal = Goal::ALL[random.below(3)].board(shape);
+        let goal = Goal::WHOLE[random.below(3)].board(shape);
         let length = random.below(20);
         let problem = Problem::renumber(&Puzzle::new(random.walk(&goal, length), goal).unwrap()).unwrap();
         let part = disordered_part(&problem);

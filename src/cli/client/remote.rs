@@ -49,7 +49,13 @@ impl Remote {
         // Ctrl-C may make any message the last, so each needs its moves.
         let request = proto::SolveProgressRequest { start, goal, options, omit_moves: false };
         let explanation = Some("Stopped before the server had an answer.".into());
-        let mut best = Some(Solution::from_server(None, Some(0), explanation, Default::default()));
+        let mut best = Some(Solution::from_server(
+            query.settings.options.metric,
+            None,
+            Some(0),
+            explanation,
+            Default::default(),
+        ));
         let follow = async {
             let mut stream = self.link.client().solve_progress(request).await?.into_inner();
             while let Some(message) = stream.message().await? {

@@ -72,7 +72,7 @@ pub(crate) fn read_solution(response: proto::SolveResponse, convention: Conventi
         elapsed: stats.elapsed.and_then(read_duration).unwrap_or_default(),
     };
     let explanation = Some(response.explanation).filter(|sentence| !sentence.is_empty());
-    Some(Solution::from_server(moves, lower_bound, explanation, stats))
+    Some(Solution::from_server(Default::default(), moves, lower_bound, explanation, stats))
 }
 
 /// The moves take the place of the letters in memory.

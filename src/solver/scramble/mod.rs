@@ -12,7 +12,7 @@ use climb::Climber;
 
 use super::{Algorithm, Options, Solver};
 use crate::budget::StopHandle;
-use crate::puzzle::{Board, Layout, Random, Shape, Symmetry, Tiles};
+use crate::puzzle::{Board, Layout, Metric, Random, Shape, Symmetry, Target, Tiles};
 use crate::table::{Level, TableId, Tier};
 
 /// Which boards [`Solver::scramble`] makes.
@@ -49,6 +49,11 @@ impl ScrambleOptions {
     /// Makes boards whose shortest solution is proven to have exactly this many moves.
     pub fn distance(self, distance: usize) -> Self {
         Self { distance: Some(distance), ..self }
+    }
+
+    /// The metric of the distance.
+    pub fn metric(self, metric: Metric) -> Self {
+        Self { search: self.search.metric(metric), ..self }
     }
 
     /// The longest that proving distances may take, as in [`Options::time_limit`]. Zero asks for the first
@@ -149,14 +154,24 @@ impl Solver {
     /// # Errors
     /// If the count is too high, or the distance is known not to exist.
     pub fn scramble(&self, goal: &Board, options: &ScrambleOptions) -> Result<Scrambles, ScrambleError> {
-        let (shape, count) = (goal.shape(), options.count);
+        self.scramble_for(&goal.clone().into(), options)
+    }
+
+    /// Like [`scramble`](Self::scramble), for a goal that may have free cells. The tiles that it does not show are
+    /// the lowest numbers that it does not use.
+    pub fn scramble_for(
+        &self,
+        target: &Target,
+        options: &ScrambleOptions,
+    ) -> Result<Scrambles, ScrambleError> {
+        let (goal, shape, count) = (target.board(), target.shape(), options.count);
         if count > most_boards(shape) {
             return Err(ScrambleError::Count { count, shape });
         }
         let seed = options.seed.unwrap_or_else(|| RandomState::new().hash_one(0) >> 11);
         let mut random = Random::new(seed);
         let boards = match options.distance {
-            None => (0..count).map(|_| random.solvable_board(goal)).collect(),
+            None => (0..count).map(|_| random.solvable_for(target)).collect(),
             Some(distance) => self.boards_at(goal, distance, options, &mut random)?,
         };
         Ok(Scrambles { complete: boards.len() == count, boards, seed })
