@@ -16,7 +16,7 @@ use best::{Best, Reporter};
 use super::flow::Flow;
 use super::shorten;
 use crate::budget::{Budget, Limit};
-use crate::puzzle::{Direction, Problem};
+use crate::puzzle::{Direction, Metric, Problem};
 
 /// Up to this many cells, the learned beam has its first answer within a few milliseconds.
 const QUICK_CELLS: usize = 64;
@@ -31,6 +31,7 @@ const FIRST_ROUND: Duration = Duration::from_millis(250);
 #[derive(Debug)]
 pub(crate) struct Improver {
     problem: Problem,
+    metric: Metric,
     /// Both methods are made at first need, since most boards are proven before that.
     beams: Option<Beams>,
     flow: Option<Flow>,
@@ -39,13 +40,35 @@ pub(crate) struct Improver {
 }
 
 impl Improver {
-    pub fn new(problem: &Problem) -> Self {
-        Self { problem: problem.clone(), beams: None, flow: None, expanded_in_tails: 0, name: "beam search" }
+    pub fn new(problem: &Problem, metric: Metric) -> Self {
+        Self {
+            problem: problem.clone(),
+            metric,
+            beams: None,
+            flow: None,
+            expanded_in_tails: 0,
+            name: "beam search",
+        }
     }
 
-    /// Passes each solution that is shorter than `best`, and than the last, to `on_shorter`, on this thread.
-    /// Returns when the budget ends, or sooner if no method can do better.
+    /// Passes each solution that is shorter in the metric than `best`, and than the last, to `on_shorter`, on
+    /// this thread. Returns when the budget ends, or sooner if no method can do better.
     pub fn run(&mut self, budget: Budget, best: &[Direction], on_shorter: &mut dyn FnMut(Vec<Direction>)) {
+        let (metric, mut shortest) = (self.metric, self.metric.length(best));
+        self.run_single_tile(budget, best, &mut |steps| {
+            if metric.length(&steps) < shortest {
+                shortest = metric.length(&steps);
+                on_shorter(steps);
+            }
+        });
+    }
+
+    fn run_single_tile(
+        &mut self,
+        budget: Budget,
+        best: &[Direction],
+        on_shorter: &mut dyn FnMut(Vec<Direction>),
+    ) {
         if budget.check().is_err() || best.len() <= self.problem.manhattan() {
             return;
         }

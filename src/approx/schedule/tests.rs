@@ -11,7 +11,8 @@ fn improve(
     slices: &[Option<Duration>],
     is_enough: impl Fn(usize) -> bool,
 ) -> usize {
-    let (mut best, mut improver, stop) = (construct(problem), Improver::new(problem), StopHandle::new());
+    let (mut best, mut improver, stop) =
+        (construct(problem), Improver::new(problem, Metric::SingleTile), StopHandle::new());
     let (_own_core, caller) = (resources.cores.occupy(), std::thread::current().id());
     for slice in slices {
         let budget = Budget::new(resources, None, Some(&stop));

@@ -79,7 +79,10 @@ impl<'a> Driver<'a> {
             && let Ok(_copies) = budget.memory().reserve(COPIES_WHILE_SHORTENING * to_beat.len())
         {
             let to_beat = to_beat.clone();
-            let mut improver = self.improver.take().unwrap_or_else(|| Box::new(Improver::new(self.problem)));
+            let mut improver = self
+                .improver
+                .take()
+                .unwrap_or_else(|| Box::new(Improver::new(self.problem, crate::puzzle::Metric::SingleTile)));
             let meets_bound = AtomicBool::new(false);
             improver.run(budget.until(&meets_bound), &to_beat, &mut |moves| {
                 meets_bound.store(moves.len() == bound, Relaxed);
