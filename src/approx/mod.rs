@@ -3,15 +3,18 @@
 mod beam;
 mod construct;
 mod flow;
+mod pattern;
 mod schedule;
 mod score;
 mod shorten;
+mod shortener;
 #[cfg(any(test, feature = "internals"))]
 pub(crate) mod train;
 
 pub(crate) use construct::construct;
 pub(crate) use schedule::Improver;
 pub(crate) use shorten::shorten;
+pub(crate) use shortener::{Shortener, first_answer};
 
 /// Asked after every few microseconds of work whether a search may go on.
 type Check<'a> = &'a mut dyn FnMut() -> Result<(), crate::budget::Limit>;
