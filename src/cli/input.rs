@@ -8,7 +8,7 @@ use super::exit::bad_input;
 use super::output::note;
 use super::source::Source;
 use crate::notation::{self, MAX_TEXT_BYTES};
-use crate::puzzle::{Puzzle, Shape};
+use crate::puzzle::{Board, Puzzle, Shape};
 use crate::request::text;
 
 /// What a board's own text may leave unsaid.
@@ -96,6 +96,19 @@ impl PuzzleArgs {
         // UTF-16 takes two bytes for each that the limit counts.
         read_text(path, 2 * MAX_TEXT_BYTES + 2, is_classic_pair)
     }
+}
+
+/// Reads the value of `flag`, a goal whose tables are to be built or loaded ahead of time.
+pub(super) fn read_goal_of_tables(flag: &str, text: &str, shape: Shape) -> anyhow::Result<Board> {
+    let goal =
+        notation::read_lone_goal(text, shape).map_err(|error| bad_input(format!("{flag}: {error}")))?;
+    if !goal.is_plain() {
+        return Err(bad_input(format!(
+            "{flag}: the tables of a goal with twins or free cells are made on demand and kept in memory; \
+             just solve the puzzle"
+        )));
+    }
+    Ok(goal.board().clone())
 }
 
 /// Reads a file, or standard input for `-`, to its end or until `is_whole` says that no more is needed.

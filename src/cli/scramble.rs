@@ -8,7 +8,7 @@ use super::exit::{Exit, bad_input};
 use super::flags::parse_duration;
 use super::output::note;
 use crate::notation;
-use crate::puzzle::{Board, Goal, Shape};
+use crate::puzzle::{Goal, Shape, Target};
 use crate::request::ScrambleQuery;
 
 const EXAMPLES: &str = "\
@@ -79,12 +79,12 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
     Ok(exit)
 }
 
-fn read_goal(args: &Args) -> anyhow::Result<Board> {
+fn read_goal(args: &Args) -> anyhow::Result<Target> {
     let sides = args.width.zip(args.height).map(|(width, height)| Shape::new(width, height));
     let goal = match sides.transpose().map_err(bad_input)?.or(args.size) {
         Some(shape) => notation::read_lone_goal(&args.goal, shape),
         None if args.goal.parse::<Goal>().is_ok() => notation::read_lone_goal(&args.goal, Shape::new(3, 3)?),
-        None => notation::read_board(&args.goal, None),
+        None => args.goal.parse(),
     };
     goal.map_err(|error| bad_input(format!("--goal: {error}")))
 }

@@ -11,11 +11,11 @@ use tracing::level_filters::LevelFilter;
 
 use super::exit::{Exit, bad_input};
 use super::flags::SolverFlags;
+use super::input::read_goal_of_tables;
 use super::output::Output;
 use super::progress::Progress;
 use crate::grpc::server::{Config, Credentials, Server, TlsFiles};
 use crate::grpc::web::{Host, Origin};
-use crate::notation;
 use crate::puzzle::{Board, Shape};
 use crate::service::{Limits, Service, byte_size, default_max_memory, logging};
 use crate::solver::Solver;
@@ -281,8 +281,8 @@ impl Signals {
 
 fn goal_to_preload(spec: &str) -> anyhow::Result<Board> {
     let (size, goal) = spec.split_once(':').unwrap_or((spec, ""));
-    let goal = size.parse::<Shape>().and_then(|shape| notation::read_lone_goal(goal, shape));
-    let goal = goal.map_err(|error| bad_input(format!("--preload: {error}")))?;
+    let shape = size.parse::<Shape>().map_err(|error| bad_input(format!("--preload: {error}")))?;
+    let goal = read_goal_of_tables("--preload", goal, shape)?;
     TableId::for_goal(&goal, Tier::Large).map_err(|error| bad_input(format!("--preload: {error}")))?;
     Ok(goal)
 }

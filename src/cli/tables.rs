@@ -7,10 +7,10 @@ use indicatif::DecimalBytes;
 
 use super::exit::{Exit, bad_input};
 use super::flags::SolverFlags;
+use super::input::read_goal_of_tables;
 use super::output::{Output, note};
 use super::progress::Progress;
 use crate::budget::Cores;
-use crate::notation::read_lone_goal;
 use crate::puzzle::{Goal, Shape};
 use crate::solver::TableStore;
 use crate::store::{Folder, LoadError, LockError};
@@ -89,8 +89,7 @@ fn folder(flags: &SolverFlags) -> anyhow::Result<Folder> {
 }
 
 fn build(target: &SizeArgs, goal: Option<&str>, tier: TierName, out: &mut Output) -> anyhow::Result<Exit> {
-    let goal = read_lone_goal(goal.unwrap_or(Goal::Standard.name()), target.size)
-        .map_err(|error| bad_input(format!("--goal: {error}")))?;
+    let goal = read_goal_of_tables("--goal", goal.unwrap_or(Goal::Standard.name()), target.size)?;
     let folder = folder(&target.solver)?;
     let cores = Cores::new(target.solver.builder().build().resources().cores.total());
     let _core = cores.occupy();

@@ -20,13 +20,13 @@ pub fn board_text(bytes: &[u8]) {
     for size in [None, Shape::new(2, 1).ok(), Shape::new(3, 2).ok()] {
         if let Some(puzzle) = checked(read_puzzle(&text, size, None)) {
             assert!(size.is_none_or(|size| size == puzzle.shape()));
-            assert_eq!(format!("{}\n{}", puzzle.start(), puzzle.goal()).parse(), Ok(puzzle));
+            assert_eq!(format!("{}\n{}", puzzle.start(), puzzle.target()).parse(), Ok(puzzle));
         }
         if let Some(board) = checked(read_board(&text, size)) {
             assert_eq!(board.to_string().parse().as_ref(), Ok(&board));
             // A `#` is the blank wherever that makes a valid board, which can depend on whether the size is known.
             let goal = checked(read_goal(&text, board.shape()));
-            assert!(text.contains('#') || goal.is_none_or(|goal| goal == board));
+            assert!(text.contains('#') || goal.is_none_or(|goal| goal == board.into()));
         }
     }
 }

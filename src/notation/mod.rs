@@ -38,7 +38,7 @@ pub(crate) use moves::{MAX_MOVE_TEXT_BYTES, WrittenMoves, read_moves};
 #[cfg(feature = "service")]
 pub(crate) use {roles::names_the_goal, token::spreadsheet_error};
 
-use crate::puzzle::{Board, Goal, Puzzle, Shape};
+use crate::puzzle::{Board, Goal, Puzzle, Shape, Target};
 
 /// The longest text that is read as boards. Two drawn 100x100 tables fit.
 pub(crate) const MAX_TEXT_BYTES: usize = 1 << 20;
@@ -69,20 +69,21 @@ pub(crate) fn read_pair(start: &str, size: Option<Shape>, goal: &str) -> Result<
     let start = sized_by_goal(size, || size_shown(Some(goal)), |size| read_board(start, size));
     let start = start.map_err(NotationError::in_start)?;
     let goal = read_goal(goal, start.shape())?;
-    Ok(Puzzle::new(start, goal).map_err(Fault::Invalid)?)
+    Ok(Puzzle::with_target(start, goal).map_err(Fault::Invalid)?)
 }
 
 /// Reads a goal's name or a board, for a start of `shape`. Empty text is the standard goal.
-pub(crate) fn read_goal(text: &str, shape: Shape) -> Result<Board, NotationError> {
+pub(crate) fn read_goal(text: &str, shape: Shape) -> Result<Target, NotationError> {
     if text.trim_ascii().is_empty() {
-        return Ok(Goal::Standard.board(shape));
+        return Ok(Goal::Standard.target(shape));
     }
-    let board = quick::board(text, Some(shape)).or_else(|| Some(token::goal_name(text)?.board(shape)));
-    board.map_or_else(|| reading::board(text, Some(shape), Subject::Goal), Ok)
+    let board = quick::board(text, Some(shape)).map(Target::from);
+    let target = board.or_else(|| Some(token::goal_name(text)?.target(shape)));
+    target.map_or_else(|| reading::board(text, Some(shape), Subject::Goal).map(Target::from), Ok)
 }
 
 /// Like [`read_goal`], where `shape` was given and is not a start's.
-pub(crate) fn read_lone_goal(text: &str, shape: Shape) -> Result<Board, NotationError> {
+pub(crate) fn read_lone_goal(text: &str, shape: Shape) -> Result<Target, NotationError> {
     read_goal(text, shape).map_err(NotationError::without_start)
 }
 
@@ -95,11 +96,11 @@ pub(crate) fn read_puzzle(
     let read = |size| quick::boards(text, size).map_or_else(|| reading::boards(text, size), Ok);
     let (start, goal_in_text) = sized_by_goal(size, || size_shown(goal), read)?;
     let goal_apart = goal.map(|goal| read_goal(goal, start.shape())).transpose()?;
-    let goal = match (goal_in_text, goal_apart) {
+    let goal = match (goal_in_text.map(Target::from), goal_apart) {
         (Some(first), Some(second)) if first != second => return Err(Fault::TwoGoals.into()),
-        (first, second) => first.or(second).unwrap_or_else(|| Goal::Standard.board(start.shape())),
+        (first, second) => first.or(second).unwrap_or_else(|| Goal::Standard.target(start.shape())),
     };
-    Ok(Puzzle::new(start, goal).map_err(Fault::Invalid)?)
+    Ok(Puzzle::with_target(start, goal).map_err(Fault::Invalid)?)
 }
 
 impl Puzzle {
@@ -147,6 +148,15 @@ impl FromStr for Board {
 
     fn from_str(text: &str) -> Result<Self, NotationError> {
         read_board(text, None)
+    }
+}
+
+/// Reads a goal that is written out and shows its size.
+impl FromStr for Target {
+    type Err = NotationError;
+
+    fn from_str(text: &str) -> Result<Self, NotationError> {
+        read_board(text, None).map(Self::from)
     }
 }
 

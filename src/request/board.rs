@@ -2,9 +2,12 @@
 
 use super::FieldError;
 use crate::notation::{self, NotationError};
-use crate::puzzle::{Board, BoardError, Goal, Puzzle, Shape, Tiles};
+use crate::puzzle::{Board, BoardError, Goal, Puzzle, Shape, Target, Tiles};
 
-type ReadGoal = fn(&str, Shape) -> Result<Board, NotationError>;
+/// In `tiles`, a cell of a goal whose content does not matter. -1 is what many programs call the blank.
+pub(crate) const FREE_CELL: i32 = -2;
+
+type ReadGoal = fn(&str, Shape) -> Result<Target, NotationError>;
 
 /// An empty or zero field is left out. The default is a board that was not given.
 #[derive(Clone, Copy, Debug, Default)]
@@ -25,11 +28,11 @@ impl BoardFields<'_> {
         let goal_size = || goal.stated_size().ok()?.or_else(|| Some(goal.board().ok()?.shape()));
         let start = self.read(goal_size).map_err(|error| error.within("start"))?;
         let goal = goal.goal(start.shape(), notation::read_goal).map_err(|error| error.within("goal"))?;
-        Puzzle::new(start, goal).map_err(|error| FieldError::new("goal", error))
+        Puzzle::with_target(start, goal).map_err(|error| FieldError::new("goal", error))
     }
 
     /// Reads a goal that has no start. Its size comes from the request's `width` and `height`, or from itself.
-    pub fn lone_goal(self, width: i32, height: i32) -> Result<Board, FieldError> {
+    pub fn lone_goal(self, width: i32, height: i32) -> Result<Target, FieldError> {
         let (sides, in_goal) = (Sides::read(width, height)?, |error: FieldError| error.within("goal"));
         let own_size = self.stated_size().map_err(in_goal)?;
         let goal = match sides.shape()?.or(own_size) {
@@ -38,7 +41,7 @@ impl BoardFields<'_> {
                 let fault = "there is no size; give `width` and `height`, or a board as `goal`";
                 return Err(FieldError::new(if width == 0 { "width" } else { "height" }, fault));
             }
-            None => self.board().map_err(in_goal)?,
+            None => self.board().map_err(in_goal)?.into(),
         };
         sides.check(goal.shape(), "the goal")?;
         Ok(goal)
@@ -77,13 +80,14 @@ impl BoardFields<'_> {
         check_tiles(board, tiles)
     }
 
-    fn goal(self, shape: Shape, read: ReadGoal) -> Result<Board, FieldError> {
+    fn goal(self, shape: Shape, read: ReadGoal) -> Result<Target, FieldError> {
         Sides::read(self.width, self.height)?.check(shape, "the puzzle")?;
         if self.text.trim().is_empty() && !self.tiles.is_empty() {
-            return read_tiles(self.tiles, shape);
+            return read_tiles(self.tiles, shape).map(Target::from);
         }
         let goal = read(if self.is_left_out() { "" } else { self.text }, shape);
-        check_tiles(goal.map_err(|error| FieldError::new("text", error))?, self.tiles)
+        let goal = goal.map_err(|error| FieldError::new("text", error))?;
+        check_tiles(goal.board().clone(), self.tiles).map(|_| goal)
     }
 }
 

@@ -10,7 +10,7 @@ mod query;
 mod scramble;
 pub(crate) mod text;
 
-pub(crate) use board::BoardFields;
+pub(crate) use board::{BoardFields, FREE_CELL};
 pub(crate) use error::FieldError;
 pub(crate) use games::{HintQuery, ListingQuery, VerifyQuery};
 pub(crate) use names::{outcome_name, reported_length, verdict_name};

@@ -3,19 +3,19 @@
 use std::time::Duration;
 
 use super::{FieldError, Operation};
-use crate::puzzle::Board;
+use crate::puzzle::Target;
 use crate::solver::{Options, ScrambleError, ScrambleOptions, Scrambles, Solver};
 
 #[derive(Debug)]
 pub(crate) struct ScrambleQuery {
-    pub goal: Board,
+    pub goal: Target,
     pub options: ScrambleOptions,
 }
 
 impl ScrambleQuery {
     /// A `count` of 0 is one board.
     pub fn new(
-        goal: Board,
+        goal: Target,
         count: i32,
         distance: Option<i32>,
         seed: Option<i64>,
@@ -45,7 +45,7 @@ impl Operation for ScrambleQuery {
 
     fn run(&self, solver: &Solver, options: &Options) -> Result<Scrambles, FieldError> {
         let options = ScrambleOptions { search: options.clone(), ..self.options };
-        solver.scramble(&self.goal, &options).map_err(|error| match error {
+        solver.scramble_for(&self.goal, &options).map_err(|error| match error {
             ScrambleError::Count { .. } => FieldError::new("count", error),
             ScrambleError::Distance { .. } => FieldError::new("distance", error),
         })

@@ -1,8 +1,8 @@
 //! The `Board` message.
 
 use crate::grpc::proto;
-use crate::puzzle::Board;
-use crate::request::BoardFields;
+use crate::puzzle::{Board, Shape, Target};
+use crate::request::{BoardFields, FREE_CELL};
 
 pub(crate) fn board_fields(message: Option<&proto::Board>) -> BoardFields<'_> {
     message.map_or_else(BoardFields::default, |&proto::Board { ref text, width, height, ref tiles }| {
@@ -17,18 +17,27 @@ pub(super) fn write_board(board: &Board) -> proto::Board {
 
 /// The tiles alone, which leave the server no text to read.
 pub(super) fn write_tiles(board: &Board) -> proto::Board {
-    proto::Board {
-        text: String::new(),
-        width: board.shape().width() as i32,
-        height: board.shape().height() as i32,
-        tiles: board.tiles().iter().map(|&tile| tile.into()).collect(),
-    }
+    write_cells(board.shape(), board.tiles().iter().map(|&tile| tile.into()).collect())
+}
+
+/// Like [`write_board`], with free cells.
+pub(super) fn write_target(target: &Target) -> proto::Board {
+    proto::Board { text: target.text(), ..write_target_tiles(target) }
+}
+
+/// Like [`write_tiles`], with free cells.
+pub(super) fn write_target_tiles(target: &Target) -> proto::Board {
+    write_cells(target.shape(), target.cells().map(|cell| cell.map_or(FREE_CELL, i32::from)).collect())
+}
+
+fn write_cells(shape: Shape, tiles: Vec<i32>) -> proto::Board {
+    proto::Board { text: String::new(), width: shape.width() as i32, height: shape.height() as i32, tiles }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::puzzle::{Random, Shape};
+    use crate::puzzle::Random;
 
     #[test]
     fn a_written_board_can_be_sent_back() {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use humantime::format_duration;
 
-use super::board::write_tiles;
+use super::board::{write_target_tiles, write_tiles};
 use super::{Unary, board_fields, from_number, read_solution, write_enum, write_solution};
 use crate::grpc::proto;
 use crate::puzzle::Convention;
@@ -41,7 +41,7 @@ impl Unary for Query {
     fn write_request(&self, max_time_limit: Option<Duration>) -> Self::Request {
         proto::SolveRequest {
             start: Some(write_tiles(self.puzzle.start())),
-            goal: Some(write_tiles(self.puzzle.goal())),
+            goal: Some(write_target_tiles(self.puzzle.target())),
             options: Some(write_settings(&self.settings, max_time_limit)),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::board::{write_board, write_tiles};
+use super::board::{write_board, write_target_tiles};
 use super::query::{read_time_limit, write_time_limit};
 use super::{Unary, board_fields, write_count};
 use crate::grpc::proto;
@@ -22,7 +22,7 @@ impl Unary for ScrambleQuery {
 
     fn write_request(&self, max_time_limit: Option<Duration>) -> Self::Request {
         proto::ScrambleRequest {
-            goal: Some(write_tiles(&self.goal)),
+            goal: Some(write_target_tiles(&self.goal)),
             seed: self.options.seed.map(u64::cast_signed),
             distance: self.options.distance.map(write_count),
             count: write_count(self.options.count),

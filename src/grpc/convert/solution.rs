@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::board::write_board;
+use super::board::{write_board, write_target};
 use super::{from_number, read_duration, write_enum};
 use crate::grpc::proto;
 use crate::puzzle::{Convention, Direction, Moves, Slide};
@@ -37,7 +37,7 @@ pub(crate) fn write_summary(query: &Query, solution: &Solution) -> proto::SolveR
         lower_bound: solution.lower_bound().map(write_count),
         explanation: solution.explanation().unwrap_or_default(),
         start: Some(write_board(query.puzzle.start())),
-        goal: Some(write_board(query.puzzle.goal())),
+        goal: Some(write_target(query.puzzle.target())),
         stats: Some(proto::SearchStats {
             algorithm: stats.algorithm().into(),
             heuristic: stats.heuristic().into(),

@@ -8,8 +8,12 @@ fn check_board(expected: &str, texts: &[&str]) {
     let size = expected.parse::<Board>().unwrap().shape();
     let show = |board: Result<Board, NotationError>| board.map_or_else(|e| e.to_string(), |b| b.to_string());
     let cases = texts.iter().flat_map(|&text| {
-        [read(text, None), show(read_board(text, None)), show(read_goal(text, size))]
-            .map(|found| (text, found, expected))
+        [
+            read(text, None),
+            show(read_board(text, None)),
+            show(read_goal(text, size).map(|goal| goal.board().clone())),
+        ]
+        .map(|found| (text, found, expected))
     });
     check_all(cases, str::eq);
 }
@@ -346,7 +350,7 @@ fn sizes_and_goal_names() {
         assert_eq!(goal.name().to_uppercase().parse(), Ok(goal));
         assert_eq!(
             read_goal(&format!("\"{}\"\r\n", goal.name()), shape("4x3")),
-            Ok(goal.board(shape("4x3")))
+            Ok(goal.target(shape("4x3")))
         );
     }
 }
