@@ -3,6 +3,8 @@
 use super::exit::Exit;
 use super::output::{ClosedPipe, Output, note};
 use crate::grpc::convert::Unary;
+use crate::puzzle::{Metric, Slide};
+use crate::request::Settings;
 use crate::solver::Outcome;
 
 /// Prints an answer whose status is `exit`. That stands even if the reader has left.
@@ -24,6 +26,15 @@ pub(super) fn write_json<O: Unary>(
     answer: &O::Answer,
 ) -> anyhow::Result<()> {
     writeln!(output, "{}", serde_json::to_string(&operation.write_response(answer))?)
+}
+
+/// A move's letter and the tile to touch; in the multi-tile metric, also how many tiles slide.
+pub(super) fn describe_move(slide: Slide, settings: &Settings) -> String {
+    let (letter, tile) = (settings.convention.convert(slide.direction()).letter(), slide.tile());
+    match settings.options.metric {
+        Metric::SingleTile => format!("{letter} {tile}"),
+        Metric::MultiTile => format!("{letter} {tile} {}", slide.count()),
+    }
 }
 
 /// Puts an answer's sentence for people, if it has one, on standard error.

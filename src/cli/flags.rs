@@ -6,8 +6,10 @@ use std::time::Duration;
 
 use clap::ValueEnum;
 
-use crate::puzzle::Convention;
-use crate::request::Settings;
+use super::exit::bad_input;
+use crate::notation::{MoveFormat, MoveStyle};
+use crate::puzzle::{Convention, Metric, Puzzle};
+use crate::request::{Query, Settings};
 use crate::solver::{Algorithm, Options, Solver, SolverBuilder};
 
 /// How the solver in this process is set up.
@@ -50,6 +52,21 @@ pub(super) struct SearchFlags {
     #[arg(long)]
     optimal: bool,
 
+    #[command(flatten)]
+    pub style: StyleFlags,
+}
+
+/// How moves are counted and written.
+#[derive(Debug, clap::Args)]
+pub(super) struct StyleFlags {
+    /// Whether a move slides one tile, or any number of one row or column [default: single]
+    #[arg(long, value_name = "TILES", ignore_case = true)]
+    pub metric: Option<MetricName>,
+
+    /// Write moves as DDDLU, as D3LU, or as the numbers of the tiles to touch
+    #[arg(long, value_name = "FORMAT", ignore_case = true, default_value = "letters")]
+    move_format: FormatName,
+
     /// Whether U, D, L and R say where the blank goes, or the tile
     #[arg(long, value_name = "WHOSE", ignore_case = true, default_value = "blank")]
     convention: ConventionName,
@@ -70,7 +87,50 @@ enum ConventionName {
     Tile,
 }
 
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub(super) enum MetricName {
+    #[value(aliases = ["single-tile", "stm"])]
+    Single,
+    #[value(aliases = ["multi-tile", "mtm"])]
+    Multi,
+}
+
+impl From<MetricName> for Metric {
+    fn from(name: MetricName) -> Self {
+        match name {
+            MetricName::Single => Self::SingleTile,
+            MetricName::Multi => Self::MultiTile,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum FormatName {
+    Letters,
+    Compact,
+    Tiles,
+}
+
+impl StyleFlags {
+    pub fn style(&self) -> MoveStyle {
+        let format = match self.move_format {
+            FormatName::Letters => MoveFormat::Letters,
+            FormatName::Compact => MoveFormat::Compact,
+            FormatName::Tiles => MoveFormat::Tiles,
+        };
+        let convention = match self.convention {
+            ConventionName::Blank => Convention::Blank,
+            ConventionName::Tile => Convention::Tile,
+        };
+        MoveStyle { format, convention, metric: self.metric.map(Metric::from).unwrap_or_default() }
+    }
+}
+
 impl SearchFlags {
+    pub fn query(&self, puzzle: Puzzle) -> anyhow::Result<Query> {
+        self.settings().query(puzzle).map_err(bad_input)
+    }
+
     pub fn settings(&self) -> Settings {
         self.settings_with(self.optimal)
     }
@@ -89,11 +149,8 @@ impl SearchFlags {
         };
         let time_limit = self.time_limit.or(optimal.then_some(Duration::MAX));
         let options = Options { time_limit, ..Options::new() }.algorithm(algorithm).require_optimal(optimal);
-        let convention = match self.convention {
-            ConventionName::Blank => Convention::Blank,
-            ConventionName::Tile => Convention::Tile,
-        };
-        Settings { options, convention }
+        let MoveStyle { format, convention, metric } = self.style.style();
+        Settings { options: options.metric(metric), convention, format }
     }
 }
 

@@ -1,6 +1,6 @@
 //! `tilepath hint`
 
-use super::answer::{exit_for, explain, print, write_json};
+use super::answer::{describe_move, exit_for, explain, print, write_json};
 use super::backend::BackendFlags;
 use super::exit::Exit;
 use super::flags::SearchFlags;
@@ -10,11 +10,12 @@ use crate::request::{HintQuery, reported_length};
 use crate::solver::Outcome;
 
 const EXAMPLES: &str = "\
-It prints each first move of a shortest solution on a line: its letter, and the tile to touch. It prints \
--1 if the goal cannot be reached.
+It prints each first move of a shortest solution on a line: its letter, and the tile to touch. With \
+--metric multi, the number of tiles that slide follows. It prints -1 if the goal cannot be reached.
 
 Examples:
   tilepath hint 123.46758
+  tilepath hint .12453786 --metric multi
   tilepath hint 283104765 snail --convention tile --json";
 
 #[derive(Debug, clap::Args)]
@@ -34,17 +35,17 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
-    let settings = args.search.settings();
-    let query = HintQuery(settings.query(args.puzzle.read()?));
+    let query = HintQuery(args.search.query(args.puzzle.read()?)?);
     let hint = args.backend.open()?.ask(&query)?;
     let solution = hint.solution();
     let exit =
         print(exit_for(solution.outcome()), |output| match reported_length(solution.outcome(), None) {
             _ if args.json => write_json(output, &query, &hint),
             Some(unsolvable) => writeln!(output, "{unsolvable}"),
-            None => hint.best_moves().iter().try_for_each(|best| {
-                writeln!(output, "{} {}", settings.convention.convert(best.direction()).letter(), best.tile())
-            }),
+            None => hint
+                .best_moves()
+                .iter()
+                .try_for_each(|&best| writeln!(output, "{}", describe_move(best, &query.0.settings))),
         })?;
     explain(solution.explanation());
     match solution.outcome() {

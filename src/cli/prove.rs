@@ -16,8 +16,7 @@ use super::solution::SolutionFlags;
 use super::watch::Watch;
 use crate::budget::Limit;
 use crate::proof::{Ledger, Part};
-use crate::puzzle::Convention;
-use crate::request::{ProofRun, Settings};
+use crate::request::{ProofRun, Query, Settings};
 use crate::solver::{Algorithm, Solution};
 use crate::store::{ProofError, ProofFolder};
 
@@ -83,7 +82,7 @@ fn prove(args: &Args) -> anyhow::Result<Exit> {
              for standard input"
         )));
     };
-    let query = settings.query(puzzle);
+    let query = settings.query(puzzle).map_err(bad_input)?;
     args.shown.check(&query)?;
 
     let (solver, watch) = (args.solver.builder().build(), Watch::start(&query));
@@ -119,7 +118,7 @@ fn prove(args: &Args) -> anyhow::Result<Exit> {
         ProofRun { solver: &solver, options: &options, started, part: args.part.unwrap_or(Part::WHOLE) };
     if args.status || args.plan_only {
         drop(watch);
-        return print_status(&run, folder.ledger(), &args.shown, settings.convention);
+        return print_status(&run, folder.ledger(), &args.shown, &query);
     }
     let limit = run.search(&mut folder, |best| watch.show(best))?;
     drop(watch);
@@ -176,7 +175,7 @@ fn print_status(
     run: &ProofRun,
     ledger: &Ledger,
     shown: &SolutionFlags,
-    convention: Convention,
+    query: &Query,
 ) -> anyhow::Result<Exit> {
     let (best, tally) = (run.best(ledger), ledger.tally(run.part));
     let time_left = run.time_for(tally.core_seconds_left);
@@ -197,7 +196,7 @@ fn print_status(
         ),
     ];
     let moves = best.moves().filter(|_| shown.moves || shown.json);
-    fields.extend(moves.map(|moves| ("moves", moves.letters(convention).into())));
+    fields.extend(moves.map(|moves| ("moves", query.move_text(moves).into())));
     print(Exit::Success, |output| {
         if shown.json {
             let camel = |(name, value)| (heck::AsLowerCamelCase(name).to_string(), value);

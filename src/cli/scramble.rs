@@ -5,18 +5,20 @@ use std::time::Duration;
 use super::answer::{print, write_json};
 use super::backend::BackendFlags;
 use super::exit::{Exit, bad_input};
-use super::flags::parse_duration;
+use super::flags::{StyleFlags, parse_duration};
 use super::output::note;
 use crate::notation;
 use crate::puzzle::{Goal, Shape, Target};
 use crate::request::ScrambleQuery;
 
 const EXAMPLES: &str = "\
-It prints one board a line, each of which can reach the goal.
+It prints one board a line, each of which can reach the goal. With --moves, a tab and the moves from \
+the goal to that board follow.
 
 Examples:
   tilepath scramble --size 4x4
   tilepath scramble --size 3x3 --distance 20 --count 5 --seed 7
+  tilepath scramble --size 4x4 --moves --move-format compact --convention tile
   tilepath scramble --size 5x5 --goal snail | tilepath solve --goal snail";
 
 #[derive(Debug, clap::Args)]
@@ -50,9 +52,16 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     seed: Option<i64>,
 
-    /// The longest that proving distances may take [default: 10s up to 16 cells, 1s above]
+    /// The longest that proving distances and finding moves may take [default: 10s up to 16 cells, 1s above]
     #[arg(long, value_name = "TIME", value_parser = parse_duration, allow_hyphen_values = true)]
     time_limit: Option<Duration>,
+
+    /// Also print moves that lead from the goal to each board: the fewest with --distance, or else a short way
+    #[arg(long)]
+    moves: bool,
+
+    #[command(flatten)]
+    style: StyleFlags,
 
     /// Print the whole ScrambleResponse as JSON instead
     #[arg(long)]
@@ -64,13 +73,18 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
     let query = ScrambleQuery::new(read_goal(args)?, args.count, args.distance, args.seed, args.time_limit);
-    let query = query.map_err(bad_input)?;
+    let query =
+        query.and_then(|query| query.with_style(args.style.style(), args.moves)).map_err(bad_input)?;
     let scrambles = args.backend.open()?.ask(&query)?;
     let exit = print(if scrambles.is_complete() { Exit::Success } else { Exit::LimitReached }, |output| {
         if args.json {
             return write_json(output, &query, &scrambles);
         }
-        scrambles.boards().iter().try_for_each(|board| writeln!(output, "{board}"))
+        let mut moves = scrambles.moves().iter();
+        scrambles.boards().iter().try_for_each(|board| match moves.next() {
+            Some(moves) => writeln!(output, "{board}\t{}", query.move_text(moves)),
+            None => writeln!(output, "{board}"),
+        })
     })?;
     if !scrambles.is_complete() {
         let made = scrambles.boards().len();

@@ -10,11 +10,12 @@ use crate::request::ListingQuery;
 
 const EXAMPLES: &str = "\
 It prints how many shortest solutions there are, or ? if time ran out first. The solutions follow, one a \
-line, in alphabetical order.
+line, in the alphabetical order of their letters.
 
 Examples:
   tilepath solutions 13524678. 46758123.
-  tilepath solutions 867254301 --limit 1";
+  tilepath solutions 867254301 --limit 1
+  tilepath solutions 704562381 --metric multi --move-format tiles";
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -37,8 +38,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
-    let settings = args.search.settings();
-    let query = ListingQuery::new(settings.query(args.puzzle.read()?), args.limit).map_err(bad_input)?;
+    let query = ListingQuery::new(args.search.query(args.puzzle.read()?)?, args.limit).map_err(bad_input)?;
     let listing = args.backend.open()?.ask(&query)?;
     let (total, listed) = (listing.total(), listing.solutions().len());
     let exit = print(if total.is_some() { Exit::Success } else { Exit::LimitReached }, |output| {
@@ -46,10 +46,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
             return write_json(output, &query, &listing);
         }
         writeln!(output, "{}", total.map_or("?".into(), |total| total.to_string()))?;
-        listing
-            .solutions()
-            .iter()
-            .try_for_each(|moves| writeln!(output, "{}", moves.letters(settings.convention)))
+        listing.solutions().iter().try_for_each(|moves| writeln!(output, "{}", query.query.move_text(moves)))
     })?;
     explain(listing.explanation());
     match total {

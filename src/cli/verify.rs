@@ -20,6 +20,7 @@ Examples:
   tilepath verify 123.46758 --moves RDR
   tilepath verify 123.46758 --moves 'left up left' --convention tile
   tilepath verify 123.46758 --moves '4 5 8' --compare
+  tilepath verify .12453786 --moves '2 6' --metric multi
   tilepath verify --file board.txt --moves-file attempt.txt";
 
 #[derive(Debug, clap::Args)]
@@ -61,7 +62,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
             "the puzzle and the moves cannot both come from standard input; give START or --file",
         ));
     }
-    let query = args.search.settings().query(args.puzzle.read()?);
+    let query = args.search.query(args.puzzle.read()?)?;
     let moves = match &args.moves_file {
         Some(path) => input::read_text(path, MAX_MOVE_TEXT_BYTES, |_| false)?,
         None => args.moves.clone().unwrap_or_default(),

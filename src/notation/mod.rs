@@ -22,10 +22,12 @@ mod moves;
 mod print;
 mod quick;
 mod reading;
+mod replay;
 mod roles;
 mod rows;
 mod sections;
 mod stated;
+mod style;
 #[cfg(test)]
 mod tests;
 mod token;
@@ -35,6 +37,8 @@ use std::str::FromStr;
 pub use error::NotationError;
 use error::{Fault, Subject};
 pub(crate) use moves::{MAX_MOVE_TEXT_BYTES, WrittenMoves, read_moves};
+pub(crate) use replay::{Obstacle, Replay};
+pub(crate) use style::{MoveFormat, MoveStyle};
 #[cfg(feature = "service")]
 pub(crate) use {roles::names_the_goal, token::spreadsheet_error};
 

@@ -26,6 +26,15 @@ pub(crate) fn read_moves(text: &str, shape: Shape) -> Result<WrittenMoves, Notat
     read_any(text, shape.cells() <= 10)
 }
 
+/// Reads moves as they are printed, for a board of any size.
+impl FromStr for WrittenMoves {
+    type Err = NotationError;
+
+    fn from_str(text: &str) -> Result<Self, NotationError> {
+        read_any(text, false)
+    }
+}
+
 /// Reads moves of the blank: letters with counts, words or arrows. Tile numbers mean nothing without a board, so
 /// only [`Solver::verify`](crate::Solver::verify) reads those.
 ///
@@ -39,7 +48,7 @@ impl FromStr for Moves {
     type Err = NotationError;
 
     fn from_str(text: &str) -> Result<Self, NotationError> {
-        match read_any(text, false)? {
+        match text.parse()? {
             WrittenMoves::Directions(directions) => Ok(directions.into()),
             WrittenMoves::Tiles(_) => Err(Fault::TilesWithoutBoard.into()),
         }

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use super::{FieldError, Operation};
-use crate::puzzle::{Convention, Puzzle};
+use crate::notation::{MoveFormat, MoveStyle};
+use crate::puzzle::{Board, Convention, Moves, Puzzle};
 use crate::solver::{Algorithm, Options, Solution, Solver};
 
 /// How long to look for a short solution, when a search that was only after a proof is stopped.
@@ -14,12 +15,26 @@ const LAST_LOOK: Duration = Duration::from_millis(100);
 pub(crate) struct Settings {
     pub options: Options,
     pub convention: Convention,
+    pub format: MoveFormat,
 }
 
 impl Settings {
-    pub fn query(&self, puzzle: Puzzle) -> Query {
-        Query { puzzle, settings: self.clone() }
+    #[inline]
+    pub fn query(self, puzzle: Puzzle) -> Result<Query, FieldError> {
+        check_format(self.style(), puzzle.start()).map_err(|error| error.within("options"))?;
+        Ok(Query { puzzle, settings: self })
     }
+
+    pub fn style(&self) -> MoveStyle {
+        MoveStyle { format: self.format, convention: self.convention, metric: self.options.metric }
+    }
+}
+
+/// Refuses a style in which moves from `start` could not be read back.
+#[inline]
+pub(super) fn check_format(style: MoveStyle, start: &Board) -> Result<(), FieldError> {
+    let fault = "the board has twins, so a tile's number does not say which to touch; use letters or compact";
+    if style.suits(start) { Ok(()) } else { Err(FieldError::new("move_format", fault)) }
 }
 
 #[derive(Clone, Debug)]
@@ -32,7 +47,13 @@ impl Query {
     /// The same question, for a caller who has stopped waiting: any solution will do, and soon.
     pub fn last_look(&self) -> Self {
         let options = self.options().clone().algorithm(Algorithm::Auto).require_optimal(false);
-        Settings { options: options.time_limit(LAST_LOOK), ..self.settings }.query(self.puzzle.clone())
+        let settings = Settings { options: options.time_limit(LAST_LOOK), ..self.settings };
+        Self { puzzle: self.puzzle.clone(), settings }
+    }
+
+    /// Moves from the start, as the caller wants them written.
+    pub fn move_text(&self, moves: &Moves) -> String {
+        self.settings.style().text(self.puzzle.start(), moves)
     }
 }
 
@@ -56,8 +77,10 @@ mod tests {
     #[test]
     fn a_last_look_keeps_the_callers_settings_and_the_stopped_searchs_bound() {
         let options = Options::new().algorithm(Algorithm::Bfs).require_optimal(true);
-        let query =
-            Settings { options, convention: Convention::Tile }.query("1230".parse().unwrap()).last_look();
+        let query = Settings { options, convention: Convention::Tile, ..Settings::default() }
+            .query("1230".parse().unwrap())
+            .unwrap()
+            .last_look();
         assert!(query.options().accepts_feasible() && query.settings.convention == Convention::Tile);
         assert_eq!(query.options().time_limit, Some(LAST_LOOK));
 

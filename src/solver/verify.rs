@@ -5,15 +5,16 @@ use std::time::Instant;
 use super::policy::ATTEMPT_SHORTENING_PARTS;
 use super::{Algorithm, Options, Outcome, Solution, Solver, Stats};
 use crate::approx::shorten;
-use crate::notation::{NotationError, WrittenMoves, read_moves};
-use crate::puzzle::Direction::{self, Down, Left, Right, Up};
-use crate::puzzle::{Board, Convention, Problem, Puzzle};
+use crate::notation::{NotationError, Obstacle, Replay, WrittenMoves, read_moves};
+use crate::puzzle::{Board, Convention, Direction, Metric, Problem, Puzzle};
 
 /// How [`Solver::verify`] reads and judges an attempt.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct VerifyOptions {
     convention: Convention,
+    /// In place of that of `search`.
+    metric: Option<Metric>,
     compare: bool,
     search: Options,
 }
@@ -27,6 +28,12 @@ impl VerifyOptions {
     /// What the attempt's letters, words and arrows follow.
     pub fn convention(self, convention: Convention) -> Self {
         Self { convention, ..self }
+    }
+
+    /// What counts as one move, in the attempt and in the comparison. The default is the metric of the
+    /// [`solve_options`](Self::solve_options).
+    pub fn metric(self, metric: Metric) -> Self {
+        Self { metric: Some(metric), ..self }
     }
 
     /// Also solves the puzzle, to say how much longer the attempt is.
@@ -101,19 +108,11 @@ impl Verification {
     }
 }
 
-/// An attempt, played as far as it is legal.
-struct Replay {
-    /// The moves of the blank that were made.
-    moves: Vec<Direction>,
-    end: Board,
-    /// Why the next move could not be made, as the rest of a sentence that starts with its number.
-    obstacle: Option<String>,
-    written_count: usize,
-    solves_other_way: bool,
-}
-
 impl Solver {
     /// Plays `moves`, which are letters with counts, words, arrows, or the numbers of the tiles moved.
+    ///
+    /// In the multi-tile metric, a run of one direction is a move, and so is each number: it slides that tile and
+    /// all between it and the blank. A number that fits two twins in reach is an illegal move.
     ///
     /// ```
     /// use tilepath::{Solver, Verdict, VerifyOptions};
@@ -136,31 +135,23 @@ impl Solver {
         moves: &str,
         options: &VerifyOptions,
     ) -> Result<Verification, NotationError> {
-        let (started, convention) = (options.search.now(), options.convention);
-        let replay = match read_moves(moves, puzzle.shape())? {
-            WrittenMoves::Directions(directions) => Replay::of_directions(puzzle, directions, convention),
-            WrittenMoves::Tiles(tiles) => Replay::of_tiles(puzzle, &tiles),
-        };
+        let (convention, metric) = (options.convention, options.metric.unwrap_or(options.search.metric));
+        let search = options.search.clone().metric(metric);
+        let (started, written) = (search.now(), read_moves(moves, puzzle.shape())?);
+        let replay = written.play(puzzle.start(), convention, metric)?;
         let verdict = match replay.obstacle {
             Some(_) => Verdict::IllegalMove,
-            None if replay.end == *puzzle.goal() => Verdict::Solved,
+            None if puzzle.target().matches(&replay.end) => Verdict::Solved,
             None => Verdict::NotSolved,
         };
-        let explanation = replay.explain(puzzle, convention);
-        let illegal_move = replay.obstacle.is_some().then_some(replay.moves.len() + 1);
-        let attempt = (verdict == Verdict::Solved).then_some(replay.moves);
-        let best = options.compare.then(|| self.best_solution(puzzle, attempt, &options.search, started));
+        let explanation = Attempt { puzzle, written, convention, metric }.explain(&replay, verdict);
+        let Replay { steps, end, moves_made, moves_written: move_count, obstacle } = replay;
+        let attempt = (verdict == Verdict::Solved).then_some(steps);
+        let best = options.compare.then(|| self.best_solution(puzzle, attempt, &search, started));
         let best_count = best.as_ref().and_then(Solution::move_count).filter(|_| verdict == Verdict::Solved);
-        let excess_moves = best_count.map(|best| replay.written_count - best);
-        Ok(Verification {
-            verdict,
-            move_count: replay.written_count,
-            illegal_move,
-            end: replay.end,
-            explanation,
-            best,
-            excess_moves,
-        })
+        let excess_moves = best_count.map(|best| move_count.saturating_sub(best));
+        let illegal_move = obstacle.map(|_| moves_made + 1);
+        Ok(Verification { verdict, move_count, illegal_move, end, explanation, best, excess_moves })
     }
 
     /// The better of a fresh solution and a shortened `attempt`.
@@ -184,14 +175,14 @@ impl Solver {
         let (Some(attempt), Some(bound)) = (attempt.filter(|_| may_improve), fresh.lower_bound()) else {
             return fresh;
         };
-        let moves = match Problem::renumber(puzzle) {
+        let moves = match Problem::renumber(puzzle).filter(|_| options.metric == Metric::SingleTile) {
             Some(problem) if attempt.len() > bound => {
                 let _core = self.resources.cores.occupy();
                 shorten(&problem, &attempt, budget.for_polishing())
             }
             _ => attempt,
         };
-        if moves.len() < fresh.move_count().unwrap_or(bound + 1) {
+        if options.metric.length(&moves) < fresh.move_count().unwrap_or(bound + 1) {
             let stats = Stats {
                 algorithm: "shortening the attempt".into(),
                 elapsed: options.now() - started,
@@ -203,84 +194,91 @@ impl Solver {
     }
 }
 
-impl Replay {
-    fn of_directions(puzzle: &Puzzle, mut moves: Vec<Direction>, convention: Convention) -> Self {
-        let reverse = |moves: &mut [Direction]| {
-            moves.iter_mut().for_each(|direction| *direction = direction.opposite())
-        };
-        if convention == Convention::Tile {
-            reverse(&mut moves);
-        }
-        let (mut end, written_count) = (puzzle.start().clone(), moves.len());
-        let illegal = end.play(&moves).err();
-        let solves_other_way = (illegal.is_some() || end != *puzzle.goal()) && {
-            let mut reversed = moves.clone();
-            reverse(&mut reversed);
-            puzzle.is_solved_by(&reversed)
-        };
-        let obstacle = illegal.map(|index| {
-            let edge = ["bottom row", "left column", "right column", "top row"][moves[index].index()];
-            let written = convention.convert(moves[index]);
-            let way = ["down", "left", "right", "up"][written.index()];
-            let mover = if convention == Convention::Tile { "no tile can" } else { "it cannot" };
-            format!("({}) is illegal: the blank is in the {edge}, so {mover} go {way}", written.letter())
-        });
-        moves.truncate(illegal.unwrap_or(written_count));
-        Self { moves, end, obstacle, written_count, solves_other_way }
-    }
+/// An attempt as it was written, to be explained.
+struct Attempt<'a> {
+    puzzle: &'a Puzzle,
+    written: WrittenMoves,
+    convention: Convention,
+    metric: Metric,
+}
 
-    fn of_tiles(puzzle: &Puzzle, tiles: &[u32]) -> Self {
-        let (shape, mut end) = (puzzle.shape(), puzzle.start().clone());
-        let mut moves = Vec::with_capacity(tiles.len());
-        let (mut cells, mut blank) = (vec![usize::MAX; shape.cells()], end.blank());
-        let filled = end.tiles().iter().enumerate().filter(|&(_, &tile)| tile != 0);
-        filled.for_each(|(cell, &tile)| cells[usize::from(tile)] = cell);
-        let stuck = tiles.iter().find(|&&tile| {
-            let Some(cell) = cells.get_mut(tile as usize) else { return true };
-            // A lookup, as the directions are too random to branch on.
-            let (is_before, is_vertical) = (*cell < blank, cell.abs_diff(blank) == shape.width());
-            let direction = [[Right, Down], [Left, Up]][usize::from(is_before)][usize::from(is_vertical)];
-            if shape.neighbour(blank, direction) != Some(*cell) {
-                return true;
-            }
-            std::mem::swap(cell, &mut blank);
-            moves.push(direction);
-            false
-        });
-        end.play(&moves).expect("each move was just checked");
-        let obstacle = stuck.map(|&tile| {
-            if (1..shape.cells()).contains(&(tile as usize)) {
-                format!("is illegal: tile {tile} is not next to the blank")
-            } else {
-                format!("is illegal: the tiles of a {shape} board are 1 to {}", shape.cells() - 1)
-            }
-        });
-        Self { moves, end, obstacle, written_count: tiles.len(), solves_other_way: false }
-    }
-
-    fn explain(&self, puzzle: &Puzzle, convention: Convention) -> String {
-        let count = self.moves.len();
+impl Attempt<'_> {
+    fn explain(self, replay: &Replay, verdict: Verdict) -> String {
+        let (puzzle, count) = (self.puzzle, replay.moves_made);
         let moves = if count == 1 { "move" } else { "moves" };
-        let mut explanation = match &self.obstacle {
-            Some(obstacle) => format!("Move {} {obstacle}.", count + 1),
-            None if self.end == *puzzle.goal() => {
+        let explanation = match replay.obstacle {
+            Some(obstacle) => format!("Move {} {}.", count + 1, self.explain_obstacle(obstacle, &replay.end)),
+            None if verdict == Verdict::Solved => {
                 return format!("The attempt solves the puzzle in {count} {moves}.");
             }
-            None => {
-                let cells = self.end.tiles().iter().zip(puzzle.goal().tiles());
-                let misplaced = cells.filter(|&(&tile, &wanted)| tile != 0 && tile != wanted).count();
-                let tiles = if misplaced == 1 { "tile is" } else { "tiles are" };
-                format!("After {count} legal {moves}, {misplaced} {tiles} out of place.")
-            }
+            None => format!("After {count} legal {moves}, {} out of place.", self.misplaced(&replay.end)),
         };
-        if self.solves_other_way {
-            let other = if convention == Convention::Tile { "blank" } else { "tile" };
-            explanation += &format!(
-                " These moves do solve the puzzle under the {other} convention, where each names the way that the {other} goes."
-            );
+        let other = if self.convention == Convention::Tile { "blank" } else { "tile" };
+        if self.solves_other_way() {
+            format!(
+                "{explanation} These moves do solve the puzzle under the {other} convention, where each names the way that the {other} goes."
+            )
         } else if !puzzle.is_solvable() {
-            explanation = format!("{explanation} {}", puzzle.explain_unsolvable());
+            format!("{explanation} {}", puzzle.explain_unsolvable())
+        } else {
+            explanation
         }
-        explanation
+    }
+
+    /// The rest of a sentence that starts with the move's number.
+    fn explain_obstacle(&self, obstacle: Obstacle, board: &Board) -> String {
+        let shape = board.shape();
+        let reach = match self.metric {
+            Metric::SingleTile => "next to the blank",
+            Metric::MultiTile => "in the blank's row or column",
+        };
+        match obstacle {
+            Obstacle::Edge { direction, count } => self.explain_edge(direction, count, board),
+            Obstacle::NoSuchTile(tile) if board.has_twins() => format!("is illegal: there is no tile {tile}"),
+            Obstacle::NoSuchTile(_) => {
+                format!("is illegal: the tiles of a {shape} board are 1 to {}", shape.cells() - 1)
+            }
+            Obstacle::OutOfReach(tile) => format!("is illegal: tile {tile} is not {reach}"),
+            Obstacle::Twins(tile) => {
+                format!(
+                    "is illegal: more than one tile {tile} is {reach}; write directions to say which slides"
+                )
+            }
+        }
+    }
+
+    fn explain_edge(&self, direction: Direction, count: usize, board: &Board) -> String {
+        let written = self.convention.convert(direction);
+        let (letter, way) = (written.letter(), ["down", "left", "right", "up"][written.index()]);
+        let name = if count == 1 { letter.to_string() } else { format!("{letter}{count}") };
+        let next = |&cell: &usize| board.shape().neighbour(cell, direction);
+        let room = std::iter::successors(next(&board.blank()), next).count();
+        if room > 0 {
+            return format!(
+                "({name}) is illegal: it would slide {count} tiles, and that side of the blank has {room}"
+            );
+        }
+        let edge = ["bottom row", "left column", "right column", "top row"][direction.index()];
+        let mover = if self.convention == Convention::Tile { "no tile can" } else { "it cannot" };
+        format!("({name}) is illegal: the blank is in the {edge}, so {mover} go {way}")
+    }
+
+    /// The subject and verb for what keeps `board` from being the goal.
+    fn misplaced(&self, board: &Board) -> String {
+        let cells = board.tiles().iter().zip(self.puzzle.target().cells());
+        let is_misplaced = |&(&tile, wanted): &(&u16, Option<u16>)| {
+            wanted.is_some_and(|wanted| wanted != 0 && wanted != tile)
+        };
+        match cells.filter(is_misplaced).count() {
+            0 => "the blank is".into(),
+            1 => "1 tile is".into(),
+            count => format!("{count} tiles are"),
+        }
+    }
+
+    fn solves_other_way(self) -> bool {
+        let WrittenMoves::Directions(mut steps) = self.written else { return false };
+        steps.iter_mut().for_each(|step| *step = self.convention.convert(*step).opposite());
+        self.puzzle.is_solved_by(&steps)
     }
 }

@@ -29,8 +29,13 @@ async fn a_hint_names_the_tile_to_touch() {
     let mut request = between("123.46758", "");
     request.options.get_or_insert_default().set_move_convention(pb::MoveConvention::Tile);
     let hint = client.hint(hinting(request)).await.unwrap().into_inner();
-    let expected =
-        pb::Move { direction: pb::Direction::Left.into(), tile: 4, from_cell: Some(4), to_cell: Some(3) };
+    let expected = pb::Move {
+        direction: pb::Direction::Left.into(),
+        tile: 4,
+        from_cell: Some(4),
+        to_cell: Some(3),
+        count: 1,
+    };
     assert_eq!((hint.best_moves, hint.complete), (vec![expected], Some(true)));
     assert_eq!(hint.solution.unwrap().moves, "LUL");
 

@@ -5,8 +5,7 @@ use std::time::Duration;
 
 use crate::cli::exit::Exit;
 use crate::cli::output::printable;
-use crate::puzzle::Convention;
-use crate::request::{outcome_name, reported_length};
+use crate::request::{Query, outcome_name, reported_length};
 use crate::solver::{Outcome, Solution};
 
 pub(super) const HEADER: &str = "id\toutcome\tmove_count\tlower_bound\tnodes\tseconds\tmoves\terror\n";
@@ -67,7 +66,7 @@ impl Lines {
         std::mem::replace(self, next)
     }
 
-    pub fn push_solution(&mut self, label: Label<'_>, solution: &Solution, convention: Convention) {
+    pub fn push_solution(&mut self, label: Label<'_>, query: &Query, solution: &Solution) {
         let (outcome, stats) = (solution.outcome(), solution.stats());
         let length = reported_length(outcome, solution.move_count()).map(i64::from);
         let lower_bound = solution.lower_bound().map(|bound| bound as i64);
@@ -78,7 +77,7 @@ impl Lines {
             stats.elapsed(),
         );
         let moves = solution.moves().map_or(&[][..], |moves| moves);
-        self.text.extend(moves.iter().map(|&direction| convention.convert(direction).letter() as u8));
+        query.settings.style().append(query.puzzle.start(), moves, &mut self.text);
         self.text.extend_from_slice(b"\t\n");
     }
 

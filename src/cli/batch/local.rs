@@ -14,7 +14,6 @@ use parking_lot::{Condvar, Mutex};
 use super::file::{BatchRow, Block, RowFormat};
 use super::lines::{Label, Lines};
 use super::reorder::ReorderBuffer;
-use crate::request::{Query, Settings};
 use crate::solver::Solver;
 
 /// As much as the main thread has, where the other commands search.
@@ -93,10 +92,11 @@ impl Workers {
         }
         let BatchRow { line, id, query } = self.format.row(block, index);
         let label = Label { line, id: &id };
-        let Query { puzzle, settings: Settings { options, convention } } = match &query {
+        let query = match &query {
             Ok(query) => query,
             Err(fault) => return lines.push_bad_row(label, fault),
         };
+        let (puzzle, options) = (&query.puzzle, &query.settings.options);
         let solution = self.solver.solve_at_once(puzzle, options).unwrap_or_else(|| {
             if std::mem::replace(end, index + 1) > index + 1 {
                 self.offer(index + 1, Arc::clone(block));
@@ -104,6 +104,6 @@ impl Workers {
             self.reorder.write(lines.take());
             self.solver.solve(puzzle, options)
         });
-        lines.push_solution(label, &solution, *convention);
+        lines.push_solution(label, query, &solution);
     }
 }

@@ -48,6 +48,7 @@ Examples:
   tilepath batch boards.csv > answers.tsv
   tilepath batch boards.csv --skip-done answers.tsv > rest.tsv
   tilepath scramble --size 5x5 --count 100 | tilepath batch --time-limit 100ms
+  tilepath batch boards.csv --metric multi --move-format compact
   tilepath batch boards.tsv --server https://solver.example.com --token-file token.txt";
 
 #[derive(Debug, clap::Args)]
@@ -75,7 +76,9 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
     // A misspelt name would spoil every row.
-    if let Some(name) = args.board.goal.as_ref().filter(|goal| !goal.contains(char::is_numeric)) {
+    if let Some(name) =
+        args.board.goal.as_ref().filter(|goal| !goal.contains(|c: char| c.is_numeric() || c == '?'))
+    {
         name.parse::<Goal>().map_err(|error| bad_input(format!("--goal: {error}")))?;
     }
     let settings = args.search.settings();

@@ -12,7 +12,7 @@ use http::HeaderValue;
 use tonic::transport::{Certificate, ClientTlsConfig, Endpoint, Identity, Uri};
 
 pub(super) use link::{Link, Silence};
-pub(super) use remote::{Remote, UNREADABLE};
+pub(super) use remote::Remote;
 pub(super) use server::RemoteServer;
 use server::{TOKEN_VARIABLE, root_cause};
 

@@ -2,18 +2,15 @@
 
 use std::time::Duration;
 
-use anyhow::Context;
 use tokio::runtime::Runtime;
 use tonic::{Request, Status};
 
 use super::{Link, RemoteServer};
 use crate::cli::watch::Watch;
-use crate::grpc::convert::{Unary, read_duration};
+use crate::grpc::convert::{ResponseError, Unary, read_duration};
 use crate::grpc::proto::{self, solver_service_server::SERVICE_NAME};
 use crate::request::Query;
 use crate::solver::Solution;
-
-pub(in crate::cli) const UNREADABLE: &str = "the server's answer is malformed, or is from a later release";
 
 /// How long a server may be silent beyond the time limit of its search.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -41,7 +38,7 @@ impl Remote {
             grpc.ready().await.map_err(|error| Status::from_error(error.into()))?;
             grpc.unary(Request::new(request), path, tonic_prost::ProstCodec::default()).await
         })?;
-        operation.read_response(response.into_inner()).context(UNREADABLE)
+        Ok(operation.read_answer(response.into_inner())?)
     }
 
     pub fn solve_watched(&self, query: &Query, watch: &Watch) -> anyhow::Result<Solution> {
@@ -49,7 +46,7 @@ impl Remote {
         // Ctrl-C may make any message the last, so each needs its moves.
         let request = proto::SolveProgressRequest { start, goal, options, omit_moves: false };
         let explanation = Some("Stopped before the server had an answer.".into());
-        let mut best = Some(Solution::from_server(
+        let mut best = Ok(Solution::from_server(
             query.settings.options.metric,
             None,
             Some(0),
@@ -59,10 +56,10 @@ impl Remote {
         let follow = async {
             let mut stream = self.link.client().solve_progress(request).await?.into_inner();
             while let Some(message) = stream.message().await? {
-                best = message.best.and_then(|best| query.read_response(best));
+                best = message.best.ok_or(ResponseError::Unreadable).and_then(|best| query.read_answer(best));
                 let estimate = message.share_done.zip(message.time_left.and_then(read_duration));
                 best.iter().for_each(|best| watch.show_with(best, estimate));
-                if message.done {
+                if message.done || matches!(best, Err(ResponseError::Ignored(_))) {
                     return Ok(());
                 }
             }
@@ -74,7 +71,7 @@ impl Remote {
                 () = watch.interrupted() => Ok(()),
             }
         })?;
-        best.context(UNREADABLE)
+        Ok(best?)
     }
 
     /// The request, and the longest that its search can take. The server is asked for its maximum only if the

@@ -6,6 +6,7 @@ use std::time::Duration;
 use console::{Term, style};
 
 use super::path::{Path, PathStep};
+use crate::cli::answer::describe_move;
 use crate::cli::exit::bad_input;
 use crate::cli::output::Output;
 use crate::cli::progress;
@@ -50,7 +51,7 @@ impl Screen {
     }
 
     pub fn play(&self, path: &Path<'_>, delay: Option<Duration>, output: &mut Output) -> anyhow::Result<()> {
-        let total = path.moves.len();
+        let total = path.move_count();
         let delay = delay.unwrap_or(LONGEST_DELAY.min(LONGEST_SHOW.div_f64(total.max(1) as f64)));
         path.for_each_board(|board, step| {
             if self.is_live && step.is_some() {
@@ -60,8 +61,8 @@ impl Screen {
             }
             self.draw(board, step, output)?;
             match step {
-                Some(PathStep { number, letter, tile }) => {
-                    write!(output, "{number}/{total} {letter} {tile}")?
+                Some(PathStep { number, slide }) => {
+                    write!(output, "{number}/{total} {}", describe_move(slide, &path.query.settings))?
                 }
                 None => write!(output, "0/{total}")?,
             }
@@ -74,12 +75,12 @@ impl Screen {
         let digits = self.cell_width - 1;
         let border = "─".repeat(self.shape.width() * self.cell_width + 1);
         writeln!(output, "┌{border}┐")?;
-        for row in board.tiles().chunks(self.shape.width()) {
+        for (row, tiles) in board.tiles().chunks(self.shape.width()).enumerate() {
             write!(output, "│")?;
-            for &tile in row {
+            for (cell, &tile) in (row * self.shape.width()..).zip(tiles) {
                 match tile {
                     0 => write!(output, " {:digits$}", "")?,
-                    _ if step.is_some_and(|step| step.tile == tile) => {
+                    _ if step.is_some_and(|step| step.has_slid_to(cell, self.shape)) => {
                         write!(output, " {:digits$}", style(tile).reverse())?
                     }
                     _ => write!(output, " {tile:digits$}")?,

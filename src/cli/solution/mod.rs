@@ -15,7 +15,7 @@ use path::Path;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct SolutionFlags {
-    /// Also print the moves, as a line of letters
+    /// Also print the moves, on one line, in the --move-format
     #[arg(long)]
     pub moves: bool,
 
@@ -57,7 +57,7 @@ impl SolutionFlags {
             explain(solution.explanation());
             let Some(moves) = solution.moves().filter(|_| !self.json) else { return Ok(()) };
             if self.moves {
-                writeln!(output, "{}", moves.letters(query.settings.convention))?;
+                writeln!(output, "{}", query.move_text(moves))?;
             }
             if self.path {
                 Path { query, moves }.for_each_board(|board, _| writeln!(output, "{board}"))?;

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use super::board::write_board;
-use super::solution::{DIRECTIONS, OUTCOMES, read_count, read_letters, write_move};
+use super::solution::{DIRECTIONS, OUTCOMES, read_count, write_move};
+use super::style::{ignored_metric, read_letters, write_metric};
 use super::{Unary, board_fields, from_number, read_query, write_count, write_enum};
 use crate::grpc::proto;
 use crate::request::{FieldError, HintQuery, ListingQuery, Query, VerifyQuery, reported_length};
@@ -41,16 +42,19 @@ impl Unary for HintQuery {
     fn read_response(&self, response: Self::Response) -> Option<Hint> {
         let Query { puzzle, settings } = &self.0;
         let read = |best: &proto::Move| {
-            puzzle
-                .start()
-                .clone()
-                .make_move(settings.convention.convert(from_number(best.direction, &DIRECTIONS)?))
+            let direction = settings.convention.convert(from_number(best.direction, &DIRECTIONS)?);
+            // A server of an earlier release gives no count.
+            puzzle.start().clone().make_slide(direction, read_count(Some(best.count))?.max(1))
         };
         Some(Hint {
             best_moves: response.best_moves.iter().map(read).collect::<Option<_>>()?,
             complete: response.complete(),
             solution: self.0.read_response(response.solution?)?,
         })
+    }
+
+    fn ignored_option(&self, response: &Self::Response) -> Option<&'static str> {
+        self.0.ignored_option(response.solution.as_ref()?)
     }
 }
 
@@ -78,6 +82,7 @@ impl Unary for VerifyQuery {
             explanation: verification.explanation.clone(),
             best: verification.best().map(|best| self.query.write_response(best)),
             excess_moves: verification.excess_moves.map(write_count),
+            metric: write_metric(self.query.settings.options.metric),
         }
     }
 
@@ -91,6 +96,10 @@ impl Unary for VerifyQuery {
             best: if self.compare { Some(self.query.read_response(response.best?)?) } else { None },
             excess_moves: read_count(response.excess_moves),
         })
+    }
+
+    fn ignored_option(&self, response: &Self::Response) -> Option<&'static str> {
+        ignored_metric(self.query.settings.options.metric, response.metric)
     }
 }
 
@@ -109,23 +118,24 @@ impl Unary for ListingQuery {
     }
 
     fn write_response(&self, listing: &Listing) -> Self::Response {
-        let convention = self.query.settings.convention;
         proto::ListSolutionsResponse {
             outcome: write_enum(listing.outcome, &OUTCOMES),
             move_count: reported_length(listing.outcome, listing.move_count),
             total: listing.total.and_then(|total| total.try_into().ok()),
-            solutions: listing.solutions.iter().map(|moves| moves.letters(convention)).collect(),
+            solutions: listing.solutions.iter().map(|moves| self.query.move_text(moves)).collect(),
             explanation: listing.explanation().unwrap_or_default(),
             complete: Some(listing.complete),
+            metric: write_metric(self.query.settings.options.metric),
         }
     }
 
     fn read_response(&self, response: Self::Response) -> Option<Listing> {
-        let proto::ListSolutionsResponse { outcome, move_count, total, solutions, explanation, complete } =
-            response;
+        let proto::ListSolutionsResponse {
+            outcome, move_count, total, solutions, explanation, complete, ..
+        } = response;
         let moves = solutions.first().cloned().unwrap_or_default();
         let proof = proto::SolveResponse { outcome, moves, ..Default::default() };
-        let read = |letters| read_letters(letters, self.query.settings.convention);
+        let read = |letters| read_letters(letters, self.query.settings.style(), self.query.puzzle.start());
         Some(Listing {
             outcome: from_number(outcome, &OUTCOMES)?,
             move_count: read_count(move_count),
@@ -136,5 +146,9 @@ impl Unary for ListingQuery {
             solutions: solutions.into_iter().map(read).collect::<Option<_>>()?,
             proof: self.query.read_response(proof)?,
         })
+    }
+
+    fn ignored_option(&self, response: &Self::Response) -> Option<&'static str> {
+        ignored_metric(self.query.settings.options.metric, response.metric)
     }
 }

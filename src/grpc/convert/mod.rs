@@ -7,13 +7,14 @@ mod path;
 mod query;
 mod scramble;
 mod solution;
+mod style;
 
 use std::time::Duration;
 
 pub(crate) use board::board_fields;
 pub(crate) use path::PathSteps;
 pub(crate) use query::{read_duration, read_query, read_settings};
-pub(crate) use solution::{read_solution, write_count, write_report, write_solution, write_summary};
+pub(crate) use solution::{write_count, write_report, write_solution, write_summary};
 
 use crate::request::{FieldError, Operation};
 
@@ -33,11 +34,49 @@ pub(crate) trait Unary: Operation + Sized {
 
     /// `None` if the response is malformed, or has a value from a later release.
     fn read_response(&self, response: Self::Response) -> Option<Self::Answer>;
+
+    /// An option that the server passed over, as one of an earlier release does with a field that it does not know.
+    fn ignored_option(&self, response: &Self::Response) -> Option<&'static str>;
+
+    /// The answer in a response, if it is one to this question.
+    fn read_answer(&self, response: Self::Response) -> Result<Self::Answer, ResponseError> {
+        match self.ignored_option(&response) {
+            Some(option) => Err(ResponseError::Ignored(option)),
+            None => self.read_response(response).ok_or(ResponseError::Unreadable),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+pub(crate) enum ResponseError {
+    #[error("the server's answer is malformed, or is from a later release")]
+    Unreadable,
+    #[error("the server is of an earlier release, and ignored {0}; upgrade it, or leave out --server")]
+    Ignored(&'static str),
 }
 
 /// The number of a proto enum's value, by a table of pairs. One that the table lacks is left out, as 0.
 fn write_enum<Ours: PartialEq, Proto: Copy + Into<i32>>(value: Ours, values: &[(Ours, Proto)]) -> i32 {
     values.iter().find(|(ours, _)| *ours == value).map_or(0, |&(_, proto)| proto.into())
+}
+
+/// Sets `setting` from an enum field, unless that is left out.
+fn read_enum<Ours: Copy, Proto: Copy + Into<i32>>(
+    field: &str,
+    number: i32,
+    values: &[(Ours, Proto)],
+    name: fn(&Proto) -> &'static str,
+    setting: &mut Ours,
+) -> Result<(), FieldError> {
+    if let Some(value) = from_number(number, values) {
+        *setting = value;
+    } else if number != 0 {
+        let mut names: Vec<_> = values.iter().map(|(_, value)| name(value)).collect();
+        let last = names.pop().unwrap_or_default();
+        let fault = format!("{number} is unknown; use {} or {last}, or leave it out", names.join(", "));
+        return Err(FieldError::new(field, fault));
+    }
+    Ok(())
 }
 
 fn from_number<Ours: Copy, Proto: Copy + Into<i32>>(number: i32, values: &[(Ours, Proto)]) -> Option<Ours> {

@@ -6,7 +6,7 @@ use prost::Message;
 use super::solution::{write_move, write_summary};
 use crate::grpc::codec::Encoded;
 use crate::grpc::proto;
-use crate::puzzle::{Board, Convention};
+use crate::puzzle::{Board, Convention, Metric};
 use crate::request::Query;
 use crate::solver::Solution;
 
@@ -18,6 +18,8 @@ pub(crate) struct PathSteps {
     solution: Solution,
     board: Board,
     moves_made: usize,
+    tiles_slid: usize,
+    metric: Metric,
     convention: Convention,
     omit_boards: bool,
 }
@@ -26,7 +28,8 @@ impl PathSteps {
     pub fn new(query: &Query, solution: Solution, omit_boards: bool) -> Self {
         let (summary, board) =
             (Some(Box::new(write_summary(query, &solution))), query.puzzle.start().clone());
-        Self { summary, solution, board, moves_made: 0, convention: query.settings.convention, omit_boards }
+        let (metric, convention) = (query.settings.options.metric, query.settings.convention);
+        Self { summary, solution, board, moves_made: 0, tiles_slid: 0, metric, convention, omit_boards }
     }
 }
 
@@ -37,9 +40,11 @@ impl Iterator for PathSteps {
         let summary = self.summary.take();
         let mut last_move = None;
         if summary.is_none() {
-            let direction = *self.solution.moves()?.get(self.moves_made)?;
-            last_move = Some(write_move(self.board.make_move(direction)?, self.convention));
+            let (direction, count) =
+                self.metric.moves(self.solution.moves()?.get(self.tiles_slid..)?).next()?;
+            last_move = Some(write_move(self.board.make_slide(direction, count)?, self.convention));
             self.moves_made += 1;
+            self.tiles_slid += count;
         }
         let board = Some(&self.board).filter(|_| !self.omit_boards);
         let mut step = Fields(Vec::with_capacity(48 + board.map_or(0, |board| 7 * board.tiles().len())));
@@ -115,7 +120,9 @@ mod tests {
             let goal = Goal::Standard.board(Shape::new(width, height).unwrap());
             let puzzle = Puzzle::new(Random::new(1).solvable_board(&goal), goal).unwrap();
             let options = Options::new().time_limit(Duration::ZERO);
-            let query = Settings { options, convention: Convention::Tile }.query(puzzle);
+            let query = Settings { options, convention: Convention::Tile, ..Settings::default() }
+                .query(puzzle)
+                .unwrap();
             let solution = Solver::new().solve(&query.puzzle, &query.settings.options);
             let (mut board, mut summary) =
                 (query.puzzle.start().clone(), Some(write_summary(&query, &solution)));

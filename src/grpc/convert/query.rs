@@ -5,9 +5,10 @@ use std::time::Duration;
 use humantime::format_duration;
 
 use super::board::{write_target_tiles, write_tiles};
-use super::{Unary, board_fields, from_number, read_solution, write_enum, write_solution};
+use super::solution::read_solution;
+use super::style::{StyleFields, ignored_metric};
+use super::{Unary, board_fields, read_enum, write_enum, write_solution};
 use crate::grpc::proto;
-use crate::puzzle::Convention;
 use crate::request::{FieldError, Query, Settings};
 use crate::solver::{Algorithm, Solution};
 
@@ -16,8 +17,6 @@ const ALGORITHMS: [(Algorithm, proto::Algorithm); 3] = [
     (Algorithm::IdaStar, proto::Algorithm::IdaStar),
     (Algorithm::Bfs, proto::Algorithm::Bfs),
 ];
-const CONVENTIONS: [(Convention, proto::MoveConvention); 2] =
-    [(Convention::Blank, proto::MoveConvention::Blank), (Convention::Tile, proto::MoveConvention::Tile)];
 
 pub(crate) fn read_query(
     start: Option<proto::Board>,
@@ -26,7 +25,7 @@ pub(crate) fn read_query(
     max_time_limit: Duration,
 ) -> Result<Query, FieldError> {
     let puzzle = board_fields(start.as_ref()).puzzle(board_fields(goal.as_ref()))?;
-    Ok(Query { puzzle, settings: read_settings(options, Settings::default(), max_time_limit)? })
+    read_settings(options, Settings::default(), max_time_limit)?.query(puzzle)
 }
 
 impl Unary for Query {
@@ -51,7 +50,11 @@ impl Unary for Query {
     }
 
     fn read_response(&self, response: Self::Response) -> Option<Solution> {
-        read_solution(response, self.settings.convention)
+        read_solution(self, response)
+    }
+
+    fn ignored_option(&self, response: &Self::Response) -> Option<&'static str> {
+        ignored_metric(self.settings.options.metric, response.metric)
     }
 }
 
@@ -62,54 +65,36 @@ pub(crate) fn read_settings(
     max_time_limit: Duration,
 ) -> Result<Settings, FieldError> {
     let Some(message) = message else { return Ok(settings) };
-    let Settings { options, convention } = &mut settings;
-    read_enum(
-        "algorithm",
-        message.algorithm,
-        &ALGORITHMS,
-        proto::Algorithm::as_str_name,
-        &mut options.algorithm,
-    )?;
-    read_enum(
-        "move_convention",
-        message.move_convention,
-        &CONVENTIONS,
-        proto::MoveConvention::as_str_name,
-        convention,
-    )?;
-    let time_limit =
-        read_time_limit(message.time_limit, max_time_limit).map_err(|error| error.within("options"))?;
-    options.time_limit = time_limit.or(options.time_limit);
-    options.require_optimal |= message.require_optimal;
+    apply_options(message, &mut settings, max_time_limit).map_err(|error| error.within("options"))?;
     Ok(settings)
 }
 
-fn write_settings(Settings { options, convention }: &Settings, max: Option<Duration>) -> proto::SolveOptions {
-    proto::SolveOptions {
-        time_limit: write_time_limit(options.time_limit, max),
-        algorithm: write_enum(options.algorithm, &ALGORITHMS),
-        require_optimal: options.require_optimal,
-        move_convention: write_enum(*convention, &CONVENTIONS),
-    }
+fn apply_options(
+    message: proto::SolveOptions,
+    settings: &mut Settings,
+    max_time_limit: Duration,
+) -> Result<(), FieldError> {
+    let proto::SolveOptions { time_limit, algorithm, require_optimal, move_convention, metric, move_format } =
+        message;
+    let (style, options) = (settings.style(), &mut settings.options);
+    read_enum("algorithm", algorithm, &ALGORITHMS, proto::Algorithm::as_str_name, &mut options.algorithm)?;
+    let style = StyleFields { move_convention, metric, move_format }.read(style)?;
+    (options.metric, settings.convention, settings.format) = (style.metric, style.convention, style.format);
+    options.time_limit = read_time_limit(time_limit, max_time_limit)?.or(options.time_limit);
+    options.require_optimal |= require_optimal;
+    Ok(())
 }
 
-/// Sets `setting` from an enum field of `SolveOptions`, unless that is left out.
-fn read_enum<Ours: Copy, Proto: Copy + Into<i32>>(
-    field: &str,
-    number: i32,
-    values: &[(Ours, Proto)],
-    name: fn(&Proto) -> &'static str,
-    setting: &mut Ours,
-) -> Result<(), FieldError> {
-    if let Some(value) = from_number(number, values) {
-        *setting = value;
-    } else if number != 0 {
-        let mut names: Vec<_> = values.iter().map(|(_, value)| name(value)).collect();
-        let last = names.pop().unwrap_or_default();
-        let fault = format!("{number} is unknown; use {} or {last}, or leave it out", names.join(", "));
-        return Err(FieldError::new(field, fault).within("options"));
+fn write_settings(settings: &Settings, max: Option<Duration>) -> proto::SolveOptions {
+    let StyleFields { move_convention, metric, move_format } = StyleFields::write(settings.style());
+    proto::SolveOptions {
+        time_limit: write_time_limit(settings.options.time_limit, max),
+        algorithm: write_enum(settings.options.algorithm, &ALGORITHMS),
+        require_optimal: settings.options.require_optimal,
+        move_convention,
+        metric,
+        move_format,
     }
-    Ok(())
 }
 
 pub(super) fn read_time_limit(

@@ -4,8 +4,10 @@ use std::time::Duration;
 
 use super::board::{write_board, write_target_tiles};
 use super::query::{read_time_limit, write_time_limit};
+use super::style::{StyleFields, ignored_metric, read_letters, write_metric};
 use super::{Unary, board_fields, write_count};
 use crate::grpc::proto;
+use crate::notation::MoveStyle;
 use crate::request::{FieldError, ScrambleQuery};
 use crate::solver::Scrambles;
 
@@ -17,16 +19,24 @@ impl Unary for ScrambleQuery {
     fn read_request(request: Self::Request, max_time_limit: Duration) -> Result<Self, FieldError> {
         let time_limit = read_time_limit(request.time_limit, max_time_limit)?;
         let goal = board_fields(request.goal.as_ref()).lone_goal(request.width, request.height)?;
-        Self::new(goal, request.count, request.distance, request.seed, time_limit)
+        let proto::ScrambleRequest { move_convention, metric, move_format, with_moves, .. } = request;
+        let style = StyleFields { move_convention, metric, move_format }.read(MoveStyle::default())?;
+        Self::new(goal, request.count, request.distance, request.seed, time_limit)?
+            .with_style(style, with_moves)
     }
 
     fn write_request(&self, max_time_limit: Option<Duration>) -> Self::Request {
+        let StyleFields { move_convention, metric, move_format } = StyleFields::write(self.style);
         proto::ScrambleRequest {
             goal: Some(write_target_tiles(&self.goal)),
             seed: self.options.seed.map(u64::cast_signed),
             distance: self.options.distance.map(write_count),
             count: write_count(self.options.count),
             time_limit: write_time_limit(self.options.search.time_limit, max_time_limit),
+            metric,
+            with_moves: self.options.with_moves,
+            move_format,
+            move_convention,
             ..Default::default()
         }
     }
@@ -36,12 +46,26 @@ impl Unary for ScrambleQuery {
             boards: scrambles.boards.iter().map(write_board).collect(),
             seed: Some(scrambles.seed.cast_signed()),
             complete: Some(scrambles.complete),
+            moves: scrambles.moves.iter().map(|moves| self.move_text(moves)).collect(),
+            metric: write_metric(self.style.metric),
         }
     }
 
     fn read_response(&self, response: Self::Response) -> Option<Scrambles> {
         let boards = response.boards.iter().map(|board| board_fields(Some(board)).board().ok());
         let (seed, complete) = (response.seed?.cast_unsigned(), response.complete());
-        Some(Scrambles { boards: boards.collect::<Option<_>>()?, seed, complete })
+        let moves =
+            response.moves.into_iter().map(|moves| read_letters(moves, self.style, self.goal.board()));
+        Some(Scrambles {
+            boards: boards.collect::<Option<_>>()?,
+            moves: moves.collect::<Option<_>>()?,
+            seed,
+            complete,
+        })
+    }
+
+    fn ignored_option(&self, response: &Self::Response) -> Option<&'static str> {
+        let lacks_moves = self.options.with_moves && response.moves.len() != response.boards.len();
+        ignored_metric(self.style.metric, response.metric).or(lacks_moves.then_some("--moves"))
     }
 }

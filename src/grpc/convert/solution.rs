@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use super::board::{write_board, write_target};
+use super::style::{read_letters, write_metric};
 use super::{from_number, read_duration, write_enum};
 use crate::grpc::proto;
-use crate::puzzle::{Convention, Direction, Moves, Slide};
+use crate::puzzle::{Board, Convention, Direction, Slide};
 use crate::request::{Query, reported_length};
 use crate::solver::{Outcome, Solution, Stats};
 
@@ -23,7 +24,7 @@ pub(super) const DIRECTIONS: [(Direction, proto::Direction); 4] = [
 ];
 
 pub(crate) fn write_solution(query: &Query, solution: &Solution) -> proto::SolveResponse {
-    let moves = solution.moves().map(|moves| moves.letters(query.settings.convention)).unwrap_or_default();
+    let moves = solution.moves().map(|moves| query.move_text(moves)).unwrap_or_default();
     proto::SolveResponse { moves, ..write_summary(query, solution) }
 }
 
@@ -44,7 +45,16 @@ pub(crate) fn write_summary(query: &Query, solution: &Solution) -> proto::SolveR
             nodes_expanded: stats.nodes_expanded().try_into().unwrap_or(i64::MAX),
             elapsed: Some(stats.elapsed().into()),
         }),
+        end: open_end(query, solution).as_ref().map(write_board),
+        metric: write_metric(query.settings.options.metric),
     }
+}
+
+/// The board that the solution reaches, if the goal does not say.
+fn open_end(query: &Query, solution: &Solution) -> Option<Board> {
+    let moves = solution.moves().filter(|_| query.puzzle.target().has_free_cells())?;
+    let mut end = query.puzzle.start().clone();
+    end.play(moves).ok().map(|()| end)
 }
 
 /// A message of `SolveProgress` before the last, around `best`, which is `solution` as written.
@@ -55,10 +65,11 @@ pub(crate) fn write_report(best: proto::SolveResponse, solution: &Solution) -> p
     proto::SolveProgressResponse { best: Some(best), done: false, share_done, time_left }
 }
 
-pub(crate) fn read_solution(response: proto::SolveResponse, convention: Convention) -> Option<Solution> {
-    let (moves, bound) = (read_letters(response.moves, convention)?, read_count(response.lower_bound));
+pub(super) fn read_solution(query: &Query, response: proto::SolveResponse) -> Option<Solution> {
+    let (style, bound) = (query.settings.style(), read_count(response.lower_bound));
+    let moves = read_letters(response.moves, style, query.puzzle.start())?;
     let (lower_bound, moves) = match from_number(response.outcome, &OUTCOMES)? {
-        Outcome::Optimal => (Some(moves.len()), Some(moves)),
+        Outcome::Optimal => (Some(moves.length(style.metric)), Some(moves)),
         Outcome::Feasible => (bound.or(Some(0)), Some(moves)),
         Outcome::Unsolvable => (None, None),
         Outcome::LimitReached => (bound.or(Some(0)), None),
@@ -72,13 +83,7 @@ pub(crate) fn read_solution(response: proto::SolveResponse, convention: Conventi
         elapsed: stats.elapsed.and_then(read_duration).unwrap_or_default(),
     };
     let explanation = Some(response.explanation).filter(|sentence| !sentence.is_empty());
-    Some(Solution::from_server(Default::default(), moves, lower_bound, explanation, stats))
-}
-
-/// The moves take the place of the letters in memory.
-pub(super) fn read_letters(letters: String, convention: Convention) -> Option<Moves> {
-    let read = |letter| Some(convention.convert(Direction::from_letter(letter)?));
-    letters.into_bytes().into_iter().map(read).collect::<Option<Vec<_>>>().map(Moves::from)
+    Some(Solution::from_server(style.metric, moves, lower_bound, explanation, stats))
 }
 
 pub(crate) fn write_count(count: usize) -> i32 {
@@ -95,5 +100,6 @@ pub(super) fn write_move(slide: Slide, convention: Convention) -> proto::Move {
         tile: slide.tile().into(),
         from_cell: Some(slide.from_cell() as i32),
         to_cell: Some(slide.to_cell() as i32),
+        count: slide.count() as i32,
     }
 }

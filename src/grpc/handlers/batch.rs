@@ -12,7 +12,7 @@ use tonic::{Status, Streaming};
 use tracing::Instrument;
 
 use super::Messages;
-use super::search::is_final;
+use super::search::{is_final, step_count};
 use crate::grpc::call::Call;
 use crate::grpc::convert::{read_query, write_solution};
 use crate::grpc::proto::{self, solve_batch_response::Answer};
@@ -152,7 +152,7 @@ impl ItemLabel {
             if call.service.lifecycle.is_stopping() && !is_final(solution.outcome()) {
                 return Err(Refusal::Stopping);
             }
-            let bytes = self.id.len() + solution.move_count().unwrap_or(0);
+            let bytes = self.id.len() + query.settings.style().most_bytes(step_count(&solution));
             Ok((solution, call.service.memory.hold_if_large(bytes)?))
         });
         match searched {

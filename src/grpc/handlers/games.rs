@@ -53,7 +53,8 @@ pub(super) async fn scramble(
 ) -> Result<proto::ScrambleResponse, Status> {
     let scramble = ScrambleQuery::read_request(request, call.clock.max_time_limit)?;
     let (shape, options) = (scramble.goal.shape(), &scramble.options);
-    let effort = options.count.saturating_mul(options.distance.unwrap_or(shape.cells() / CELLS_PER_EFFORT));
+    let uniform = if options.with_moves { shape.cells() } else { shape.cells() / CELLS_PER_EFFORT };
+    let effort = options.count.saturating_mul(options.distance.unwrap_or(uniform));
     let job = Job { yields_after: None, ..call.clock.job(call.rpc, scramble.options(), shape, effort) };
     answer(&call, job, scramble, |scrambles| (None, scrambles.complete)).await
 }

@@ -14,7 +14,7 @@ use tonic::Status;
 use tracing::Instrument;
 
 use super::Messages;
-use super::search::turn_result;
+use super::search::{step_count, turn_result};
 use crate::grpc::call::Call;
 use crate::grpc::convert::{read_query, write_report, write_solution, write_summary};
 use crate::grpc::proto;
@@ -65,6 +65,7 @@ async fn search(
     query: Query,
     latest: Arc<Latest>,
 ) -> Result<(Solution, Option<Held>), Refusal> {
+    let style = query.settings.style();
     let searched = call.run(job, move |service, options, turn| {
         // A full turn starts afresh. If the try had reported too, the bound would seem to fall.
         let report = |solution: &Solution| {
@@ -75,7 +76,8 @@ async fn search(
         turn_result(service, service.solver.solve_with_progress(&query.puzzle, options, report))
     });
     let solution = searched.await?;
-    let held = call.service.memory.hold_if_large(2 * solution.move_count().unwrap_or(0))?;
+    let steps = step_count(&solution);
+    let held = call.service.memory.hold_if_large(steps + style.most_bytes(steps))?;
     Ok((solution, held))
 }
 

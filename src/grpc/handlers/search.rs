@@ -3,14 +3,17 @@
 use std::sync::Arc;
 
 use crate::grpc::call::Call;
-use crate::puzzle::Problem;
+use crate::puzzle::{Problem, Puzzle};
 use crate::request::{Operation, Query};
 use crate::service::{Job, Refusal, Service, Turn, TurnResult};
 use crate::solver::{Options, Outcome, Solution};
 
 impl Call {
     pub(super) fn job_for(&self, query: &Query) -> Job {
-        let distance = Problem::renumber(&query.puzzle).map_or(0, |problem| problem.manhattan());
+        let distance = match query.puzzle.is_plain() {
+            true => Problem::renumber(&query.puzzle).map_or(0, |problem| problem.manhattan()),
+            false => guess_distance(&query.puzzle),
+        };
         self.clock.job(self.rpc, query.options(), query.puzzle.shape(), distance)
     }
 
@@ -51,14 +54,22 @@ impl Call {
     }
 }
 
+/// For tiles with no one home: each wrong cell as if its tile were a random cell away.
+fn guess_distance(puzzle: &Puzzle) -> usize {
+    let cells = puzzle.target().cells().zip(puzzle.start().tiles());
+    let wrong = cells.filter(|&(wanted, &tile)| wanted.is_some_and(|wanted| wanted != tile)).count();
+    wrong * (puzzle.shape().width() + puzzle.shape().height()) / 3
+}
+
 /// Counts the search's nodes, and describes its answer to the scheduler.
 pub(super) fn turn_result(service: &Service, solution: Solution) -> TurnResult<Solution> {
     count_nodes(service, &solution);
-    TurnResult {
-        is_final: is_final(solution.outcome()),
-        bytes: solution.move_count().unwrap_or(0),
-        answer: solution,
-    }
+    TurnResult { is_final: is_final(solution.outcome()), bytes: step_count(&solution), answer: solution }
+}
+
+/// The bytes that a solution's moves take in memory, in either metric.
+pub(super) fn step_count(solution: &Solution) -> usize {
+    solution.moves().map_or(0, |moves| moves.len())
 }
 
 pub(super) fn count_nodes(service: &Service, solution: &Solution) {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use tonic::Status;
 
 use super::Messages;
+use super::search::step_count;
 use crate::grpc::call::Call;
 use crate::grpc::codec::Encoded;
 use crate::grpc::convert::{PathSteps, read_query, write_solution};
@@ -25,7 +26,7 @@ pub(super) async fn solve_path(
 ) -> Result<Messages<Encoded>, Status> {
     let query = read_query(request.start, request.goal, request.options, call.clock.max_time_limit)?;
     let solution = call.solve(&query).await?;
-    let held = call.service.memory.hold_if_large(solution.move_count().unwrap_or(0))?;
+    let held = call.service.memory.hold_if_large(step_count(&solution))?;
     let steps = PathSteps::new(&query, solution, request.omit_boards).map(move |step| {
         let _held_while_streaming = &held;
         Ok(step)

@@ -3,16 +3,18 @@
 //! No choice here depends on the clock or on which tables are loaded, so a seed always gives the same boards.
 
 mod climb;
+mod moves;
 mod reach;
 
 use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
 
 use climb::Climber;
+use moves::{MoveFinder, most_boards_with_moves};
 
 use super::{Algorithm, Options, Solver};
 use crate::budget::StopHandle;
-use crate::puzzle::{Board, Layout, Metric, Random, Shape, Symmetry, Target, Tiles};
+use crate::puzzle::{Board, Layout, Metric, Moves, Random, Shape, Symmetry, Target, Tiles};
 use crate::table::{Level, TableId, Tier};
 
 /// Which boards [`Solver::scramble`] makes.
@@ -22,6 +24,7 @@ pub struct ScrambleOptions {
     pub(crate) seed: Option<u64>,
     pub(crate) distance: Option<usize>,
     pub(crate) count: usize,
+    pub(crate) with_moves: bool,
     /// The time limit and the stop handle, which only proving a distance needs.
     pub(crate) search: Options,
 }
@@ -56,6 +59,12 @@ impl ScrambleOptions {
         Self { search: self.search.metric(metric), ..self }
     }
 
+    /// Also finds [moves](Scrambles::moves) from the goal to each board. They are proven fewest for a board at a
+    /// distance, and otherwise as few as up to 100 ms of search finds. The time limit covers them too.
+    pub fn with_moves(self, with_moves: bool) -> Self {
+        Self { with_moves, ..self }
+    }
+
     /// The longest that proving distances may take, as in [`Options::time_limit`]. Zero asks for the first
     /// board, which may take the default time.
     pub fn time_limit(self, limit: Duration) -> Self {
@@ -70,7 +79,7 @@ impl ScrambleOptions {
 
 impl Default for ScrambleOptions {
     fn default() -> Self {
-        Self { seed: None, distance: None, count: 1, search: Options::new() }
+        Self { seed: None, distance: None, count: 1, with_moves: false, search: Options::new() }
     }
 }
 
@@ -78,6 +87,7 @@ impl Default for ScrambleOptions {
 #[derive(Clone, Debug)]
 pub struct Scrambles {
     pub(crate) boards: Vec<Board>,
+    pub(crate) moves: Vec<Moves>,
     pub(crate) seed: u64,
     pub(crate) complete: bool,
 }
@@ -86,6 +96,12 @@ impl Scrambles {
     /// The boards, which may repeat.
     pub fn boards(&self) -> &[Board] {
         &self.boards
+    }
+
+    /// For each board, the moves that lead to it from the goal. Empty unless they were
+    /// [asked for](ScrambleOptions::with_moves).
+    pub fn moves(&self) -> &[Moves] {
+        &self.moves
     }
 
     /// The seed that was used.
@@ -128,6 +144,20 @@ pub enum ScrambleError {
         /// The size of the boards.
         shape: Shape,
     },
+    /// The moves of so many uniform boards are more than one call makes.
+    #[non_exhaustive]
+    #[error("the moves of {count} boards are too many; ask for at most {} of {shape}", most_boards_with_moves(*shape))]
+    CountWithMoves {
+        /// How many boards were asked for.
+        count: usize,
+        /// Their size.
+        shape: Shape,
+    },
+    /// Moves were asked for, but the goal is not one board from which they could start.
+    #[error(
+        "a goal with free cells is no one board for the moves to start from; give a whole goal, or ask for no moves"
+    )]
+    MovesFromFreeCells,
 }
 
 fn most_boards(shape: Shape) -> usize {
@@ -168,13 +198,20 @@ impl Solver {
         if count > most_boards(shape) {
             return Err(ScrambleError::Count { count, shape });
         }
+        if options.with_moves {
+            let finder = MoveFinder::new(target, options)?;
+            let mut scrambles = self.scramble_for(target, &finder.options_for_boards().with_moves(false))?;
+            scrambles.moves = finder.moves_to(self, &scrambles.boards);
+            scrambles.boards.truncate(scrambles.moves.len());
+            return Ok(Scrambles { complete: scrambles.boards.len() == count, ..scrambles });
+        }
         let seed = options.seed.unwrap_or_else(|| RandomState::new().hash_one(0) >> 11);
         let mut random = Random::new(seed);
         let boards = match options.distance {
             None => (0..count).map(|_| random.solvable_for(target)).collect(),
             Some(distance) => self.boards_at(goal, distance, options, &mut random)?,
         };
-        Ok(Scrambles { complete: boards.len() == count, boards, seed })
+        Ok(Scrambles { complete: boards.len() == count, boards, moves: Vec::new(), seed })
     }
 
     fn boards_at(

@@ -1,6 +1,6 @@
 use super::spreadsheet;
-use crate::puzzle::Shape;
-use crate::request::Settings;
+use crate::puzzle::{Puzzle, Shape};
+use crate::request::{Query, Settings};
 
 /// What the flags say, for rows that do not say otherwise.
 #[derive(Clone, Debug, Default)]
@@ -11,6 +11,11 @@ pub(in crate::cli) struct Defaults {
 }
 
 impl Defaults {
+    #[inline]
+    pub(super) fn query(&self, puzzle: Puzzle) -> Result<Query, String> {
+        self.settings.clone().query(puzzle).map_err(|error| error.to_string())
+    }
+
     /// The size in a row's `width` and `height`, or else the flag's.
     pub(super) fn size_for(&self, width: &str, height: &str) -> Result<Option<Shape>, String> {
         if width.is_empty() && height.is_empty() {

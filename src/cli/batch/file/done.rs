@@ -12,7 +12,8 @@ use super::header::plain_name;
 use super::records::Records;
 use super::{BatchRow, Block, FileError, RowFormat, fields, refuse_other_formats, spreadsheet};
 use crate::cli::output::printable;
-use crate::puzzle::{Direction, Moves};
+use crate::notation::{Replay, WrittenMoves};
+use crate::puzzle::Metric;
 use crate::request::{Query, outcome_name, text};
 use crate::solver::Outcome;
 
@@ -24,11 +25,7 @@ const MAX_LINE_BYTES: usize = 16 << 20;
 pub(in crate::cli) struct DoneRows(HashMap<String, VecDeque<Answer>>);
 
 enum Answer {
-    /// The directions are as they were written, in whichever convention.
-    Solved {
-        moves: Moves,
-        is_optimal: bool,
-    },
+    Solved { moves: WrittenMoves, move_count: Option<usize>, is_optimal: bool },
     Unsolvable,
 }
 
@@ -84,10 +81,18 @@ fn key(id: &str) -> String {
 
 impl Answer {
     fn settles(&self, Query { puzzle, settings }: &Query) -> bool {
-        let Self::Solved { moves, is_optimal } = self else { return !puzzle.is_solvable() };
-        let of_blank = |&direction: &Direction| settings.convention.convert(direction);
+        let Self::Solved { moves, move_count, is_optimal } = self else { return !puzzle.is_solvable() };
+        let metric = settings.options.metric;
+        let Ok(Replay { steps, end, obstacle: None, .. }) =
+            moves.play(puzzle.start(), settings.convention, metric)
+        else {
+            return false;
+        };
+        let counts_in = |metric: Metric| *move_count == Some(metric.length(&steps));
+        let is_in_other_metric = !counts_in(metric) && Metric::ALL.into_iter().any(counts_in);
         (*is_optimal || settings.options.accepts_feasible())
-            && puzzle.is_solved_by(&Vec::from_iter(moves.iter().map(of_blank)))
+            && puzzle.target().matches(&end)
+            && !is_in_other_metric
     }
 }
 
@@ -117,7 +122,12 @@ impl Columns {
         let outcome = plain_name(cell(self.outcome));
         let is = |wanted| outcome == outcome_name(wanted);
         let answer = if is(Outcome::Optimal) || is(Outcome::Feasible) {
-            Answer::Solved { moves: cell(self.moves).parse().ok()?, is_optimal: is(Outcome::Optimal) }
+            let move_count = self.move_count.and_then(|place| spreadsheet::whole_number(cell(place)));
+            Answer::Solved {
+                moves: cell(self.moves).parse().ok()?,
+                move_count,
+                is_optimal: is(Outcome::Optimal),
+            }
         } else if is(Outcome::Unsolvable)
             // A line that is cut before the end of its -1 is no answer.
             && self.move_count.is_none_or(|place| cell(place).contains(char::is_numeric))

@@ -60,7 +60,7 @@ fn read_query(mut fields: Map<String, Value>, defaults: &Defaults) -> Result<Que
     };
     let puzzle = start.puzzle(goal).map_err(|error| error.to_string())?;
     let settings = read_settings(options, defaults.settings.clone(), Duration::MAX);
-    Ok(Query { puzzle, settings: settings.map_err(|error| error.to_string())? })
+    settings.and_then(|settings| settings.query(puzzle)).map_err(|error| error.to_string())
 }
 
 fn read_options(mut options: Value) -> Result<proto::SolveOptions, String> {

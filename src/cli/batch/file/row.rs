@@ -84,14 +84,14 @@ impl RowFormat {
     }
 
     fn read_line(&self, line: &str) -> Result<Query, String> {
-        let Defaults { size, goal, settings } = &self.defaults;
+        let Defaults { size, goal, .. } = &self.defaults;
         let line = spreadsheet::unprotect(line);
         let puzzle = notation::read_puzzle(line, *size, goal.as_deref()).or_else(|error| {
             let has_own_goal = goal.is_some() && notation::read_board(line, *size).is_err();
             if has_own_goal { notation::read_puzzle(line, *size, None) } else { Err(error) }
         });
         match puzzle {
-            Ok(puzzle) => Ok(settings.query(puzzle)),
+            Ok(puzzle) => self.defaults.query(puzzle),
             Err(error) => {
                 Err(spreadsheet::explain_damage("start", line.trim()).unwrap_or_else(|| error.to_string()))
             }
@@ -135,7 +135,7 @@ impl RowFormat {
             let (field, cell) = if error.is_in_start() { ("start", start) } else { ("goal", goal) };
             spreadsheet::explain_damage(field, cell).unwrap_or_else(|| error.to_string())
         })?;
-        Ok(self.defaults.settings.query(puzzle))
+        self.defaults.query(puzzle)
     }
 
     /// Whether `line` can be neither a title nor a header, so that the file has none.

@@ -161,15 +161,10 @@ impl RemoteBatch {
             return None;
         }
         let BatchRow { line, id, query } = self.format.row(block, index);
-        match query.and_then(|query| Ok((self.request(&query)?, query.settings.convention))) {
-            Ok((request, convention)) => Some(PendingRow {
-                index,
-                line,
-                id: id.into_owned(),
-                request,
-                convention,
-                first_refused: None,
-            }),
+        match query.and_then(|query| Ok((self.request(&query)?, query))) {
+            Ok((request, query)) => {
+                Some(PendingRow { index, line, id: id.into_owned(), request, query, first_refused: None })
+            }
             Err(fault) => {
                 lines.push_bad_row(Label { line, id: &id }, &fault);
                 self.reorder.write(lines);

@@ -9,7 +9,7 @@ use tokio::sync::Notify;
 
 use crate::cli::batch::lines::{Label, Lines};
 use crate::grpc::proto::SolveBatchRequest;
-use crate::puzzle::Convention;
+use crate::request::Query;
 
 /// One board to send.
 #[derive(Debug)]
@@ -18,7 +18,7 @@ pub(super) struct PendingRow {
     pub line: u64,
     pub id: String,
     pub request: SolveBatchRequest,
-    pub convention: Convention,
+    pub query: Query,
     /// When a server first said that it was too busy for this board.
     pub first_refused: Option<Instant>,
 }

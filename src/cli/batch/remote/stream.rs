@@ -12,8 +12,8 @@ use tonic::{Code, Request, Status};
 
 use super::RemoteBatch;
 use super::queue::PendingRow;
-use crate::cli::client::{Link, Silence, UNREADABLE};
-use crate::grpc::convert::read_solution;
+use crate::cli::client::{Link, Silence};
+use crate::grpc::convert::Unary;
 use crate::grpc::proto::solve_batch_response::Answer;
 use crate::grpc::proto::{BatchError, HEARTBEAT, SolveBatchRequest, SolveBatchResponse};
 
@@ -159,14 +159,12 @@ impl StreamTask {
             Answer::Result(result) => {
                 self.losses = 0;
                 self.shared.queue.note_answer();
-                self.shared.reorder.write(row.answer(|lines, label| {
-                    match read_solution(result, row.convention) {
-                        Some(solution) => {
-                            self.window.adapt(solution.stats().elapsed());
-                            lines.push_solution(label, &solution, row.convention);
-                        }
-                        None => lines.push_failure(label, UNREADABLE),
+                self.shared.reorder.write(row.answer(|lines, label| match row.query.read_answer(result) {
+                    Ok(solution) => {
+                        self.window.adapt(solution.stats().elapsed());
+                        lines.push_solution(label, &row.query, &solution);
                     }
+                    Err(error) => lines.push_failure(label, &error.to_string()),
                 }));
             }
             Answer::Error(error) => self.receive_error(row, &error),
