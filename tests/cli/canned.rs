@@ -33,8 +33,12 @@ fn solve_answered_with(moves: &str, explanation: &str, flag: &str) -> Ran {
         moves: moves.into(),
         explanation: explanation.into(),
     };
-    let message = answer.encode_to_vec();
-    let frame = Bytes::from([&[0][..], &(message.len() as u32).to_be_bytes(), &message].concat());
+    run_answered_with(&answer.encode_to_vec(), &["solve", "123.46758", flag])
+}
+
+/// Runs a command against a server that answers every call with this `message`.
+fn run_answered_with(message: &[u8], args: &[&str]) -> Ran {
+    let frame = Bytes::from([&[0][..], &(message.len() as u32).to_be_bytes(), message].concat());
     let respond = move |_| {
         let ok = HeaderMap::from_iter([(HeaderName::from_static("grpc-status"), HeaderValue::from(0))]);
         let body = Full::new(frame.clone()).with_trailers(std::future::ready(Some(Ok::<_, Infallible>(ok))));
@@ -50,7 +54,7 @@ fn solve_answered_with(moves: &str, explanation: &str, flag: &str) -> Ran {
         let service = hyper::service::service_fn(respond);
         http2::Builder::new(TokioExecutor::new()).serve_connection(TokioIo::new(socket), service).await
     });
-    run(&["solve", "123.46758", "--server", &address, flag])
+    run(&[args, &["--server", &address]].concat())
 }
 
 #[test]
@@ -62,6 +66,21 @@ fn an_answer_may_pass_the_default_receive_limit() {
 #[test]
 fn moves_that_miss_the_goal_are_not_shown_as_a_path() {
     assert_eq!(solve_answered_with("RRR", "", "--path").says("do not lead to the goal").exits(1), "3\n");
+}
+
+#[test]
+fn moves_that_leave_the_board_are_not_shown_as_tiles() {
+    solve_answered_with("RRR", "", "--move-format=tiles").fails(1, "malformed");
+}
+
+#[test]
+fn a_server_that_ignores_an_option_is_found_out() {
+    solve_answered_with("RDR", "", "--metric=multi").fails(1, "ignored the multi-tile metric");
+    // A `ScrambleResponse` with one board and nothing else.
+    run_answered_with(&[10, 0], &["scramble", "--moves"]).fails(1, "ignored --moves");
+    let watched = ["solve", "1 2 3 4 5/6 7 8 0 9", "--metric=multi"];
+    // A `SolveProgressResponse` whose `best` is empty.
+    run_answered_with(&[10, 0], &watched).fails(1, "ignored the multi-tile metric");
 }
 
 #[test]

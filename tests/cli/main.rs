@@ -19,3 +19,4 @@ mod server;
 mod solve;
 #[cfg(target_os = "linux")]
 mod table_lock;
+mod variants;

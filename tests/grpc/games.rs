@@ -9,15 +9,15 @@ use crate::boards::{assert_solves, distances, endless_proof, mixed, solved};
 use crate::client::{between, connect, pb, solving, text};
 use crate::common::Server;
 
-fn hinting(request: pb::SolveRequest) -> pb::HintRequest {
+pub fn hinting(request: pb::SolveRequest) -> pb::HintRequest {
     pb::HintRequest { start: request.start, goal: request.goal, options: request.options }
 }
 
-fn listing(request: pb::SolveRequest, limit: i32) -> pb::ListSolutionsRequest {
+pub fn listing(request: pb::SolveRequest, limit: i32) -> pb::ListSolutionsRequest {
     pb::ListSolutionsRequest { start: request.start, goal: request.goal, options: request.options, limit }
 }
 
-fn faulty_field(status: &Status) -> String {
+pub fn faulty_field(status: &Status) -> String {
     assert_eq!(status.code(), Code::InvalidArgument, "{status}");
     status.get_details_bad_request().unwrap().field_violations.remove(0).field
 }
@@ -113,7 +113,7 @@ async fn solutions_are_counted_and_listed() {
     }
 }
 
-fn scrambling(width: i32, height: i32, goal: &str) -> pb::ScrambleRequest {
+pub fn scrambling(width: i32, height: i32, goal: &str) -> pb::ScrambleRequest {
     pb::ScrambleRequest { width, height, goal: text(goal), ..Default::default() }
 }
 

@@ -29,3 +29,4 @@ mod streams;
 #[path = "../trials/mod.rs"]
 pub mod trials;
 mod turns;
+mod variants;

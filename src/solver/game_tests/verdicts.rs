@@ -1,4 +1,5 @@
 use super::*;
+use crate::puzzle::Metric;
 
 fn verify(start: &str, moves: &str, convention: Convention) -> Verification {
     Solver::new()
@@ -92,4 +93,46 @@ fn the_best_is_never_longer_than_the_attempt_even_with_no_time() {
     );
     let found = compare(stopped().require_optimal(true));
     assert_eq!((found.best.unwrap().outcome(), found.excess_moves), (Outcome::LimitReached, None));
+}
+
+#[test]
+fn a_verdict_follows_the_metric_twins_and_free_cells() {
+    use Metric::{MultiTile as Multi, SingleTile as Single};
+    let (plain, twins) = ((".12453786", ""), ("1122.3312", "11122233."));
+    // After the moves: how many were written, the illegal one, the end, and a part of the explanation.
+    for ((start, goal), metric, moves, count, illegal, end, reason) in [
+        (plain, Multi, "R RDD", 2, None, "12345678.", "solves the puzzle in 2 moves"),
+        (plain, Multi, "2 6", 2, None, "12345678.", "in 2 moves"),
+        (plain, Multi, "1 2 6", 3, None, "12345678.", "in 3 moves"),
+        (plain, Multi, "7 6 2 1", 4, None, ".14753862", "After 4 legal moves"),
+        (plain, Multi, "RD3L", 3, Some(2), "1.2453786", "Move 2 (D3) is illegal: it would slide 3 tiles"),
+        (plain, Multi, "L2U2", 2, Some(1), ".12453786", "under the tile convention"),
+        (plain, Multi, "2 5", 2, Some(2), "12.453786", "tile 5 is not in the blank's row or column"),
+        (plain, Single, "2 6", 2, Some(1), ".12453786", "tile 2 is not next to the blank"),
+        (twins, Single, "DRUULDDR", 8, None, "11122233.", "solves the puzzle in 8 moves"),
+        (twins, Single, "2 1", 2, None, ".12123312", "After 2 legal moves"),
+        (twins, Single, "1", 1, Some(1), "1122.3312", "more than one tile 1 is next to the blank"),
+        (twins, Multi, "2 3", 2, Some(2), "112.23312", "more than one tile 3 is in the blank's row or"),
+        (twins, Single, "4", 1, Some(1), "1122.3312", "there is no tile 4"),
+        (("4132.5786", "top-row"), Single, "LURDD", 5, None, "1234857.6", "solves the puzzle"),
+        (("4132.5786", "top-row"), Single, "LUR", 3, None, "1.3425786", "1 tile is out of place"),
+        (("1234.5786", "123?????."), Single, "", 0, None, "1234.5786", "the blank is out of place"),
+    ] {
+        let puzzle = Puzzle::parse(start, goal).unwrap();
+        let found = Solver::new().verify(&puzzle, moves, &VerifyOptions::new().metric(metric)).unwrap();
+        assert_eq!(
+            (found.move_count, found.illegal_move, &*found.end.text()),
+            (count, illegal, end),
+            "{moves}"
+        );
+        assert!(found.explanation.contains(reason), "{moves}: {}", found.explanation);
+    }
+}
+
+#[test]
+fn tile_numbers_stand_for_no_more_steps_than_letters_may() {
+    let puzzle = Puzzle::with_goal(Goal::Standard.board(shape("100x1")), Goal::Standard);
+    let options = VerifyOptions::new().metric(Metric::MultiTile);
+    let error = Solver::new().verify(&puzzle, &"1 99 ".repeat(51_000), &options).unwrap_err();
+    assert!(error.to_string().contains("more than 10000000"), "{error}");
 }
