@@ -26,7 +26,7 @@ enum Method {
 impl Shortener {
     pub fn new(instance: &Instance) -> Self {
         Self(match &instance.form {
-            Form::Numbered(problem) => Method::Numbered(Improver::new(problem).into()),
+            Form::Numbered(problem) => Method::Numbered(Improver::new(problem, instance.metric).into()),
             Form::Pattern(pattern) => Method::Pattern(PatternImprover::new(pattern, instance.metric).into()),
         })
     }

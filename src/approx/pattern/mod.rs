@@ -28,7 +28,7 @@ impl PatternImprover {
         Self {
             pattern: pattern.clone(),
             metric,
-            improver: Improver::new(&numbering),
+            improver: Improver::new(&numbering, metric),
             whole: construct(&numbering),
         }
     }
