@@ -1,11 +1,12 @@
 //! Tells a `#` that is the blank from one that starts a comment.
 
+use super::Vocabulary;
 use super::token::{Digits, Kind, spreadsheet_error, tokens};
 
 /// The offsets of the `#` marks that could be blanks, the likeliest first.
 ///
 /// Each costs a pass over the text, so only a few are kept, and fewer in a long text.
-pub(super) fn possible_blanks(text: &str) -> Vec<usize> {
+pub(super) fn possible_blanks(text: &str, vocabulary: Vocabulary) -> Vec<usize> {
     if !text.contains('#') {
         return Vec::new();
     }
@@ -16,7 +17,8 @@ pub(super) fn possible_blanks(text: &str) -> Vec<usize> {
         // A line holds at most two boards, and the rest of it follows the first comment mark.
         for (at, _) in line.match_indices('#').take(2) {
             let after = line[at + 1..].split('#').next().unwrap_or_default();
-            let among_cells = !tokens(after, Digits::Decimal).any(|token| token.kind == Kind::Word);
+            let among_cells =
+                !tokens(after, Digits::Decimal, vocabulary).any(|token| token.kind == Kind::Word);
             let kind = if among_cells && line.contains(|c: char| c.is_ascii_digit()) {
                 &mut likely
             } else {

@@ -5,6 +5,11 @@ use std::fmt;
 use super::moves::MAX_MOVES;
 use crate::puzzle::{BoardError, Shape};
 
+/// How to give a start whose repeated tiles are meant. It follows the remedy for a typo.
+pub(crate) const FOR_TWINS: &str = "or for twins write out a goal that has the same tiles";
+const FOR_FREE_CELLS: &str = "write ? for each cell whose content does not matter";
+const GOAL_NAMES: &str = "standard, blank-first, snail, top-row, left-column or fringe";
+
 /// Why text is not a board, a size, a goal or a list of moves.
 ///
 /// The message is one line that names the fault and the remedy. It quotes only a few characters of the
@@ -19,6 +24,10 @@ impl NotationError {
     /// The same fault, said of "the start" and not of "the board".
     pub(super) fn in_start(self) -> Self {
         Self { subject: Subject::Start, ..self }
+    }
+
+    pub(super) fn in_goal(self) -> Self {
+        Self { subject: Subject::Goal, ..self }
     }
 
     pub(crate) fn is_in_start(&self) -> bool {
@@ -37,6 +46,14 @@ impl NotationError {
     pub(crate) fn cells_without_size(&self) -> Option<usize> {
         match *self.fault {
             Fault::SizeNeeded { cells } => Some(cells),
+            _ => None,
+        }
+    }
+
+    /// How many cells the board has, if the fault is that they are too few or too many.
+    pub(crate) fn cells_that_misfit(&self) -> Option<usize> {
+        match *self.fault {
+            Fault::CellCount { found, .. } => Some(found),
             _ => None,
         }
     }
@@ -82,8 +99,10 @@ pub(super) enum Fault {
     StatedSize { stated: String, found: Shape },
     TwoSizes(String, String),
     TwoBlanks(Echo, Echo),
+    NoBlank,
+    FreeCellInStart,
     Repeated { tile: u32, missing: u32 },
-    TooHigh { tile: Echo, missing: u32, shape: Shape },
+    TooHigh { tile: Echo, missing: Option<u32>, shape: Shape },
     Invalid(BoardError),
     Ambiguous(String, String),
     NameAsStart,
@@ -135,8 +154,15 @@ impl fmt::Display for NotationError {
             Subject::Start => "the start",
             Subject::Goal => "the goal",
         };
+        let is_goal = self.subject == Subject::Goal;
         let or_name =
-            if self.subject == Subject::Goal { ", or name standard, blank-first or snail" } else { "" };
+            if is_goal { format!(", with ? for a free cell, or name {GOAL_NAMES}") } else { String::new() };
+        let after_one_blank = if is_goal { FOR_FREE_CELLS } else { "count tiles from 1" };
+        // A goal that is too small may have left its free cells out, or drawn them as a border.
+        let or_free = |found: usize, shape: &Shape| match is_goal && found + 1 < shape.cells() {
+            true => format!(", and {FOR_FREE_CELLS}"),
+            false => String::new(),
+        };
         let (fault, remedy): (String, &str) = match &*self.fault {
             Fault::TooLong { limit } => (format!("the text is over the limit of {limit} bytes"), "send less"),
             Fault::Empty => ("no board was given".into(), "write one such as 123.46758 or 1 2 3/4 5 0"),
@@ -146,11 +172,11 @@ impl fmt::Display for NotationError {
             ),
             Fault::TitleWithoutBoard(title) => (
                 format!("\"{title}\" is not a board or a goal name, and no board follows it"),
-                "write a board such as 123.46758 or, for a goal, standard, blank-first or snail",
+                &format!("write a board such as 123.46758 or, for a goal, {GOAL_NAMES}"),
             ),
             Fault::LabelWithoutBoard(title) => (
                 format!("\"{title}\" names the start or the goal, but gives no board or goal name"),
-                "write a board such as 123.46758 or, for a goal, standard, blank-first or snail",
+                &format!("write a board such as 123.46758 or, for a goal, {GOAL_NAMES}"),
             ),
             Fault::GapAsBlank => (
                 format!("{it} has eight tiles and no blank, with a space or a comma among them"),
@@ -190,11 +216,12 @@ impl fmt::Display for NotationError {
                     excess(*found, *shape),
                     shape.cells()
                 ),
-                "give every cell once, the blank included",
+                &format!("give every cell once, the blank included{}", or_free(*found, shape)),
             ),
-            Fault::WrongShape { found, expected } if self.subject == Subject::Goal => {
-                (format!("the start is {expected} and the goal {found}"), "give both the same size")
-            }
+            Fault::WrongShape { found, expected } if is_goal => (
+                format!("the start is {expected} and the goal {found}"),
+                &format!("give both the same size{}", or_free(found.cells(), expected)),
+            ),
             Fault::WrongShape { found, expected } => (
                 format!("{it} is {found}, but the size given is {expected}"),
                 "a size is WIDTHxHEIGHT, and can be left out when the rows show it",
@@ -208,24 +235,42 @@ impl fmt::Display for NotationError {
             Fault::TwoSizes(first, second) => {
                 (format!("the text says both {first} and {second}"), "give one size")
             }
-            Fault::TwoBlanks(first, second) if first == second => {
-                (format!("{it} has the blank ({first}) twice"), "give one blank, and count tiles from 1")
-            }
+            Fault::TwoBlanks(first, second) if first == second => (
+                format!("{it} has the blank ({first}) twice"),
+                &format!("give one blank, and {after_one_blank}"),
+            ),
             Fault::TwoBlanks(first, second) => (
                 format!("in {it}, both {first} and {second} are blanks"),
-                "give one blank, and count tiles from 1",
+                &format!("give one blank, and {after_one_blank}"),
             ),
-            Fault::Repeated { tile, missing } => {
-                (format!("{it} has {tile} twice and no {}", tile_name(*missing)), "give each tile once")
-            }
+            Fault::NoBlank => (format!("{it} has twins and no blank"), "write the blank as 0 or ."),
+            Fault::FreeCellInStart => (
+                format!("{it} has a free cell (?), which only a goal may have"),
+                "give every tile, and write the blank as 0 or .",
+            ),
+            Fault::Repeated { tile, missing } => (
+                format!("{it} has {tile} twice and no {}", tile_name(*missing)),
+                if is_goal || *missing == 0 {
+                    "give each tile once"
+                } else {
+                    &format!("give each tile once, {FOR_TWINS}")
+                },
+            ),
             Fault::TooHigh { tile, missing, shape } => (
-                format!("{it} has {tile}, which is too high for {shape}, and no {}", tile_name(*missing)),
+                format!(
+                    "{it} has {tile}, which is too high for {shape}{}",
+                    missing.map(|missing| format!(", and no {}", tile_name(missing))).unwrap_or_default()
+                ),
                 &format!("use 1 to {} and one blank", shape.cells() - 1),
             ),
             Fault::Invalid(error) => return error.fmt(f),
             Fault::Ambiguous(first, second) => (
                 format!("the text can be read as {first} or as {second}"),
                 "write each board on one line, with / after each row",
+            ),
+            Fault::NameAsStart if is_goal => (
+                "the goal is a name, and no size for it is clear".into(),
+                "give one size, or write the goal out",
             ),
             Fault::NameAsStart => (format!("{it} is a goal's name"), "write out its tiles, before any goal"),
             Fault::NoStart => ("the only board is titled as the goal".into(), "give a start too"),
@@ -237,7 +282,7 @@ impl fmt::Display for NotationError {
             }
             Fault::NotASize(text) => (format!("\"{text}\" is not a size"), "write WIDTHxHEIGHT, such as 4x3"),
             Fault::NotAGoal(text) => {
-                (format!("\"{text}\" is not a goal's name"), "use standard, blank-first or snail")
+                (format!("\"{text}\" is not a goal's name"), &format!("use {GOAL_NAMES}"))
             }
             Fault::NotAMove { text, after } => (
                 format!("move {} is \"{text}\", which is not a move", after + 1),

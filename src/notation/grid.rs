@@ -3,7 +3,7 @@
 use super::Fault;
 use super::rows::{Cell, CellGrid};
 use super::token::{Kind, Token, sides};
-use crate::puzzle::{Board, Shape, Tiles};
+use crate::puzzle::{Shape, Target};
 
 /// A line that may give the size of the board below it: `3`, `3 2` or `3x2`.
 #[derive(Clone, Debug)]
@@ -43,6 +43,19 @@ impl CellGrid<'_> {
         self.rows.iter().flatten()
     }
 
+    /// Those that are not free.
+    fn shown(&self) -> impl Iterator<Item = &Cell<'_>> {
+        self.cells().filter(|cell| !cell.is_free)
+    }
+
+    fn blanks(&self) -> impl Iterator<Item = &Cell<'_>> {
+        self.shown().filter(|cell| cell.value == 0)
+    }
+
+    pub fn has_free_cells(&self) -> bool {
+        self.cells().any(|cell| cell.is_free)
+    }
+
     fn count(&self) -> usize {
         self.rows.iter().map(Vec::len).sum()
     }
@@ -58,12 +71,18 @@ impl CellGrid<'_> {
     pub fn flaws(&self) -> usize {
         let (width, count) = (self.width(), self.count());
         let uneven: usize = self.rows.iter().map(|row| row.len().abs_diff(width)).sum();
-        uneven + self.missing(count).filter(|&tile| tile != 0).count() + 2 * usize::from(count < 2)
+        let wrong = match self.vocabulary.has_patterns() {
+            true => {
+                self.shown().filter(|cell| cell.value as usize > count).chain(self.blanks().skip(1)).count()
+            }
+            false => self.missing(count).filter(|&tile| tile != 0).count(),
+        };
+        uneven + wrong + 2 * usize::from(count < 2)
     }
 
     /// How many whole boards the cells would make, if they are several boards run together.
     pub fn boards_run_together(&self) -> Option<usize> {
-        let mut values: Vec<_> = self.cells().map(|cell| cell.value).collect();
+        let mut values: Vec<_> = self.shown().map(|cell| cell.value).collect();
         values.sort_unstable();
         let copies = values.iter().filter(|&&value| value == 1).count();
         let is_even = values.chunk_by(u32::eq).all(|equal| equal.len() == copies);
@@ -73,20 +92,23 @@ impl CellGrid<'_> {
     /// The values below `count` that no cell has.
     fn missing(&self, count: usize) -> impl Iterator<Item = u32> {
         let mut present = vec![false; count];
-        for cell in self.cells().filter(|cell| (cell.value as usize) < count) {
+        for cell in self.shown().filter(|cell| (cell.value as usize) < count) {
             present[cell.value as usize] = true;
         }
         (0..count as u32).filter(move |&tile| !present[tile as usize])
     }
 
-    pub fn board(&self, size: Option<Shape>, line: Option<&SizeLine>) -> Result<Board, Fault> {
+    pub fn target(&self, size: Option<Shape>, line: Option<&SizeLine>) -> Result<Target, Fault> {
         let shape = if self.flat { self.flat_shape(size, line)? } else { self.drawn_shape()? };
         if let Some(line) = line.filter(|line| !line.matches(shape)) {
             return Err(Fault::SizeLine { line: line.text[..].into(), found: format!("is {shape}") });
         }
         match size {
             Some(expected) if expected != shape => Err(Fault::WrongShape { found: shape, expected }),
-            _ => Board::new(shape, &self.tiles(shape)?).map_err(Fault::Invalid),
+            _ => {
+                let tiles = self.tiles_among(shape.cells()).map_err(|wrong| self.why_wrong(wrong, shape))?;
+                Target::new(shape, &tiles).map_err(Fault::Invalid)
+            }
         }
     }
 
@@ -129,29 +151,37 @@ impl CellGrid<'_> {
         }
     }
 
-    fn tiles(&self, shape: Shape) -> Result<Tiles, Fault> {
-        self.tiles_among(shape.cells()).map_err(|wrong| {
-            let missing = self.missing(shape.cells()).last().unwrap_or(0);
-            match self.cells().find(|cell| cell.value == 0) {
-                Some(blank) if wrong.value == 0 => Fault::TwoBlanks(blank.text.into(), wrong.text.into()),
-                _ if (wrong.value as usize) < shape.cells() => Fault::Repeated { tile: wrong.value, missing },
-                None if wrong.value as usize == shape.cells() => {
-                    Fault::Repeated { tile: wrong.value, missing }
-                }
-                _ => Fault::TooHigh { tile: wrong.text.into(), missing, shape },
+    fn why_wrong(&self, wrong: &Cell, shape: Shape) -> Fault {
+        let mut blanks = self.blanks();
+        let missing = self.missing(shape.cells()).last().unwrap_or(0);
+        match (blanks.next(), blanks.next(), wrong.value as usize) {
+            (Some(first), Some(second), _) => Fault::TwoBlanks(first.text.into(), second.text.into()),
+            (None, _, value) if value <= shape.cells() && self.vocabulary.has_patterns() => Fault::NoBlank,
+            (blank, _, value) if value < shape.cells() + usize::from(blank.is_none()) => {
+                Fault::Repeated { tile: wrong.value, missing }
             }
-        })
+            _ => {
+                let missing = Some(missing).filter(|_| !self.vocabulary.has_patterns());
+                Fault::TooHigh { tile: wrong.text.into(), missing, shape }
+            }
+        }
     }
 
-    /// The tiles of a board of `count` cells, or the first cell that is repeated or too high.
-    fn tiles_among(&self, count: usize) -> Result<Tiles, &Cell<'_>> {
-        let blank = if self.cells().any(|cell| cell.value == 0) { 0 } else { count };
+    /// The cells of a target of `count` cells, or the first that is too high or may not be repeated.
+    fn tiles_among(&self, count: usize) -> Result<Vec<Option<u16>>, &Cell<'_>> {
+        let has_blank = self.blanks().next().is_some();
+        let blank = if has_blank { 0 } else { count };
+        // The highest number is plainly the blank only where no tile repeats.
+        let may_repeat = self.vocabulary.has_patterns() && (has_blank || self.has_free_cells());
         let mut present = vec![false; count];
         self.cells()
             .map(|cell| {
+                if cell.is_free {
+                    return Ok(None);
+                }
                 let tile = if cell.value as usize == blank { 0 } else { cell.value as usize };
-                let is_new = present.get_mut(tile).is_some_and(|seen| !std::mem::replace(seen, true));
-                if is_new { Ok(tile as u16) } else { Err(cell) }
+                let is_repeated = std::mem::replace(present.get_mut(tile).ok_or(cell)?, true);
+                if is_repeated && !(may_repeat && tile != 0) { Err(cell) } else { Ok(Some(tile as u16)) }
             })
             .collect()
     }

@@ -1,49 +1,75 @@
 //! Tries each way to read a text, and takes the one that makes valid boards.
 
 use super::characters::simplify;
+use super::choice::{Failure, Reading, choose, is_ambiguous};
+use super::cuts::cuts;
 use super::grid::SizeLine;
 use super::rows::grids;
 use super::sections::{Division, Section, divisions};
 use super::token::{Digits, Kind, Token};
-use super::{Fault, MAX_TEXT_BYTES, NotationError, Subject, comments};
+use super::{Fault, Given, MAX_TEXT_BYTES, NotationError, Subject, Vocabulary, comments, refuse_twins};
 use crate::puzzle::{Board, Shape};
 
 /// A start, and the goal if the text has one.
-type Boards = (Board, Option<Board>);
-
-/// A reading that failed. The one with the fewest flaws is most likely what the writer meant.
-#[derive(Debug)]
-struct Failure {
-    error: NotationError,
-    flaws: usize,
-}
-
-type Reading<T> = Result<T, Failure>;
-
-impl Failure {
-    fn new(fault: Fault, subject: Subject, flaws: usize) -> Self {
-        Self { error: fault.of(subject), flaws }
-    }
-}
+type Boards = (Given, Option<Given>);
 
 /// The only board in `text`. A goal may be a name.
-pub(super) fn board(text: &str, size: Option<Shape>, subject: Subject) -> Result<Board, NotationError> {
-    let read =
-        |sections: &[Section], size| one_board(&sections[0].tokens, size, subject).map(|board| (board, None));
-    read_text(text, size, 1, subject, read).map(|(board, _)| board)
+pub(super) fn board(text: &str, size: Option<Shape>, subject: Subject) -> Result<Given, NotationError> {
+    let (board, _) = in_any_vocabulary(text, |text, vocabulary| {
+        read_text(text, size, 1, subject, vocabulary, |sections, size| {
+            one_board(&sections[0].tokens, size, subject, vocabulary).map(|board| (board, None))
+        })
+    })?;
+    // Two boards pass for one with twins, if either has its highest number for the blank.
+    if size.is_none() && board.has_twins() && puzzle(&simplify(text), None, Vocabulary::Plain).is_ok() {
+        return Err(Fault::TooManyBoards { limit: 1 }.of(subject));
+    }
+    Ok(board)
 }
 
 /// The start in `text`, and its goal if it has one.
-pub(super) fn boards(text: &str, size: Option<Shape>) -> Result<Boards, NotationError> {
-    read_text(text, size, 2, Subject::Board, |sections, size| match sections {
+pub(super) fn boards(text: &str, size: Option<Shape>) -> Result<(Board, Option<Given>), NotationError> {
+    let read = |text: &str| in_any_vocabulary(text, |text, vocabulary| puzzle(text, size, vocabulary));
+    let (start, goal) = read(text).map_err(|error| {
+        // Rows of stars were dropped as borders, which hides that they were meant as free cells.
+        let has_stars = text.matches('*').nth(1).is_some() && read(&text.replace('*', "?")).is_ok();
+        if has_stars { Fault::TwoBlanks("*".into(), "*".into()).of(Subject::Goal) } else { error }
+    })?;
+    Ok((start.into_board()?, goal))
+}
+
+/// Reads the simplified text in the narrowest vocabulary that will do.
+fn in_any_vocabulary(
+    text: &str,
+    read: impl Fn(&str, Vocabulary) -> Reading<Boards>,
+) -> Result<Boards, NotationError> {
+    if text.len() > MAX_TEXT_BYTES {
+        return Err(Fault::TooLong { limit: MAX_TEXT_BYTES }.into());
+    }
+    let text = simplify(text);
+    let mut reading = read(&text, Vocabulary::Plain);
+    for vocabulary in [Vocabulary::Patterns, Vocabulary::PatternNames] {
+        reading = reading.or_else(|failure| {
+            let knows_more_words = vocabulary.adds_a_word_to(&text);
+            if is_ambiguous(&failure) || (vocabulary == Vocabulary::PatternNames && !knows_more_words) {
+                return Err(failure);
+            }
+            read(&text, vocabulary).map_err(|wider| failure.or_closer(wider, knows_more_words))
+        });
+    }
+    reading.map_err(|failure| failure.error)
+}
+
+fn puzzle(text: &str, size: Option<Shape>, vocabulary: Vocabulary) -> Reading<Boards> {
+    read_text(text, size, 2, Subject::Board, vocabulary, |sections, size| match sections {
         [first, second] if first.role.is_some() && first.role == second.role => {
             Err(Failure::new(Fault::SameTitles, Subject::Board, 0))
         }
         [first, second] if first.role == Some(Subject::Goal) || second.role == Some(Subject::Start) => {
-            two_boards(&second.tokens, &first.tokens, size)
+            two_boards(&second.tokens, &first.tokens, size, vocabulary)
         }
-        [first, second] => two_boards(&first.tokens, &second.tokens, size),
-        _ => one_or_two_boards(&sections[0], size),
+        [first, second] => two_boards(&first.tokens, &second.tokens, size, vocabulary),
+        _ => one_or_two_boards(&sections[0], size, vocabulary),
     })
 }
 
@@ -53,15 +79,12 @@ fn read_text(
     size: Option<Shape>,
     limit: usize,
     subject: Subject,
+    vocabulary: Vocabulary,
     read: impl Fn(&[Section], Option<Shape>) -> Reading<Boards>,
-) -> Result<Boards, NotationError> {
-    if text.len() > MAX_TEXT_BYTES {
-        return Err(Fault::TooLong { limit: MAX_TEXT_BYTES }.into());
-    }
-    let text = simplify(text);
-    let marks = comments::possible_blanks(&text);
+) -> Reading<Boards> {
+    let marks = comments::possible_blanks(text, vocabulary);
     let read_with = |blanks: &[usize], digits| {
-        let divisions = divisions(comments::lines_without_comments(&text, blanks), digits, limit);
+        let divisions = divisions(comments::lines_without_comments(text, blanks), digits, vocabulary, limit);
         let divisions = divisions.map_err(|fault| Failure::new(fault, subject, 2 + 4 * blanks.len()))?;
         let readings = divisions.iter().map(|division| {
             let tokens = division.sections.iter().flat_map(|section| &section.tokens);
@@ -74,7 +97,7 @@ fn read_text(
         choose(readings, describe)
     };
     let mut closest: Option<Failure> = None;
-    for &digits in possible_digits(&text) {
+    for &digits in vocabulary.possible_digits(text) {
         for count in (0..=limit.min(marks.len())).rev() {
             let readings =
                 comments::choices(&marks, count).into_iter().map(|blanks| read_with(&blanks, digits));
@@ -82,7 +105,7 @@ fn read_text(
                 Ok(boards) if digits == Digits::Decimal || boards.0.shape().cells() == 16 => {
                     return Ok(boards);
                 }
-                Err(failure) if is_ambiguous(&failure) => return Err(failure.error),
+                Err(failure) if is_ambiguous(&failure) => return Err(failure),
                 Err(failure) if closest.as_ref().is_none_or(|best| failure.flaws <= best.flaws) => {
                     closest = Some(failure);
                 }
@@ -90,7 +113,7 @@ fn read_text(
             }
         }
     }
-    Err(closest.map_or_else(|| Fault::Empty.into(), |failure| failure.error))
+    Err(closest.unwrap_or_else(|| Failure::new(Fault::Empty, Subject::Board, usize::MAX)))
 }
 
 /// Reads a division at the size that was `given`, or else at the one that it states.
@@ -121,65 +144,45 @@ fn at_stated_size(
     }
 }
 
-fn possible_digits(text: &str) -> &'static [Digits] {
-    let has = |letter: u8| text.bytes().any(|byte| byte.to_ascii_lowercase() == letter);
-    if text.len() <= 2048 && (b'a'..=b'f').all(has) {
-        &[Digits::Hex, Digits::Decimal]
-    } else {
-        &[Digits::Decimal]
-    }
-}
-
-/// The one result that all valid readings agree on, or else the closest failure.
-fn choose<T: PartialEq>(
-    readings: impl Iterator<Item = Reading<T>>,
-    describe: fn(&T) -> String,
-) -> Reading<T> {
-    let mut best = Err(Failure::new(Fault::Empty, Subject::Board, usize::MAX));
-    for reading in readings {
-        match (&best, &reading) {
-            (_, Err(failure)) if is_ambiguous(failure) => return reading,
-            (Ok(first), Ok(second)) if first != second => {
-                return Err(Failure::new(
-                    Fault::Ambiguous(describe(first), describe(second)),
-                    Subject::Board,
-                    0,
-                ));
-            }
-            (Err(_), Ok(_)) => best = reading,
-            (Err(closest), Err(failure)) if failure.flaws < closest.flaws => best = reading,
-            _ => {}
-        }
-    }
-    best
-}
-
-fn is_ambiguous(failure: &Failure) -> bool {
-    failure.flaws == 0 && matches!(failure.error.fault(), Fault::Ambiguous(..))
-}
-
 fn describe((start, goal): &Boards) -> String {
     let goal = goal.as_ref().map(|goal| format!(" with the goal {}", describe_board(goal)));
     describe_board(start) + &goal.unwrap_or_default()
 }
 
-fn describe_board(board: &Board) -> String {
+fn describe_board(Given { target: board, .. }: &Given) -> String {
     let cut = if board.shape().cells() > 16 { "..." } else { "" };
     format!("the {} board \"{board:.40}{cut}\"", board.shape())
 }
 
-fn one_or_two_boards(section: &Section, size: Option<Shape>) -> Reading<Boards> {
+fn one_or_two_boards(section: &Section, size: Option<Shape>, vocabulary: Vocabulary) -> Reading<Boards> {
+    /// From this size on, a whole board above as many free cells is a start and its goal.
+    const TWO_3X3_BOARDS: usize = 18;
     let goal_first = section.role == Some(Subject::Goal);
-    let alone = match one_board(&section.tokens, size, Subject::Start) {
-        Ok(_) if goal_first => Err(Failure::new(Fault::NoStart, Subject::Board, 0)),
-        reading => reading.map(|start| (start, None)),
+    let alone = match one_board(&section.tokens, size, Subject::Start, vocabulary) {
+        Ok(board) if goal_first => {
+            Err(Failure::new(Fault::NoStart, Subject::Board, if board.has_twins() { 2 } else { 0 }))
+        }
+        Ok(board) if board.target.has_free_cells() => {
+            // A start above its goal repeats a tile. Without that, this is a goal that was given as the start.
+            if !board.has_twins() && board.shape().cells() < TWO_3X3_BOARDS {
+                return Err(Failure::new(Fault::FreeCellInStart, Subject::Start, 0));
+            }
+            let free_cells = board.target.cells().filter(Option::is_none).count();
+            Err(Failure::new(Fault::FreeCellInStart, Subject::Start, 2 * free_cells.min(2)))
+        }
+        reading => reading.and_then(|start| match refuse_twins(start.target.board()) {
+            Ok(()) => Ok((start, None)),
+            Err(error) => Err(Failure { error: error.in_start(), flaws: 2 }),
+        }),
     };
     let orders: &[bool] = if section.either_order { &[false, true] } else { &[goal_first] };
-    let ways =
-        cuts(&section.tokens).into_iter().flat_map(|cut| orders.iter().map(move |&order| (cut, order)));
+    let ways = cuts(&section.tokens, vocabulary)
+        .into_iter()
+        .flat_map(|cut| orders.iter().map(move |&order| (cut, order)));
     let pairs = ways.map(|(cut, goal_first)| {
         let (first, second) = section.tokens.split_at(cut);
-        let pair = if goal_first { two_boards(second, first, size) } else { two_boards(first, second, size) };
+        let (start, goal) = if goal_first { (second, first) } else { (first, second) };
+        let pair = two_boards(start, goal, size, vocabulary);
         // Between equally flawed readings, one board is likelier than two.
         pair.map_err(|failure| Failure {
             flaws: failure.flaws + usize::from(!is_ambiguous(&failure)),
@@ -187,13 +190,13 @@ fn one_or_two_boards(section: &Section, size: Option<Shape>) -> Reading<Boards> 
         })
     });
     choose(std::iter::once(alone).chain(pairs), describe).map_err(|failure| {
-        let is_misplaced = !is_ambiguous(&failure) && are_side_by_side(&section.tokens, size);
+        let is_misplaced = !is_ambiguous(&failure) && are_side_by_side(&section.tokens, size, vocabulary);
         if is_misplaced { Failure::new(Fault::SideBySide, Subject::Board, 1) } else { failure }
     })
 }
 
 /// Whether the left halves of several lines make one board, and the right halves another.
-fn are_side_by_side(tokens: &[Token], size: Option<Shape>) -> bool {
+fn are_side_by_side(tokens: &[Token], size: Option<Shape>, vocabulary: Vocabulary) -> bool {
     let (mut left, mut right, mut rows) = (Vec::new(), Vec::new(), 0);
     for line in tokens.split(|token| token.kind == Kind::LineEnd && token.text.is_empty()) {
         let cells: Vec<_> = line.iter().copied().filter(Token::is_content).collect();
@@ -202,58 +205,44 @@ fn are_side_by_side(tokens: &[Token], size: Option<Shape>) -> bool {
         right.extend(second.iter().copied().chain([Token::line_end(0)]));
         rows += usize::from(!cells.is_empty());
     }
-    rows > 1 && two_boards(&left, &right, size).is_ok()
+    rows > 1 && two_boards(&left, &right, size, vocabulary).is_ok()
 }
 
-/// The places where a second board may begin. The two have equally many cells, so either they are written
-/// alike and meet near the middle, or one of them is a single line or word.
-fn cuts(tokens: &[Token]) -> Vec<usize> {
-    // For each word and each line but the first, the place before it.
-    let (mut words, mut lines) = (Vec::new(), Vec::new());
-    let mut previous = None;
-    for index in (0..tokens.len()).filter(|&index| tokens[index].is_content()) {
-        if let Some(previous) = previous.replace(index) {
-            let between = &tokens[previous + 1..index];
-            let line_end = between.iter().rposition(|token| token.kind == Kind::LineEnd);
-            let opening = between.iter().position(|token| token.kind == Kind::Open);
-            let cut = opening.or(line_end.map(|at| at + 1)).map_or(index, |at| previous + 1 + at);
-            words.push(cut);
-            lines.extend(line_end.map(|_| cut));
-        }
+/// A start, and a goal that can be made from its tiles.
+fn two_boards(
+    start: &[Token],
+    goal: &[Token],
+    size: Option<Shape>,
+    vocabulary: Vocabulary,
+) -> Reading<Boards> {
+    let (start, goal) = boards_of_one_size(start, goal, size, vocabulary)?;
+    let board = start.clone().into_board().map_err(NotationError::in_start);
+    match board.and_then(|board| goal.clone().reached_from(board)) {
+        Ok(_) => Ok((start, Some(goal))),
+        Err(error) => Err(Failure { error, flaws: 0 }),
     }
-    let near = |places: &[usize], ends: usize| {
-        let is_near = |&index: &usize| {
-            index < ends || index + ends >= places.len() || (2 * index + 1).abs_diff(places.len()) <= 2
-        };
-        (0..places.len()).filter(is_near).map(|index| places[index]).collect::<Vec<_>>()
-    };
-    let mut cuts = near(&lines, 2);
-    // Boards that meet inside a line are both on that line, below any size line.
-    if lines.len() <= 1 {
-        cuts.extend(near(&words, 1));
-    } else if tokens
-        .iter()
-        .rfind(|token| token.is_content())
-        .is_some_and(|last| matches!(last.kind, Kind::Name(_)))
-    {
-        cuts.extend(words.last());
-    }
-    let mut seen = std::collections::HashSet::new();
-    cuts.retain(|&cut| seen.insert(cut));
-    cuts
 }
 
-fn two_boards(start: &[Token], goal: &[Token], size: Option<Shape>) -> Reading<Boards> {
+fn boards_of_one_size(
+    start: &[Token],
+    goal: &[Token],
+    size: Option<Shape>,
+    vocabulary: Vocabulary,
+) -> Reading<(Given, Given)> {
+    let one_board = |tokens, size, subject| one_board(tokens, size, subject, vocabulary);
     let failure = match one_board(start, size, Subject::Start) {
         Ok(start) => {
-            return one_board(goal, Some(start.shape()), Subject::Goal).map(|goal| (start, Some(goal)));
+            return one_board(goal, Some(start.shape()), Subject::Goal).map(|goal| (start, goal));
         }
         Err(failure) => failure,
     };
+    // With twins, a first row such as `2 2` can also be a size line.
+    let needs_size =
+        failure.error.cells_without_size().is_some() || vocabulary.has_patterns() && is_ambiguous(&failure);
     match one_board(goal, size, Subject::Goal) {
         // Only the goal shows the size.
-        Ok(goal) if matches!(failure.error.fault(), Fault::SizeNeeded { .. }) => {
-            one_board(start, Some(goal.shape()), Subject::Start).map(|start| (start, Some(goal)))
+        Ok(goal) if needs_size => {
+            one_board(start, Some(goal.shape()), Subject::Start).map(|start| (start, goal))
         }
         Ok(_) => Err(failure),
         Err(other) if matches!(other.error.fault(), Fault::SizeNeeded { .. } | Fault::NameAsStart) => {
@@ -264,30 +253,44 @@ fn two_boards(start: &[Token], goal: &[Token], size: Option<Shape>) -> Reading<B
 }
 
 /// A board, with or without a size line above it.
-fn one_board(tokens: &[Token], size: Option<Shape>, subject: Subject) -> Reading<Board> {
+fn one_board(
+    tokens: &[Token],
+    size: Option<Shape>,
+    subject: Subject,
+    vocabulary: Vocabulary,
+) -> Reading<Given> {
     let first = tokens.iter().position(Token::is_content).unwrap_or(0);
     let line_end = tokens[first..].iter().position(|token| token.kind == Kind::LineEnd);
     let (first_line, rest) = tokens.split_at(line_end.map_or(tokens.len(), |at| first + at));
     let size_line = SizeLine::read(first_line).filter(|_| rest.iter().any(Token::is_content));
-    let below_size_line = size_line.map(|line| cells(rest, size, Some(&line), subject));
-    choose(std::iter::once(cells(tokens, size, None, subject)).chain(below_size_line), describe_board)
+    let below_size_line = size_line.map(|line| cells(rest, size, Some(&line), subject, vocabulary));
+    choose(
+        std::iter::once(cells(tokens, size, None, subject, vocabulary)).chain(below_size_line),
+        describe_board,
+    )
 }
 
-fn cells(tokens: &[Token], size: Option<Shape>, line: Option<&SizeLine>, subject: Subject) -> Reading<Board> {
+fn cells(
+    tokens: &[Token],
+    size: Option<Shape>,
+    line: Option<&SizeLine>,
+    subject: Subject,
+    vocabulary: Vocabulary,
+) -> Reading<Given> {
     let mut content = tokens.iter().filter(|token| token.is_content());
     if let (Some(&Token { kind: Kind::Name(goal), .. }), None) = (content.next(), content.next()) {
         let shape =
             size.filter(|&shape| subject == Subject::Goal && line.is_none_or(|line| line.matches(shape)));
         return shape
-            .map(|shape| goal.board(shape))
+            .map(|shape| Given::named(goal, shape))
             .ok_or_else(|| Failure::new(Fault::NameAsStart, subject, 2));
     }
-    let grids = grids(tokens).map_err(|fault| {
+    let grids = grids(tokens, vocabulary).map_err(|fault| {
         let flaws = if fault == Fault::GapAsBlank { 1 } else { 4 };
         Failure::new(fault, subject, flaws)
     })?;
     let readings = grids.iter().map(|grid| {
-        grid.board(size, line).map_err(|fault| {
+        grid.target(size, line).map(Given::written).map_err(|fault| {
             match (grid.boards_run_together(), subject) {
                 (Some(3..), Subject::Start) => {
                     return Failure::new(Fault::TooManyBoards { limit: 2 }, subject, 1);
@@ -299,10 +302,16 @@ fn cells(tokens: &[Token], size: Option<Shape>, line: Option<&SizeLine>, subject
             }
             let flaws = match fault {
                 Fault::Ambiguous(..) if grid.flaws() == 0 => 0,
+                // However many there are, they are likely all meant as free cells.
+                Fault::TwoBlanks(..) if subject == Subject::Goal && vocabulary.has_patterns() => 1,
                 Fault::CellCount { found, shape } => grid.flaws().max(found.abs_diff(shape.cells())),
                 _ => grid.flaws().max(1),
             };
-            Failure::new(fault, subject, 2 * flaws)
+            Failure::new(
+                fault,
+                subject,
+                2 * (flaws + usize::from(subject == Subject::Start && grid.has_free_cells())),
+            )
         })
     });
     choose(readings, describe_board)

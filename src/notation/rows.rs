@@ -1,16 +1,28 @@
 //! Lays the tokens of one board out in rows of cells.
 
-use super::Fault;
 use super::token::{Kind, Token, cell_value, without_hex_prefix};
+use super::{Fault, Vocabulary};
 
 /// One cell as it was written. The blank is 0.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Cell<'a> {
     pub value: u32,
     pub text: &'a str,
+    /// Whether its content does not matter. Its value is then 0, but it is no blank.
+    pub is_free: bool,
 }
 
-const EMPTY: Cell = Cell { value: 0, text: "an empty cell" };
+impl<'a> Cell<'a> {
+    const fn new(value: u32, text: &'a str) -> Self {
+        Self { value, text, is_free: false }
+    }
+
+    fn free(text: &'a str) -> Self {
+        Self { value: 0, text, is_free: true }
+    }
+}
+
+const EMPTY: Cell = Cell::new(0, "an empty cell");
 
 /// Cells that may not yet make a board.
 #[derive(Debug)]
@@ -18,6 +30,7 @@ pub(super) struct CellGrid<'a> {
     pub rows: Vec<Vec<Cell<'a>>>,
     /// Whether the text has no row breaks, so that its one row says nothing of the size.
     pub flat: bool,
+    pub vocabulary: Vocabulary,
 }
 
 /// The tokens of one row. `None` is an empty cell.
@@ -32,7 +45,7 @@ struct TokenRow<'a> {
 }
 
 /// The grids that `tokens` can be: one, but for a single row with a separator at an end.
-pub(super) fn grids<'a>(tokens: &[Token<'a>]) -> Result<Vec<CellGrid<'a>>, Fault> {
+pub(super) fn grids<'a>(tokens: &[Token<'a>], vocabulary: Vocabulary) -> Result<Vec<CellGrid<'a>>, Fault> {
     if let Some(stray) = tokens.iter().find(|token| matches!(token.kind, Kind::Typo | Kind::Name(_))) {
         return Err(Fault::NotACell(stray.text.into()));
     }
@@ -48,18 +61,18 @@ pub(super) fn grids<'a>(tokens: &[Token<'a>]) -> Result<Vec<CellGrid<'a>>, Fault
         rows.iter_mut().for_each(|row| row.slots.retain(Option::is_some));
     }
     if let Some(runs) = runs(&rows) {
-        return Ok(vec![CellGrid { flat: flat && runs.len() == 1, rows: characters(&runs)? }]);
+        return Ok(vec![CellGrid { flat: flat && runs.len() == 1, rows: characters(&runs)?, vocabulary }]);
     }
     if !has_blank && gaps == 0 {
         restore_blank(&mut rows);
     }
     rows.retain(|row| !row.slots.is_empty());
-    let grid = CellGrid { rows: numbers(&rows)?, flat };
+    let grid = CellGrid { rows: numbers(&rows)?, flat, vocabulary };
     let mut grids = Vec::new();
     if let ([row], [cells], false) = (&rows[..], &grid.rows[..], has_blank) {
         let ends = [(row.after, [cells, &[EMPTY][..]]), (row.before, [&[EMPTY][..], cells])];
         let with_blank = ends.into_iter().filter(|&(empty_cells, _)| empty_cells > 0);
-        grids.extend(with_blank.map(|(_, parts)| CellGrid { rows: vec![parts.concat()], flat }));
+        grids.extend(with_blank.map(|(_, parts)| CellGrid { rows: vec![parts.concat()], flat, vocabulary }));
     }
     grids.push(grid);
     Ok(grids)
@@ -227,7 +240,8 @@ fn restore_blank(rows: &mut [TokenRow]) {
 /// only the word with the blank can be so low.
 fn runs<'a>(rows: &[TokenRow<'a>]) -> Option<Vec<&'a str>> {
     let count = words(rows).count();
-    let is_low = |word: &&Token| value(word, true).is_some_and(|value| value as usize <= count);
+    let is_low =
+        |word: &&Token| word.text == "?" || value(word, true).is_some_and(|value| value as usize <= count);
     let first_length = words(rows).next()?.text.len();
     let filled = || rows.iter().filter(|row| !row.slots.is_empty());
     let word_a_row = filled().all(|row| row.slots.len() == 1);
@@ -243,9 +257,10 @@ fn characters<'a>(runs: &[&'a str]) -> Result<Vec<Vec<Cell<'a>>>, Fault> {
             return Err(Fault::LongRun(run.into()));
         }
         let ends_double_underscore = |at: usize| at > 0 && &run.as_bytes()[at - 1..=at] == b"__";
-        let cell = |(at, byte)| {
-            let value = cell_value(byte).ok_or_else(|| Fault::NotACell(run.into()))?;
-            Ok(Cell { value, text: &run[at..=at] })
+        let cell = |(at, byte)| match cell_value(byte) {
+            Some(value) => Ok(Cell::new(value, &run[at..=at])),
+            None if byte == b'?' => Ok(Cell::free(&run[at..=at])),
+            None => Err(Fault::NotACell(run.into())),
         };
         run.bytes().enumerate().filter(|&(at, _)| !ends_double_underscore(at)).map(cell).collect()
     };
@@ -254,10 +269,12 @@ fn characters<'a>(runs: &[&'a str]) -> Result<Vec<Vec<Cell<'a>>>, Fault> {
 
 fn numbers<'a>(rows: &[TokenRow<'a>]) -> Result<Vec<Vec<Cell<'a>>>, Fault> {
     // NumPy prints whole numbers as `7.`. One such number among others may be a 7 and a blank.
-    let dotted = words(rows).all(|word| word.text.ends_with('.') || word.kind == Kind::Number(0));
+    let dotted =
+        words(rows).all(|word| word.text.ends_with('.') || matches!(word.kind, Kind::Number(0) | Kind::Free));
     let cell = |slot: &Option<Token<'a>>| {
         slot.map_or(Ok(EMPTY), |word| match value(&word, dotted || word.text == "0.") {
-            Some(value) => Ok(Cell { value, text: word.text }),
+            Some(value) => Ok(Cell::new(value, word.text)),
+            None if word.kind == Kind::Free => Ok(Cell::free(word.text)),
             None => Err(Fault::NotACell(word.text.into())),
         })
     };

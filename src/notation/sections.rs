@@ -4,7 +4,7 @@ use super::grid::SizeLine;
 use super::roles::{described_role, label_role, title_role, word_role};
 use super::stated::StatedSize;
 use super::token::{Digits, Kind, Token, cell_value, tokens, without_hex_prefix};
-use super::{Fault, Subject};
+use super::{Fault, Subject, Vocabulary};
 use crate::puzzle::Shape;
 
 /// More than two 100x100 boards have, however they are punctuated.
@@ -99,13 +99,14 @@ impl Division<'_> {
 pub(super) fn divisions<'a>(
     lines: impl Iterator<Item = &'a str>,
     digits: Digits,
+    vocabulary: Vocabulary,
     limit: usize,
 ) -> Result<Vec<Division<'a>>, Fault> {
-    let mut outline = Outline::default();
+    let mut outline = Outline { has_patterns: vocabulary.has_patterns(), ..Outline::default() };
     let mut line_tokens = Vec::new();
     for line in lines.filter(|line| !is_decoration(line)) {
         line_tokens.clear();
-        line_tokens.extend(tokens(line, digits).take(MAX_TOKENS));
+        line_tokens.extend(tokens(line, digits, vocabulary).take(MAX_TOKENS));
         outline.tokens_seen += line_tokens.len() + 1;
         if outline.tokens_seen > MAX_TOKENS {
             return Err(Fault::TooManyCells);
@@ -145,6 +146,7 @@ struct Outline<'a> {
     size: StatedSize,
     open_brackets: isize,
     tokens_seen: usize,
+    has_patterns: bool,
 }
 
 impl<'a> Outline<'a> {
@@ -156,7 +158,7 @@ impl<'a> Outline<'a> {
                 continue;
             }
             let body = &tokens[body_start..index];
-            if token.kind == Kind::Word && looks_like_board(body) {
+            if token.kind == Kind::Word && looks_like_board(body, self.has_patterns) {
                 if word_role(token.text, true).is_some() {
                     self.add_piece(line, &tokens[title_start..body_start], body)?;
                     title_start = index;
@@ -178,10 +180,15 @@ impl<'a> Outline<'a> {
             // Column headings: `A B C`.
             None => content().any(|token| token.kind != Kind::Typo || token.text.chars().nth(1).is_some()),
             Some(last) if last.kind == Kind::Colon => {
-                role.is_some() || looks_like_board(body) || is_size(body)
+                role.is_some() || looks_like_board(body, self.has_patterns) || is_size(body)
             }
-            Some(_) if role.is_some() || body[0].kind == Kind::Open => looks_like_board(body),
-            Some(_) => looks_like_board(body) && content().map(|token| token.text.len()).sum::<usize>() >= 9,
+            Some(_) if role.is_some() || body[0].kind == Kind::Open => {
+                looks_like_board(body, self.has_patterns)
+            }
+            Some(_) => {
+                looks_like_board(body, self.has_patterns)
+                    && content().map(|token| token.text.len()).sum::<usize>() >= 9
+            }
         };
         let labels_a_row = title.first().is_some_and(|word| word.text.eq_ignore_ascii_case("row"));
         if !is_board || !(title.is_empty() || labels_a_row) {
@@ -280,11 +287,14 @@ fn is_size(body: &[Token]) -> bool {
 }
 
 /// Whether tokens beside a title are cells, and not just a number in it, as in `Puzzle 15`.
-fn looks_like_board(body: &[Token]) -> bool {
+fn looks_like_board(body: &[Token], has_patterns: bool) -> bool {
     let mut content = body.iter().filter(|token| token.is_content());
     match (content.next(), content.next()) {
         (Some(only), None) => {
-            matches!(only.kind, Kind::Name(_)) || looks_like_run(without_hex_prefix(only.text))
+            let run = without_hex_prefix(only.text);
+            matches!(only.kind, Kind::Name(_))
+                || looks_like_run(run)
+                || has_patterns && looks_like_pattern(run)
         }
         (first, _) => first.is_some(),
     }
@@ -295,4 +305,10 @@ fn looks_like_run(run: &str) -> bool {
     let tiles = run.bytes().filter_map(cell_value).filter(|&tile| tile as usize <= run.len());
     let different = tiles.fold(0u32, |seen, tile| seen | 1 << tile).count_ones() as usize;
     run.len() >= 4 && different + usize::from(run.len() >= 8) >= run.len()
+}
+
+/// Whether a run has a free cell, or is a square board with one blank.
+fn looks_like_pattern(run: &str) -> bool {
+    let blanks = run.bytes().filter(|&byte| cell_value(byte) == Some(0)).count();
+    (run.len() >= 4 && run.contains('?')) || (matches!(run.len(), 9 | 16) && blanks == 1)
 }

@@ -1,11 +1,15 @@
 //! Splits a line of simplified text into cells, separators and words.
 
+use super::Vocabulary;
 use crate::puzzle::Goal;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
     /// A number, or 0 for any mark of the blank. It may also turn out to be a run of one digit a cell.
     Number(u32),
+    /// A cell whose content does not matter: `?`, `??` among padded numbers, or the API's `-2`. The last two may
+    /// also turn out to be runs.
+    Free,
     /// Characters that can only be a cell each: `123.46758`.
     Run,
     /// Most likely a mistyped cell or run: `o`, `1234567a8`.
@@ -38,7 +42,7 @@ impl Token<'_> {
 
     /// Whether this is part of a board, and not punctuation or a title.
     pub fn is_content(&self) -> bool {
-        matches!(self.kind, Kind::Number(_) | Kind::Run | Kind::Typo | Kind::Name(_))
+        matches!(self.kind, Kind::Number(_) | Kind::Free | Kind::Run | Kind::Typo | Kind::Name(_))
     }
 
     pub fn end(&self) -> usize {
@@ -53,17 +57,19 @@ pub(super) enum Digits {
     Hex,
 }
 
-pub(super) fn tokens(line: &str, digits: Digits) -> impl Iterator<Item = Token<'_>> {
+pub(super) fn tokens(line: &str, digits: Digits, vocabulary: Vocabulary) -> impl Iterator<Item = Token<'_>> {
     let mut next = 0;
     std::iter::from_fn(move || {
         let column = next + line[next..].bytes().position(|byte| byte != b' ')?;
         let rest = &line[column..];
-        let (kind, length) = punctuation(rest.as_bytes()).or_else(|| phrase(rest)).unwrap_or_else(|| {
-            let ends =
-                |&at: &usize| rest.as_bytes()[at] == b' ' || punctuation(&rest.as_bytes()[at..]).is_some();
-            let length = (1..rest.len()).find(ends).unwrap_or(rest.len());
-            (classify(&rest[..length], digits), length)
-        });
+        let (kind, length) =
+            punctuation(rest.as_bytes()).or_else(|| phrase(rest, vocabulary)).unwrap_or_else(|| {
+                let ends = |&at: &usize| {
+                    rest.as_bytes()[at] == b' ' || punctuation(&rest.as_bytes()[at..]).is_some()
+                };
+                let length = (1..rest.len()).find(ends).unwrap_or(rest.len());
+                (classify(&rest[..length], digits, vocabulary), length)
+            });
         next = column + length;
         Some(Token { kind, text: &rest[..length], column })
     })
@@ -84,10 +90,9 @@ fn punctuation(text: &[u8]) -> Option<(Kind, usize)> {
 }
 
 /// A token with a space or punctuation inside: `blank first`, `#N/A`, or a date.
-fn phrase(text: &str) -> Option<(Kind, usize)> {
-    const BLANK_FIRST: &str = "blank first";
-    if text.get(..BLANK_FIRST.len()).is_some_and(|start| start.eq_ignore_ascii_case(BLANK_FIRST)) {
-        return Some((Kind::Name(Goal::BlankFirst), BLANK_FIRST.len()));
+fn phrase(text: &str, vocabulary: Vocabulary) -> Option<(Kind, usize)> {
+    if let Some(&goal) = vocabulary.goals().iter().find(|goal| begins_with_spaced(text, goal.name())) {
+        return Some((Kind::Name(goal), goal.name().len()));
     }
     if let Some(error) = spreadsheet_error(text) {
         return Some((Kind::Typo, error.len()));
@@ -97,6 +102,12 @@ fn phrase(text: &str) -> Option<(Kind, usize)> {
     let lengths = [(); 4].map(|()| parts.next());
     matches!(lengths, [Some(4), Some(2), Some(2), None] | [Some(1 | 2), Some(1 | 2), Some(4), None])
         .then_some((Kind::Word, length))
+}
+
+/// Whether `name` has a hyphen, and `text` begins with it but has a space there.
+fn begins_with_spaced(text: &str, name: &str) -> bool {
+    let spaced = name.bytes().map(|byte| if byte == b'-' { b' ' } else { byte });
+    text.bytes().take(name.len()).map(|byte| byte.to_ascii_lowercase()).eq(spaced) && name.contains('-')
 }
 
 /// What a spreadsheet writes for a formula that failed, if `text` begins with that: `#REF!`, `#NAME?`, `#N/A`.
@@ -109,7 +120,7 @@ pub(crate) fn spreadsheet_error(text: &str) -> Option<&str> {
     (name.len() > 3 && rest.starts_with(['!', '?'])).then(|| &text[..=name.len()])
 }
 
-fn classify(word: &str, digits: Digits) -> Kind {
+fn classify(word: &str, digits: Digits, vocabulary: Vocabulary) -> Kind {
     const BLANKS: [&str; 8] = ["__", "-1", "null", "none", "nil", "nan", "blank", "empty"];
     if let Some(number) = whole_number(word) {
         return Kind::Number(number);
@@ -117,16 +128,20 @@ fn classify(word: &str, digits: Digits) -> Kind {
     if BLANKS.iter().any(|blank| word.eq_ignore_ascii_case(blank)) {
         return Kind::Number(0);
     }
+    if vocabulary.has_patterns() && matches!(word, "?" | "??" | "-2") {
+        return Kind::Free;
+    }
     let run = without_hex_prefix(word);
+    let is_free = |byte| byte == b'?' && vocabulary.has_patterns();
     let highest = if digits == Digits::Hex || run.len() == 16 { 15 } else { 9 };
-    if run.bytes().all(|byte| cell_value(byte).is_some_and(|value| value <= highest)) {
+    if run.bytes().all(|byte| is_free(byte) || cell_value(byte).is_some_and(|value| value <= highest)) {
         return match *run.as_bytes() {
             [byte] => cell_value(byte).map_or(Kind::Run, Kind::Number),
             _ => Kind::Run,
         };
     }
     let mostly_digits = 2 * run.bytes().filter(u8::is_ascii_digit).count() > run.len();
-    match goal_name(word) {
+    match goal_name(word, vocabulary) {
         Some(goal) => Kind::Name(goal),
         None if mostly_digits || word.chars().nth(1).is_none() => Kind::Typo,
         None => Kind::Word,
@@ -153,13 +168,13 @@ pub(super) fn cell_value(byte: u8) -> Option<u32> {
     if b".xX_*-#".contains(&byte) { Some(0) } else { char::from(byte).to_digit(16) }
 }
 
-pub(super) fn goal_name(word: &str) -> Option<Goal> {
+pub(super) fn goal_name(word: &str, vocabulary: Vocabulary) -> Option<Goal> {
     let spelling = |goal: &Goal| {
         let letters =
             word.bytes().filter(|byte| !b"-_ ".contains(byte)).map(|byte| byte.to_ascii_lowercase());
         letters.eq(goal.name().bytes().filter(|&byte| byte != b'-'))
     };
-    Goal::WHOLE.into_iter().find(spelling)
+    vocabulary.goals().iter().copied().find(spelling)
 }
 
 /// The two numbers of `3x2` or `3 x 2`, or the one number of `3` twice.

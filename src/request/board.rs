@@ -1,13 +1,11 @@
 //! A board that is given as fields: its text or its tiles, and perhaps its sides.
 
 use super::FieldError;
-use crate::notation::{self, NotationError};
-use crate::puzzle::{Board, BoardError, Goal, Puzzle, Shape, Target, Tiles};
+use super::cells::Cells;
+use crate::notation::{self, FOR_TWINS, Given, NotationError};
+use crate::puzzle::{Board, Goal, Puzzle, Shape, Target};
 
-/// In `tiles`, a cell of a goal whose content does not matter. -1 is what many programs call the blank.
-pub(crate) const FREE_CELL: i32 = -2;
-
-type ReadGoal = fn(&str, Shape) -> Result<Target, NotationError>;
+type ReadGoal = fn(&str, Shape) -> Result<Given, NotationError>;
 
 /// An empty or zero field is left out. The default is a board that was not given.
 #[derive(Clone, Copy, Debug, Default)]
@@ -25,10 +23,15 @@ impl BoardFields<'_> {
             let fault = "there is no board; give `text`, such as \"123.46758\", or `tiles`";
             return Err(FieldError::new("start", fault));
         }
-        let goal_size = || goal.stated_size().ok()?.or_else(|| Some(goal.board().ok()?.shape()));
-        let start = self.read(goal_size).map_err(|error| error.within("start"))?;
-        let goal = goal.goal(start.shape(), notation::read_goal).map_err(|error| error.within("goal"))?;
-        Puzzle::with_target(start, goal).map_err(|error| FieldError::new("goal", error))
+        let goal_size = || goal.stated_size().ok()?.or_else(|| Some(goal.target().ok()?.shape()));
+        let start: Board = self.read(goal_size).map_err(|error| error.within("start"))?;
+        let given =
+            goal.goal(start.shape(), notation::read_given_goal).map_err(|error| error.within("goal"))?;
+        let typo = start.has_twins().then(|| self.refuse_twins(&start));
+        given.reached_from(start).map_err(|error| match typo {
+            Some(Err(typo)) if error.is_in_start() => typo.within("start"),
+            _ => FieldError::new(goal.field_of_cells(), error).within("goal"),
+        })
     }
 
     /// Reads a goal that has no start. Its size comes from the request's `width` and `height`, or from itself.
@@ -36,20 +39,42 @@ impl BoardFields<'_> {
         let (sides, in_goal) = (Sides::read(width, height)?, |error: FieldError| error.within("goal"));
         let own_size = self.stated_size().map_err(in_goal)?;
         let goal = match sides.shape()?.or(own_size) {
-            Some(shape) => self.goal(shape, notation::read_lone_goal).map_err(in_goal)?,
+            Some(shape) => {
+                self.goal(shape, |text, shape| notation::read_lone_goal(text, shape).map(Given::written))
+                    .map_err(in_goal)?
+                    .target
+            }
             None if self.is_left_out() || self.text.parse::<Goal>().is_ok() => {
                 let fault = "there is no size; give `width` and `height`, or a board as `goal`";
                 return Err(FieldError::new(if width == 0 { "width" } else { "height" }, fault));
             }
-            None => self.board().map_err(in_goal)?.into(),
+            None => self.target().map_err(in_goal)?,
         };
         sides.check(goal.shape(), "the goal")?;
         Ok(goal)
     }
 
-    /// Reads a board that shows its own size.
+    /// Reads a board that shows its own size. It may have twins.
     pub fn board(self) -> Result<Board, FieldError> {
         self.read(|| None)
+    }
+
+    /// Reads a goal that is written out and shows its own size.
+    pub fn target(self) -> Result<Target, FieldError> {
+        self.read(|| None)
+    }
+
+    fn field_of_cells(self) -> &'static str {
+        if self.text.trim().is_empty() { "tiles" } else { "text" }
+    }
+
+    /// Takes a repeated tile of `board`, which these fields gave, for a typo.
+    fn refuse_twins(self, board: &Board) -> Result<(), FieldError> {
+        if self.text.trim().is_empty() {
+            let typo = |error| FieldError::new("tiles", format!("{error}, {FOR_TWINS}"));
+            return Board::new(board.shape(), board.tiles()).map(drop).map_err(typo);
+        }
+        notation::refuse_twins(board).map_err(|error| FieldError::new("text", error))
     }
 
     fn is_left_out(self) -> bool {
@@ -61,58 +86,36 @@ impl BoardFields<'_> {
     }
 
     /// `goal_size` is the last resort, for a board with neither side given.
-    fn read(self, goal_size: impl Fn() -> Option<Shape>) -> Result<Board, FieldError> {
+    fn read<T: Cells>(self, goal_size: impl Fn() -> Option<Shape>) -> Result<T, FieldError> {
         let Self { text, width, height, tiles } = self;
         let sides = Sides::read(width, height)?;
         let goal_size = || ((width, height) == (0, 0)).then(&goal_size).flatten();
         if text.trim().is_empty() {
             let fitting = || goal_size().filter(|size| size.cells() == tiles.len());
-            return read_tiles(tiles, sides.shape_of(tiles.len()).or_else(|error| fitting().ok_or(error))?);
+            return T::from_tiles(
+                tiles,
+                sides.shape_of(tiles.len()).or_else(|error| fitting().ok_or(error))?,
+            );
         }
         let size = match sides.shape()? {
             None if sides.is_partial() && !tiles.is_empty() => Some(sides.shape_of(tiles.len())?),
-            None if sides.is_partial() => sides.shape_of_text(text)?,
+            None if sides.is_partial() => sides.shape_of_text::<T>(text)?,
             size => size,
         };
-        let board = notation::sized_by_goal(size, goal_size, |size| notation::read_board(text, size));
+        let board = notation::sized_by_goal(size, goal_size, |size| T::from_text(text, size));
         let board = board.map_err(|error| FieldError::new("text", error))?;
         sides.check(board.shape(), "the text")?;
-        check_tiles(board, tiles)
+        board.check_tiles(tiles).map(|()| board)
     }
 
-    fn goal(self, shape: Shape, read: ReadGoal) -> Result<Target, FieldError> {
+    fn goal(self, shape: Shape, read: ReadGoal) -> Result<Given, FieldError> {
         Sides::read(self.width, self.height)?.check(shape, "the puzzle")?;
         if self.text.trim().is_empty() && !self.tiles.is_empty() {
-            return read_tiles(self.tiles, shape).map(Target::from);
+            return Target::from_tiles(self.tiles, shape).map(Given::written);
         }
         let goal = read(if self.is_left_out() { "" } else { self.text }, shape);
         let goal = goal.map_err(|error| FieldError::new("text", error))?;
-        check_tiles(goal.board().clone(), self.tiles).map(|_| goal)
-    }
-}
-
-fn read_tiles(numbers: &[i32], shape: Shape) -> Result<Board, FieldError> {
-    if numbers.len() != shape.cells() {
-        return Err(FieldError::new("tiles", BoardError::CellCount { shape, found: numbers.len() }));
-    }
-    let read = |&number: &i32| {
-        u16::try_from(number).map_err(|_| {
-            let highest = shape.cells() - 1;
-            FieldError::new(
-                "tiles",
-                format!("{number} is not a tile; use 1 to {highest}, and 0 for the blank"),
-            )
-        })
-    };
-    let tiles = numbers.iter().map(read).collect::<Result<Tiles, _>>()?;
-    Board::new(shape, &tiles).map_err(|error| FieldError::new("tiles", error))
-}
-
-fn check_tiles(board: Board, numbers: &[i32]) -> Result<Board, FieldError> {
-    if numbers.is_empty() || board.tiles().iter().map(|&tile| i32::from(tile)).eq(numbers.iter().copied()) {
-        Ok(board)
-    } else {
-        Err(FieldError::new("tiles", "these are not the tiles that `text` shows; give only one of the two"))
+        goal.target.check_tiles(self.tiles).map(|()| goal)
     }
 }
 
@@ -163,13 +166,16 @@ impl Sides {
     }
 
     /// The size that one side gives to `text`, unless the text shows another or is no board.
-    fn shape_of_text(self, text: &str) -> Result<Option<Shape>, FieldError> {
-        match notation::read_board(text, None) {
-            Ok(board) => {
-                let shape = self.shape_of(board.shape().cells()).ok();
-                Ok(shape.filter(|&shape| notation::read_board(text, Some(shape)).is_ok()))
-            }
+    fn shape_of_text<T: Cells>(self, text: &str) -> Result<Option<Shape>, FieldError> {
+        let fitting =
+            |cells| self.shape_of(cells).ok().filter(|&shape| T::from_text(text, Some(shape)).is_ok());
+        match T::from_text(text, None) {
+            Ok(board) => Ok(fitting(board.shape().cells())),
             Err(error) => {
+                // Eight cells with twins look like a square with a typo.
+                if let Some(cells) = error.cells_that_misfit() {
+                    return Ok(fitting(cells));
+                }
                 let field = if self.width.is_some() { "width" } else { "height" };
                 let shape = error.cells_without_size().map(|cells| self.shape_of(cells));
                 shape.transpose().map_err(|error| FieldError::new(field, error.description))
@@ -234,6 +240,7 @@ mod tests {
             (fields("", 2, 2, &[1, 2, 3, -1]), "tiles"),
             (fields("", 2, 2, &[1, 2, 3, 65_536]), "tiles"),
             (fields("", 2, 2, &[1, 2, 2, 0]), "tiles"),
+            (fields("", 2, 2, &[1, 2, -2, 0]), "tiles"),
             (fields("1 2/3 0", 0, 0, &[1, 2, 0, 3]), "tiles"),
             (fields("1 2/3 0", -2, 2, &[]), "width"),
             (fields("1 2/3 0", 0, 3, &[]), "height"),
@@ -242,7 +249,70 @@ mod tests {
             (fields("1 2/3 0", 4, 0, &[]), "width"),
             (fields("1 2/2 0", 0, 0, &[]), "text"),
         ] {
-            assert_eq!(given.board().unwrap_err().field, field, "{given:?}");
+            let error = given.puzzle(BoardFields::default()).unwrap_err();
+            assert_eq!(error.field, format!("start.{field}"), "{given:?}");
+        }
+    }
+
+    fn text(text: &str) -> BoardFields<'_> {
+        fields(text, 0, 0, &[])
+    }
+
+    fn tiles(tiles: &[i32]) -> BoardFields<'_> {
+        fields("", 0, 0, tiles)
+    }
+
+    #[test]
+    fn twins_and_free_cells_come_as_text_or_tiles() {
+        let (twins, pattern) = ([1, 2, 3, 4, 5, 6, 0, 1], [1, 1, -2, -2, -2, -2, -2, -2]);
+        let starts = [text("1 2 3 4/5 6 0 1"), fields("12345601", 4, 0, &[]), fields("", 0, 2, &twins)];
+        let goals = [
+            text("11??\n????"),
+            fields("11??????", 4, 0, &[]),
+            fields("1 1 ? ?/? ? ? ?", 4, 2, &pattern),
+            fields("", 4, 0, &pattern),
+        ];
+        for goal in goals {
+            for start in starts.into_iter().chain([tiles(&twins), text("12345601")]) {
+                let puzzle = start.puzzle(goal).unwrap();
+                assert_eq!(
+                    format!("{} {}", puzzle.start(), puzzle.target()),
+                    "1 2 3 4/5 6 0 1 1 1 ? ?/? ? ? ?"
+                );
+            }
+            assert_eq!(goal.lone_goal(0, 0).unwrap().to_string(), "1 1 ? ?/? ? ? ?");
+        }
+        for start in starts {
+            assert_eq!(start.board().unwrap().to_string(), "1 2 3 4/5 6 0 1");
+        }
+        assert_eq!(text("fringe").lone_goal(3, 3).unwrap().to_string(), "1234??7??");
+    }
+
+    #[test]
+    fn a_fault_of_twins_or_free_cells_names_its_field_and_remedy() {
+        let twins = tiles(&[1, 2, 2, 0]);
+        for (start, goal, beginning) in [
+            (
+                text("1220"),
+                text("top-row"),
+                "start.text: the board has 2 twice and no 3; give each tile once, or for twins",
+            ),
+            (twins, text(""), "start.tiles: there is 2 twice and no 3; give each tile once, or for twins"),
+            (twins, tiles(&[1, 2, 3, 0]), "start.tiles: there is 2 twice and no 3"),
+            (twins, tiles(&[1, 1, -2, -2]), "goal.tiles: the goal has 2 of tile 1, and the start has 1"),
+            (twins, text("3???"), "goal.text: the goal has 1 of tile 3, and the start has 0"),
+            (
+                twins,
+                tiles(&[1, -1, -1, -1]),
+                "goal.tiles: there are 3 blanks; give one, as 0, and -2 for each",
+            ),
+            (twins, fields("1???", 0, 0, &[1, 2, 2, 0]), "goal.tiles: these are not the tiles"),
+            (tiles(&[1, 1, 0, 0]), twins, "start.tiles: there are 2 blanks"),
+            (tiles(&[1, 2, -2, 0]), twins, "start.tiles: -2 is a free cell, which only a goal may have"),
+            (text("12?0"), twins, "start.text: the board has a free cell (?), which only a goal may have"),
+        ] {
+            let message = start.puzzle(goal).unwrap_err().to_string();
+            assert!(message.starts_with(beginning), "{message}");
         }
     }
 }

@@ -2,6 +2,7 @@
 //! this, and it knows no protocol. Answers are the library's own types.
 
 mod board;
+mod cells;
 mod error;
 mod games;
 mod names;
@@ -10,7 +11,8 @@ mod query;
 mod scramble;
 pub(crate) mod text;
 
-pub(crate) use board::{BoardFields, FREE_CELL};
+pub(crate) use board::BoardFields;
+pub(crate) use cells::Cells;
 pub(crate) use error::FieldError;
 pub(crate) use games::{HintQuery, ListingQuery, VerifyQuery};
 pub(crate) use names::{outcome_name, reported_length, verdict_name};

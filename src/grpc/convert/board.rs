@@ -2,7 +2,7 @@
 
 use crate::grpc::proto;
 use crate::puzzle::{Board, Shape, Target};
-use crate::request::{BoardFields, FREE_CELL};
+use crate::request::{BoardFields, Cells};
 
 pub(crate) fn board_fields(message: Option<&proto::Board>) -> BoardFields<'_> {
     message.map_or_else(BoardFields::default, |&proto::Board { ref text, width, height, ref tiles }| {
@@ -17,7 +17,7 @@ pub(super) fn write_board(board: &Board) -> proto::Board {
 
 /// The tiles alone, which leave the server no text to read.
 pub(super) fn write_tiles(board: &Board) -> proto::Board {
-    write_cells(board.shape(), board.tiles().iter().map(|&tile| tile.into()).collect())
+    write_cells(board.shape(), board.numbers().collect())
 }
 
 /// Like [`write_board`], with free cells.
@@ -27,7 +27,7 @@ pub(super) fn write_target(target: &Target) -> proto::Board {
 
 /// Like [`write_tiles`], with free cells.
 pub(super) fn write_target_tiles(target: &Target) -> proto::Board {
-    write_cells(target.shape(), target.cells().map(|cell| cell.map_or(FREE_CELL, i32::from)).collect())
+    write_cells(target.shape(), target.numbers().collect())
 }
 
 fn write_cells(shape: Shape, tiles: Vec<i32>) -> proto::Board {

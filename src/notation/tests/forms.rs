@@ -346,7 +346,7 @@ fn sizes_and_goal_names() {
     for text in ["", "x", "0x3", "1x1", "101x2", "3x3x3", "-3x3"] {
         assert!(text.parse::<Shape>().is_err(), "{text}");
     }
-    for goal in Goal::WHOLE {
+    for goal in Goal::ALL {
         assert_eq!(goal.name().to_uppercase().parse(), Ok(goal));
         assert_eq!(
             read_goal(&format!("\"{}\"\r\n", goal.name()), shape("4x3")),

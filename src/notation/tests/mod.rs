@@ -1,5 +1,6 @@
 mod forms;
 mod moves;
+mod patterns;
 mod properties;
 mod refusals;
 
@@ -11,9 +12,13 @@ fn shape(text: &str) -> Shape {
 
 /// The puzzle in `text` as `START > GOAL`, or the message that refuses it.
 fn read(text: &str, size: Option<&str>) -> String {
-    match read_puzzle(text, size.map(shape), None) {
-        Ok(puzzle) if *puzzle.goal() == Goal::Standard.board(puzzle.shape()) => puzzle.start().to_string(),
-        Ok(puzzle) => format!("{} > {}", puzzle.start(), puzzle.goal()),
+    show(read_puzzle(text, size.map(shape), None))
+}
+
+fn show(puzzle: Result<Puzzle, NotationError>) -> String {
+    match puzzle {
+        Ok(puzzle) if *puzzle.target() == Goal::Standard.target(puzzle.shape()) => puzzle.start().to_string(),
+        Ok(puzzle) => format!("{} > {}", puzzle.start(), puzzle.target()),
         Err(error) => format!("refused: {error}"),
     }
 }

@@ -5,7 +5,7 @@ use super::*;
 use crate::puzzle::Random;
 
 /// Ways to write a board: what opens it, parts its cells, parts its rows, and closes it.
-const STYLES: [[&str; 4]; 8] = [
+pub(super) const STYLES: [[&str; 4]; 8] = [
     ["", " ", "/", "/"],
     ["", " ", "\n", "\n"],
     ["", ",", "\r\n", "\r\n"],
@@ -36,7 +36,7 @@ fn printed_boards_of_every_shape_parse_back() {
         if shape.cells() <= 100 || shape.cells() == 10_000 {
             let goal = random.arrangement(shape);
             let puzzle = Puzzle::new(board.clone(), goal.clone()).unwrap();
-            assert_eq!(reading::board(&text, None, Subject::Board), Ok(board));
+            assert_eq!(reading::board(&text, None, Subject::Board), Ok(Given::written(board.into())));
             assert_eq!(format!("{text}\n{goal}\n\n").parse().as_ref(), Ok(&puzzle));
             assert_eq!(format!("{text} {goal}").parse(), Ok(puzzle), "{text} {goal}");
         }
@@ -57,8 +57,8 @@ fn nearly_boards() -> impl Strategy<Value = String> {
     let piece = prop_oneof![
         8 => "[0-4]",
         8 => "[ /\n]",
-        3 => "[-.x#_,;|\t:=()\\[\\]]",
-        1 => prop::sample::select(&["12345678.", "0x", "goal", "start", "snail", "None", "→"][..]).prop_map(String::from),
+        3 => "[-.x#?_,;|\t:=()\\[\\]]",
+        1 => prop::sample::select(&["12345678.", "0x", "goal", "start", "snail", "top row", "None", "→"][..]).prop_map(String::from),
         1 => any::<char>().prop_map(String::from),
     ];
     prop::collection::vec(piece, 0..24).prop_map(|pieces| pieces.concat())
@@ -89,12 +89,16 @@ proptest! {
 
     #[test]
     fn the_quick_reader_agrees_with_the_full_one(
-        text in "([0-3][ /]){1,3}[0-3]?(\n([0-3][ /]){1,3}[0-3]?)?",
+        text in "([0-3][ /]){1,3}[0-3]?(\n([0-3?][ /]){1,3}[0-3?]?)?",
         size in prop::option::of(prop::sample::select(&["2x1", "1x2", "3x1", "2x2", "4x1"][..])),
     ) {
         let size = size.map(shape);
-        if let Some(boards) = quick::boards(&text, size) {
-            prop_assert_eq!(reading::boards(&text, size), Ok(boards));
+        // Where no tile is shown, only the clean form tells a goal from the end of a start.
+        if let Some((start, goal)) = quick::boards(&text, size)
+            && goal.as_ref().is_none_or(|goal| goal.target.cells().any(|cell| cell.is_some()))
+            && goal.clone().is_none_or(|goal| goal.reached_from(start.clone()).is_ok())
+        {
+            prop_assert_eq!(reading::boards(&text, size), Ok((start, goal)));
         }
     }
 

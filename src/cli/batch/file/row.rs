@@ -9,6 +9,7 @@ use super::header::{Column, TableHeader};
 use super::records::{MAX_RECORD_BYTES, RawRow};
 use super::{fields, json, spreadsheet};
 use crate::notation;
+use crate::puzzle::Goal;
 use crate::request::Query;
 use crate::request::text::decode;
 
@@ -88,7 +89,11 @@ impl RowFormat {
         let line = spreadsheet::unprotect(line);
         let puzzle = notation::read_puzzle(line, *size, goal.as_deref()).or_else(|error| {
             let has_own_goal = goal.is_some() && notation::read_board(line, *size).is_err();
-            if has_own_goal { notation::read_puzzle(line, *size, None) } else { Err(error) }
+            if !has_own_goal {
+                return Err(error);
+            }
+            let is_a_start = || notation::read_board_with_twins(line, *size).is_ok();
+            notation::read_puzzle(line, *size, None).map_err(|own| if is_a_start() { error } else { own })
         });
         match puzzle {
             Ok(puzzle) => self.defaults.query(puzzle),
@@ -141,7 +146,10 @@ impl RowFormat {
     /// Whether `line` can be neither a title nor a header, so that the file has none.
     pub(super) fn is_plainly_a_row(&self, line: &[u8]) -> bool {
         let text = decode(line);
-        json::is_object(line) || (!has_prose(&text) && self.read_line(&text).is_ok())
+        // `Top row` is a goal's name only where it was read as one.
+        let is_bare =
+            |query: Query| query.puzzle.target().has_free_cells() || !has_prose(&text, &Goal::WHOLE);
+        json::is_object(line) || (!has_prose(&text, &Goal::ALL) && self.read_line(&text).is_ok_and(is_bare))
     }
 
     /// The header that `record` is, below this table's own, and whether it has the same columns.
@@ -187,7 +195,7 @@ impl RowFormat {
             Some(separator) => fields::split(text, separator).nth(self.start_index).unwrap_or_default(),
             None => line.into(),
         };
-        let is_no_board = has_prose(&start) || !start.contains(char::is_numeric);
+        let is_no_board = has_prose(&start, &Goal::WHOLE) || !start.contains(char::is_numeric);
         is_no_board && self.read(text).1.is_err()
     }
 
@@ -197,7 +205,7 @@ impl RowFormat {
         let has_id = self.separator().is_some_and(|separator| {
             let mut cells = fields::split(text, separator);
             let first = cells.next().unwrap_or_default();
-            let is_sentence = fields::trim(&first).contains(' ') && has_prose(&first);
+            let is_sentence = fields::trim(&first).contains(' ') && has_prose(&first, &Goal::WHOLE);
             first.contains(char::is_alphanumeric)
                 && !is_sentence
                 && cells.nth(self.start_index.saturating_sub(1)).is_some()
@@ -206,12 +214,12 @@ impl RowFormat {
     }
 }
 
-/// Whether `text` has a word that is neither a cell nor a goal's name.
-fn has_prose(text: &str) -> bool {
-    const BOARD_WORDS: [&str; 6] = ["null", "none", "standard", "blank", "first", "snail"];
+/// Whether `text` has a word that is neither a cell nor part of the name of one of `goals`.
+fn has_prose(text: &str, goals: &[Goal]) -> bool {
+    let board_words = || goals.iter().flat_map(|goal| goal.name().split('-')).chain(["null", "none"]);
     text.split(|c: char| !c.is_alphabetic()).any(|word| {
         word.len() > 2
             && !word.chars().all(|c| c.is_ascii_hexdigit() || c == 'x')
-            && !BOARD_WORDS.iter().any(|known| known.eq_ignore_ascii_case(word))
+            && !board_words().any(|known| known.eq_ignore_ascii_case(word))
     })
 }
