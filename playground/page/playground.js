@@ -130,6 +130,7 @@ export class Playground {
   async #load(signal) {
     const { startText, goal } = this.#setup;
     const solution = await this.#read(startText, goal, signal);
+    refusePattern(solution.goal);
     this.#goal = goal;
     this.#unsolvable = solution.outcome === "OUTCOME_UNSOLVABLE" ? describe(solution) : undefined;
     this.#unprovenFrom = Infinity;
@@ -321,4 +322,14 @@ export class Playground {
     showCommand(grpcurlCommand(this.#client, name, request));
     return this.#client.unary(name, request, signal);
   }
+}
+
+/**
+ * The views know a tile by its number, so each must stand in the goal once.
+ * @param {Board} goal A free cell is negative.
+ */
+function refusePattern({ tiles }) {
+  if (new Set(tiles.filter((tile) => tile >= 0)).size === tiles.length) return;
+  const message = "This page cannot draw twins or free cells; use the command line or the API.";
+  throw new RpcError(Code.INVALID_ARGUMENT, message);
 }

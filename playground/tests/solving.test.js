@@ -71,6 +71,21 @@ test("a scramble has the size, goal and distance that were picked", async (t) =>
   assert.equal(await page.getByLabel("Distance").getAttribute("aria-invalid"), "true");
 });
 
+test("twins and free cells get a message, and the board in play stays", async (t) => {
+  const page = await open(t);
+  await load(page, "123.46758");
+  await page.getByLabel("Goal", { exact: true }).selectOption("Custom");
+  for (const [start, goal] of [
+    ["1234.6758", "12345678?"],
+    ["1234.6758", "top-row"],
+    ["1122.3312", "11122233."],
+  ]) {
+    await page.getByLabel("Custom goal").fill(goal);
+    assert.match((await load(page, start)).detail, /cannot draw twins or free cells/);
+    assert.equal(await drawn(page), "1 2 3/. 4 6/7 5 8");
+  }
+});
+
 test("a custom goal gives way to another size", async (t) => {
   const page = await open(t);
   await page.getByLabel("Goal", { exact: true }).selectOption("Custom");

@@ -14,7 +14,8 @@ use crate::request::text;
 /// What a board's own text may leave unsaid.
 #[derive(Debug, clap::Args)]
 pub(super) struct BoardFlags {
-    /// The board to reach, or `standard`, `blank-first` or `snail` [default: standard]
+    /// The board to reach, with ? for a cell that does not matter, or `standard`, `blank-first`, `snail`, `top-row`,
+    /// `left-column` or `fringe` [default: standard]
     #[arg(long, value_name = "GOAL", allow_negative_numbers = true)]
     pub goal: Option<String>,
 

@@ -36,7 +36,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", requires = "width")]
     height: Option<usize>,
 
-    /// The board that they can reach, or `standard`, `blank-first` or `snail`
+    /// The board that they can reach, which may have twins and ?, or `standard`, `blank-first`, `snail`, `top-row`,
+    /// `left-column` or `fringe`
     #[arg(long, default_value = "standard", allow_negative_numbers = true)]
     goal: String,
 

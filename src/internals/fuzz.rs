@@ -10,13 +10,16 @@ use crate::heuristic::AnyHeuristic;
 use crate::notation::{read_board, read_goal, read_puzzle};
 use crate::sys::Pages;
 use crate::table::{Header, TableSet};
-use crate::{Board, Convention, Goal, Puzzle, Shape, Solver, Verdict, VerifyOptions};
+use crate::{Board, Convention, Goal, Puzzle, Shape, Solver, Target, Verdict, VerifyOptions};
 
 /// Whatever is read prints and reads back the same, and a lone board is the same in every role.
 pub fn board_text(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     checked(text.parse::<Shape>());
     checked(text.parse::<Goal>());
+    if let Some(target) = checked(text.parse::<Target>()) {
+        assert_eq!(target.to_string().parse(), Ok(target));
+    }
     for size in [None, Shape::new(2, 1).ok(), Shape::new(3, 2).ok()] {
         if let Some(puzzle) = checked(read_puzzle(&text, size, None)) {
             assert!(size.is_none_or(|size| size == puzzle.shape()));

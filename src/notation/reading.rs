@@ -97,7 +97,7 @@ fn read_text(
         choose(readings, describe)
     };
     let mut closest: Option<Failure> = None;
-    for &digits in vocabulary.possible_digits(text) {
+    for (tries, &digits) in vocabulary.possible_digits(text).iter().enumerate() {
         for count in (0..=limit.min(marks.len())).rev() {
             let readings =
                 comments::choices(&marks, count).into_iter().map(|blanks| read_with(&blanks, digits));
@@ -105,6 +105,8 @@ fn read_text(
                 Ok(boards) if digits == Digits::Decimal || boards.0.shape().cells() == 16 => {
                     return Ok(boards);
                 }
+                // Where hex is a last resort, a letter is more likely a typo.
+                Err(_) if digits == Digits::Hex && tries > 0 => {}
                 Err(failure) if is_ambiguous(&failure) => return Err(failure),
                 Err(failure) if closest.as_ref().is_none_or(|best| failure.flaws <= best.flaws) => {
                     closest = Some(failure);
