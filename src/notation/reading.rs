@@ -172,6 +172,10 @@ fn one_or_two_boards(section: &Section, size: Option<Shape>, vocabulary: Vocabul
             let free_cells = board.target.cells().filter(Option::is_none).count();
             Err(Failure::new(Fault::FreeCellInStart, Subject::Start, 2 * free_cells.min(2)))
         }
+        // Either reading is a pattern, which is no start without a goal.
+        Err(failure) if vocabulary.has_patterns() && is_ambiguous(&failure) => {
+            Err(Failure { flaws: 4, ..failure })
+        }
         reading => reading.and_then(|start| match refuse_twins(start.target.board()) {
             Ok(()) => Ok((start, None)),
             Err(error) => Err(Failure { error: error.in_start(), flaws: 2 }),

@@ -162,6 +162,7 @@ fn refusals_teach() {
         .map(|found| (start, found, cause))
     });
     check_all(found, |found, cause| found.starts_with("refused") && found.contains(cause));
+    assert!(read("2 2\n1 2\n1 0", None).contains("the start has 1 twice and no 3"));
     assert!("1122.3312".parse::<Board>().unwrap_err().to_string().contains("1 twice"));
     assert!(
         "123456789\n123456780".parse::<Target>().unwrap_err().to_string().contains("more than one board")
