@@ -71,11 +71,14 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
 }
 
 fn prove(args: &Args) -> anyhow::Result<Exit> {
-    let settings = args.search.proof_settings();
+    let mut settings = args.search.proof_settings();
     args.check(&settings)?;
     let (puzzle, dir) = (args.puzzle.read_if_given()?, args.dir.display());
     let (started, folder) = (Instant::now(), ProofFolder::open(&args.dir)?);
     let kept = folder.as_ref().map(|folder| folder.ledger().puzzle().clone());
+    if let Some(folder) = folder.as_ref().filter(|_| args.search.style.metric.is_none()) {
+        settings.options.metric = folder.ledger().plan().metric;
+    }
     let Some(puzzle) = puzzle.filter(|_| kept.is_some() || !args.status).or(kept) else {
         return Err(bad_input(format!(
             "there is no proof in {dir}; begin one with `tilepath prove START --dir {dir}`, where START may be - \
@@ -108,9 +111,15 @@ fn prove(args: &Args) -> anyhow::Result<Exit> {
     };
     let kept = folder.ledger().puzzle();
     if *kept != query.puzzle {
-        let (start, goal) = (kept.start(), kept.goal());
+        let (start, goal) = (kept.start(), kept.target());
         return Err(bad_input(format!(
             "{dir} holds the proof of another puzzle, {start} to {goal}; give another --dir"
+        )));
+    }
+
+    if folder.ledger().plan().metric != options.metric {
+        return Err(bad_input(format!(
+            "{dir} holds a proof in the other metric; leave out --metric, or give another --dir"
         )));
     }
 

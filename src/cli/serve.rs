@@ -16,7 +16,7 @@ use super::output::Output;
 use super::progress::Progress;
 use crate::grpc::server::{Config, Credentials, Server, TlsFiles};
 use crate::grpc::web::{Host, Origin};
-use crate::puzzle::{Board, Shape};
+use crate::puzzle::{Board, Metric, Shape};
 use crate::service::{Limits, Service, byte_size, default_max_memory, logging};
 use crate::solver::Solver;
 use crate::table::{TableId, Tier};
@@ -51,7 +51,8 @@ pub(super) struct Args {
     #[arg(long, env = "TILEPATH_TABLE_DIR", value_name = "DIR", value_hint = ValueHint::DirPath)]
     table_dir: Option<PathBuf>,
 
-    /// Large tables to load, or build, before the server is ready, such as 4x4 or 4x4:snail,4x3
+    /// Large tables to load, or build, before the server is ready, such as 4x4 or 4x4:snail,4x3. Add :multi for
+    /// those of the multi-tile metric
     #[arg(long, env = "TILEPATH_PRELOAD", value_name = "SIZE[:GOAL]", value_delimiter = ',')]
     preload: Vec<String>,
 
@@ -168,7 +169,7 @@ impl Args {
     }
 }
 
-async fn serve(service: Arc<Service>, config: Config, goals: Vec<Board>) -> anyhow::Result<()> {
+async fn serve(service: Arc<Service>, config: Config, goals: Vec<(Board, Metric)>) -> anyhow::Result<()> {
     let mut signals = Signals::listen().context("cannot listen for signals")?;
     #[cfg(unix)]
     reload_on_hangup(Arc::clone(&config.credentials)).context("cannot listen for signals")?;
@@ -226,11 +227,11 @@ fn announce(server: &Server) -> anyhow::Result<()> {
     output.flush()
 }
 
-async fn preload(solver: Solver, goals: Vec<Board>) -> anyhow::Result<()> {
-    let load = move |goal: &Board| {
+async fn preload(solver: Solver, goals: Vec<(Board, Metric)>) -> anyhow::Result<()> {
+    let load = move |(goal, metric): &(Board, Metric)| {
         tracing::info!(size = %goal.shape(), "preloading tables");
         let bar = Progress::bar(format!("preloading {}", goal.shape()));
-        let loaded = solver.preload(goal, &|share| bar.set_share(share));
+        let loaded = solver.preload(goal, *metric, &|share| bar.set_share(share));
         loaded.with_context(|| format!("cannot preload the {} tables", goal.shape()))
     };
     tokio::task::spawn_blocking(move || goals.iter().try_for_each(load)).await?
@@ -279,12 +280,15 @@ impl Signals {
     }
 }
 
-fn goal_to_preload(spec: &str) -> anyhow::Result<Board> {
+fn goal_to_preload(spec: &str) -> anyhow::Result<(Board, Metric)> {
+    let (spec, metric) =
+        spec.strip_suffix(":multi").map_or((spec, Metric::SingleTile), |rest| (rest, Metric::MultiTile));
     let (size, goal) = spec.split_once(':').unwrap_or((spec, ""));
     let shape = size.parse::<Shape>().map_err(|error| bad_input(format!("--preload: {error}")))?;
     let goal = read_goal_of_tables("--preload", goal, shape)?;
-    TableId::for_goal(&goal, Tier::Large).map_err(|error| bad_input(format!("--preload: {error}")))?;
-    Ok(goal)
+    TableId::for_goal(&goal, Tier::Large, metric)
+        .map_err(|error| bad_input(format!("--preload: {error}")))?;
+    Ok((goal, metric))
 }
 
 fn address(text: &str) -> Result<String, &'static str> {

@@ -6,12 +6,12 @@ use anyhow::Context;
 use indicatif::DecimalBytes;
 
 use super::exit::{Exit, bad_input};
-use super::flags::SolverFlags;
+use super::flags::{MetricName, SolverFlags};
 use super::input::read_goal_of_tables;
 use super::output::{Output, note};
 use super::progress::Progress;
 use crate::budget::Cores;
-use crate::puzzle::{Goal, Shape};
+use crate::puzzle::{Goal, Metric, Shape};
 use crate::solver::TableStore;
 use crate::store::{Folder, LoadError, LockError};
 use crate::table::{TableId, TableSet, Tier};
@@ -21,6 +21,7 @@ Examples:
   tilepath tables build 4x4                 for every goal with its blank in a corner
   tilepath tables build 4x4 --goal snail
   tilepath tables build 5x5 --tier huge     for every goal, and the fastest proofs
+  tilepath tables build 4x4 --metric multi
   tilepath tables list";
 
 #[derive(Debug, clap::Args)]
@@ -61,14 +62,23 @@ enum TierName {
 struct SizeArgs {
     /// WIDTHxHEIGHT, up to 25 cells
     size: Shape,
+    /// The tables of this metric [default: single to build, and otherwise both]
+    #[arg(long, value_name = "TILES", ignore_case = true)]
+    metric: Option<MetricName>,
     #[command(flatten)]
     solver: SolverFlags,
 }
 
 impl SizeArgs {
     fn ids(&self) -> anyhow::Result<impl Iterator<Item = TableId>> {
-        TableId::for_goal(&Goal::Standard.board(self.size), Tier::Large).map_err(bad_input)?;
-        Ok(TableId::all_of(self.size))
+        TableId::for_goal(&Goal::Standard.board(self.size), Tier::Large, self.metric()).map_err(bad_input)?;
+        let metrics =
+            Metric::ALL.into_iter().filter(|&metric| self.metric.is_none() || metric == self.metric());
+        Ok(metrics.flat_map(|metric| TableId::all_in_metric(self.size, metric)))
+    }
+
+    fn metric(&self) -> Metric {
+        self.metric.map(Metric::from).unwrap_or_default()
     }
 }
 
@@ -93,15 +103,15 @@ fn build(target: &SizeArgs, goal: Option<&str>, tier: TierName, out: &mut Output
     let folder = folder(&target.solver)?;
     let cores = Cores::new(target.solver.builder().build().resources().cores.total());
     let _core = cores.occupy();
-    let layout = TableId::for_goal(&goal, Tier::Large).map_err(bad_input)?.layout();
+    let layout = TableId::for_goal(&goal, Tier::Large, target.metric()).map_err(bad_input)?.layout();
     let best = if tier == TierName::Huge { Tier::Huge } else { Tier::Large };
-    if TableId::new(layout, best).is_none() {
+    if TableId::in_metric(layout, best, target.metric()).is_none() {
         note(format_args!("{} needs no huge tables, as its large one is exact", target.size));
     }
     let ids = Tier::ALL
         .into_iter()
         .filter(|&tier| tier <= best && tier != Tier::Extra)
-        .filter_map(|tier| TableId::new(layout, tier));
+        .filter_map(|tier| TableId::in_metric(layout, tier, target.metric()));
     for id in ids.filter(|id| id.is_stored()) {
         let (started, path) = (Instant::now(), folder.path(id));
         let cannot_write = || format!("cannot write {}", path.display());
@@ -132,7 +142,9 @@ fn build(target: &SizeArgs, goal: Option<&str>, tier: TierName, out: &mut Output
 fn list(folder: &Folder, out: &mut Output) -> anyhow::Result<Exit> {
     let sides = (2..=TableId::MAX_CELLS)
         .flat_map(|width| (width..=TableId::MAX_CELLS / width).map(move |height| (width, height)));
-    let ids = sides.filter_map(|(width, height)| Shape::new(width, height).ok()).flat_map(TableId::all_of);
+    let ids = sides.filter_map(|(width, height)| Shape::new(width, height).ok()).flat_map(|shape| {
+        Metric::ALL.into_iter().flat_map(move |metric| TableId::all_in_metric(shape, metric))
+    });
     let stored: Vec<_> = ids.filter_map(|id| Some((id, folder.stored_bytes(id)?))).collect();
     if stored.is_empty() {
         note(format_args!("no tables in {}", folder.dir().display()));
@@ -140,13 +152,14 @@ fn list(folder: &Folder, out: &mut Output) -> anyhow::Result<Exit> {
     }
     writeln!(out, "size\tblank\ttier\tbytes\tcontents\tfile")?;
     for (id, bytes) in stored {
+        let metric = if id.metric() == Metric::MultiTile { "multi-tile: " } else { "" };
         let contents = folder
             .read_header(id)
             .map_or_else(|error| format!("unusable: {error}"), |header| header.contents.to_string());
         let (layout, path) = (id.layout(), folder.path(id));
         writeln!(
             out,
-            "{}\t{}\t{}\t{bytes}\t{contents}\t{}",
+            "{}\t{}\t{}\t{bytes}\t{metric}{contents}\t{}",
             layout.shape,
             layout.blank_home,
             id.tier(),
@@ -177,8 +190,9 @@ fn verify(target: &SizeArgs, out: &mut Output) -> anyhow::Result<Exit> {
         }
     }
     let (size, dir) = (target.size, folder.dir().display());
+    let flag = if target.metric() == Metric::MultiTile { " --metric multi" } else { "" };
     exit.with_context(|| {
-        format!("there are no {size} tables in {dir}; `tilepath tables build {size}` makes them")
+        format!("there are no {size} tables in {dir}; `tilepath tables build {size}{flag}` makes them")
     })
 }
 

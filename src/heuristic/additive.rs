@@ -10,7 +10,7 @@ use super::member::{Member, MoveTable};
 use super::survey::{Catalog, PartitionSum, Survey, WideNode};
 use super::{Bytes, Heuristic, tailor};
 use crate::budget::Budget;
-use crate::puzzle::{Direction, Layout, Problem};
+use crate::puzzle::{Direction, Instance, Layout, Problem};
 use crate::sys::Below;
 use crate::table::{Entry, Group, Placement, TableSet, is_direct};
 
@@ -132,7 +132,8 @@ impl<const CELLS: usize, const GROUPS: usize> Heuristic for Additive<CELLS, GROU
     const BATCH: usize = 16;
     const PARTS: usize = 2;
 
-    fn root(&self, problem: &Problem) -> Self::Node {
+    fn root(&self, instance: &Instance) -> Self::Node {
+        let problem = instance.expect_numbered();
         self.node(&self.survey.root(self.tables.lookup(), problem, 2))
     }
 

@@ -1,8 +1,11 @@
 use std::hash::Hash;
+use std::ops::Deref;
+
+use smallvec::SmallVec;
 
 use crate::sys::Below;
 
-/// A board in the form that suits its size: for each cell, the home of what stands there.
+/// A board in the form that suits its size: for each cell, the home of what stands there, or its colour.
 pub(crate) trait Cells: Clone + Eq + Hash + Send + Sync + 'static {
     fn new(homes: &[u16]) -> Self;
 
@@ -67,9 +70,31 @@ impl Cells for Nibbles {
     }
 }
 
-impl Cells for Box<[u16]> {
+/// For any size. Up to 28 cells it stays off the heap.
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) struct Halfwords(SmallVec<[u16; 28]>);
+
+/// A derived one would copy a cell at a time.
+impl Clone for Halfwords {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        Self::new(&self.0)
+    }
+}
+
+impl Deref for Halfwords {
+    type Target = [u16];
+
+    #[inline(always)]
+    fn deref(&self) -> &[u16] {
+        &self.0
+    }
+}
+
+impl Cells for Halfwords {
+    #[inline(always)]
     fn new(homes: &[u16]) -> Self {
-        homes.into()
+        Self(SmallVec::from_slice(homes))
     }
 
     #[inline(always)]
@@ -79,11 +104,11 @@ impl Cells for Box<[u16]> {
 
     #[inline(always)]
     fn swap(&mut self, a: usize, b: usize) {
-        <[u16]>::swap(self, a, b);
+        self.0.swap(a, b);
     }
 
     fn heap_bytes(&self) -> usize {
         const ALLOCATOR_OVERHEAD: usize = 16;
-        size_of_val::<[u16]>(self) + ALLOCATOR_OVERHEAD
+        if self.0.spilled() { size_of_val::<[u16]>(self) + ALLOCATOR_OVERHEAD } else { 0 }
     }
 }

@@ -6,7 +6,7 @@
 use std::marker::PhantomData;
 
 use super::{Cells, Heuristic};
-use crate::puzzle::{Direction, Layout, Problem};
+use crate::puzzle::{Direction, Instance, Layout};
 
 const ROWS: usize = 0;
 const COLUMNS: usize = 1;
@@ -99,7 +99,8 @@ impl<C: Cells> Heuristic for LinearConflict<C> {
 
     const BATCH: usize = 4;
 
-    fn root(&self, problem: &Problem) -> Node<C> {
+    fn root(&self, instance: &Instance) -> Node<C> {
+        let problem = instance.expect_numbered();
         let cells = C::new(problem.homes());
         let leaving = |(axis, line): (usize, u8)| {
             let mut piles = Piles::default();

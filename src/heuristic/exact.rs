@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use super::cells::Nibbles;
 use super::{Cells, Heuristic};
-use crate::puzzle::{Direction, Problem, Shape};
+use crate::puzzle::{Direction, Instance, Metric, Shape};
 use crate::sys::prefetch;
 use crate::table::{HEADER_BYTES, TableSet, exact_index, order};
 
 /// It is aligned so that the count of its users, which every call changes, has a cache line to itself.
 #[repr(align(64))]
-pub(crate) struct Exact {
+pub(crate) struct Exact<const MULTI_TILE: bool> {
     pub(super) tables: Arc<TableSet>,
     shape: Shape,
     blank_home: usize,
@@ -36,7 +36,7 @@ fn ordinal(home: usize, blank_home: usize) -> usize {
     home - usize::from(home > blank_home)
 }
 
-impl Exact {
+impl<const MULTI_TILE: bool> Exact<MULTI_TILE> {
     pub(super) fn new(tables: Arc<TableSet>) -> Self {
         let layout = tables.header().id.layout();
         let mut passing = [[0; 16]; 16];
@@ -82,15 +82,17 @@ impl Exact {
     }
 }
 
-impl Heuristic for Exact {
+impl<const MULTI_TILE: bool> Heuristic for Exact<MULTI_TILE> {
     type Cells = Nibbles;
     type Node = Node;
     type Probe = Probe;
 
+    const METRIC: Metric = super::metric_of(MULTI_TILE);
     // Every node that is kept lies on a shortest path, so one at a time is enough.
     const BATCH: usize = 1;
 
-    fn root(&self, problem: &Problem) -> Node {
+    fn root(&self, instance: &Instance) -> Node {
+        let problem = instance.expect_numbered();
         let tiles =
             problem.homes().iter().map(|&home| usize::from(home)).filter(|&home| home != self.blank_home);
         let rank = order::rank(tiles.map(|home| ordinal(home, self.blank_home))) as u32;

@@ -4,22 +4,29 @@ mod additive;
 mod any;
 mod cells;
 mod conflict;
+mod crossings;
 mod exact;
 mod member;
+mod projected;
 mod slopes;
 mod survey;
 mod tailor;
 
 pub(crate) use any::{AnyHeuristic, WithHeuristic};
-pub(crate) use cells::{Bytes, Cells};
+pub(crate) use cells::{Bytes, Cells, Halfwords};
 pub(crate) use survey::{Catalog, WideNode};
 
 use crate::budget::Budget;
-use crate::puzzle::{Direction, Problem};
+use crate::puzzle::{Direction, Instance, Metric, Problem};
+
+/// For a heuristic that is generic over the metric.
+const fn metric_of(is_multi_tile: bool) -> Metric {
+    if is_multi_tile { Metric::MultiTile } else { Metric::SingleTile }
+}
 
 /// An admissible estimate, with the board that it is kept up to date on.
 ///
-/// An estimate is 0 only at the goal, and has the parity of the true distance. A move is made in steps, so
+/// An estimate is 0 only at the goal. A move of the blank by one cell is made in steps, so
 /// that a search can start many table lookups before it needs the first, and copies only the boards it keeps.
 pub(crate) trait Heuristic: Sized + Send + Sync + 'static {
     /// The board itself, which identifies a node.
@@ -29,13 +36,15 @@ pub(crate) trait Heuristic: Sized + Send + Sync + 'static {
     /// One part of a move under way.
     type Probe: Copy + Default;
 
+    /// The metric in which it never overestimates. Searches are compiled for it.
+    const METRIC: Metric = Metric::SingleTile;
     /// How many nodes are best expanded together.
     const BATCH: usize;
     /// The estimate is the greater of this many parts, up to 2. A move that the first rules out needs no second.
     /// With none, step 0 rules out all that can be, and steps 1 to 3 are left out.
     const PARTS: usize = 1;
 
-    fn root(&self, problem: &Problem) -> Self::Node;
+    fn root(&self, instance: &Instance) -> Self::Node;
 
     /// Set if it has more parts to choose from than a node follows.
     fn catalog(&self) -> Option<&dyn Catalog<Self::Node>> {

@@ -9,7 +9,7 @@ use wide::u32x4;
 
 use super::member::{Member, MoveTable};
 use super::{Bytes, Cells, Heuristic};
-use crate::puzzle::{Direction, Layout, Problem};
+use crate::puzzle::{Direction, Instance, Layout};
 use crate::sys::Below;
 use crate::table::{Descent, Group, MAX_SLOPE_CELLS as CELLS, Standing, TableSet};
 
@@ -75,7 +75,8 @@ impl Heuristic for Slopes {
     const BATCH: usize = 16;
     const PARTS: usize = 0;
 
-    fn root(&self, problem: &Problem) -> Node {
+    fn root(&self, instance: &Instance) -> Node {
+        let problem = instance.expect_numbered();
         let placed = self.descent.place(&self.groups, self.tables.lookup(), problem);
         Node {
             cells: Cells::new(problem.homes()),

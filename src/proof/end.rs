@@ -1,4 +1,4 @@
-use crate::puzzle::{Direction, Problem, Puzzle, Symmetry};
+use crate::puzzle::{Direction, Instance, Metric, Puzzle, Symmetry};
 
 /// Where a search starts. The trees of the two ends can differ in size a hundredfold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,27 +12,29 @@ impl End {
         if self == Self::Start { Self::Goal } else { Self::Start }
     }
 
-    /// What a search from this end solves. `None` if the puzzle is unsolvable.
-    pub fn problem(self, puzzle: &Puzzle) -> Option<Problem> {
-        let (problem, _) = Problem::normalise(puzzle)?;
-        Some(self.turn(&problem).unwrap_or(problem))
+    /// What a search from this end solves. `None` if the puzzle is unsolvable, or has no such end.
+    pub fn instance(self, puzzle: &Puzzle, metric: Metric) -> Option<Instance> {
+        let (instance, _) = Instance::normalise(puzzle, metric)?;
+        if self == Self::Start { Some(instance) } else { self.turn(&instance) }
     }
 
-    /// What a search from this end solves in place of `problem`, if that is another. It is in normal form too.
-    pub fn turn(self, problem: &Problem) -> Option<Problem> {
-        (self == Self::Goal).then(|| problem.reversed().turned(Self::symmetry(problem)))
+    /// What a search from this end solves in place of `instance`, if that is another. It is in normal form too. A
+    /// pattern has many goals, so it is only searched from its start.
+    pub fn turn(self, instance: &Instance) -> Option<Instance> {
+        let problem = instance.numbered().filter(|_| self == Self::Goal)?;
+        Some(instance.with_problem(problem.reversed().turned(Self::symmetry(instance))))
     }
 
-    /// Turns a solution that was found from this end into one of `problem`.
-    pub fn turn_back(self, problem: &Problem, moves: &mut [Direction]) {
+    /// Turns a solution that was found from this end into one of `instance`.
+    pub fn turn_back(self, instance: &Instance, moves: &mut [Direction]) {
         if self == Self::Goal {
-            Self::symmetry(problem).inverse().turn_moves(moves);
+            Self::symmetry(instance).inverse().turn_moves(moves);
             moves.reverse();
             moves.iter_mut().for_each(|direction| *direction = direction.opposite());
         }
     }
 
-    fn symmetry(problem: &Problem) -> Symmetry {
-        Symmetry::canonical(problem.shape(), problem.blank())
+    fn symmetry(instance: &Instance) -> Symmetry {
+        Symmetry::canonical(instance.shape(), instance.blank())
     }
 }

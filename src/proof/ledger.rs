@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::{Forecast, LENGTH_STEP, Plan};
-use crate::puzzle::{Direction, Problem, Puzzle};
+use super::{Forecast, Plan};
+use crate::puzzle::{Direction, Instance, Puzzle};
 
 /// In the estimate, the plan's guesses count for as much as this many finished units.
 const WEIGHT_IN_UNITS: f64 = 30.0;
@@ -81,7 +81,7 @@ pub(crate) struct Tally {
 
 pub(crate) struct Ledger {
     puzzle: Puzzle,
-    problem: Problem,
+    instance: Instance,
     plan: Plan,
     best: Vec<Direction>,
     /// For each unit, the record that has come furthest. All hold under the present bound, which only falls.
@@ -90,9 +90,9 @@ pub(crate) struct Ledger {
 
 impl Ledger {
     pub fn new(puzzle: Puzzle, plan: Plan) -> Result<Self, Flaw> {
-        let problem = plan.end.problem(&puzzle).ok_or(Flaw::WrongSolution)?;
+        let instance = plan.end.instance(&puzzle, plan.metric).ok_or(Flaw::WrongSolution)?;
         let (best, records) = (plan.best.clone(), vec![None; plan.units.len()]);
-        let ledger = Self { puzzle, problem, plan, best, records };
+        let ledger = Self { puzzle, instance, plan, best, records };
         ledger.check_solution(&ledger.best)?;
         ledger.plan.units.iter().try_for_each(|(moves, _)| ledger.check_moves(moves.iter()))?;
         Ok(ledger)
@@ -113,13 +113,22 @@ impl Ledger {
 
     /// The bound that is left to search under.
     pub fn bound(&self) -> usize {
-        self.best.len().saturating_sub(LENGTH_STEP)
+        self.bound_below(&self.best)
+    }
+
+    /// The greatest length that a solution shorter than this one can have.
+    pub fn bound_below(&self, solution: &[Direction]) -> usize {
+        self.length(solution).saturating_sub(self.instance.lengths().step())
+    }
+
+    fn length(&self, solution: &[Direction]) -> usize {
+        self.plan.metric.length(solution)
     }
 
     /// No solution is shorter.
     pub fn lower_bound(&self) -> usize {
         let is_covered = !self.records.is_empty() && self.unfinished(Part::WHOLE).next().is_none();
-        if is_covered { self.best.len() } else { self.plan.lower_bound }
+        if is_covered { self.length(&self.best) } else { self.plan.lower_bound }
     }
 
     /// Counts `record`, unless it has a flaw. The order of records does not matter to the bounds.
@@ -127,10 +136,10 @@ impl Ledger {
         let (start, _) = self.plan.units.get(record.unit).ok_or(Flaw::NoSuchUnit)?;
         record.left.iter().try_for_each(|moves| self.check_moves(start.iter().chain(moves)))?;
         let solution = record.solution.as_ref().unwrap_or(&self.plan.best);
-        if record.bound < solution.len().saturating_sub(LENGTH_STEP) {
+        if record.bound < self.bound_below(solution) {
             return Err(Flaw::LowBound);
         }
-        if solution.len() < self.best.len() {
+        if self.length(solution) < self.length(&self.best) {
             self.check_solution(solution)?;
             self.best.clone_from(solution);
         }
@@ -146,7 +155,7 @@ impl Ledger {
     /// The record from which to go on with `unit`, under the present bound. `None` if it needs no more search.
     pub fn resume(&self, unit: usize) -> Option<Record> {
         let untouched = || Record { unit, left: vec![Vec::new()], ..Record::default() };
-        let solution = (self.best.len() < self.plan.best.len()).then(|| self.best.clone());
+        let solution = (self.length(&self.best) < self.length(&self.plan.best)).then(|| self.best.clone());
         let record = self.is_open(unit).then(|| self.records[unit].clone().unwrap_or_else(untouched))?;
         Some(Record { bound: self.bound(), solution, ..record })
     }
@@ -188,9 +197,10 @@ impl Ledger {
     /// How the units that were finished under the present bound compare with their guesses.
     fn nodes_per_guess(&self) -> f64 {
         let all_guesses: f64 = self.units(Part::WHOLE).map(|unit| self.guess(unit)).sum();
-        let steps_down = (self.plan.best.len() - self.best.len()) / LENGTH_STEP;
+        let step = self.instance.lengths().step();
+        let steps_down = (self.length(&self.plan.best) - self.length(&self.best)) / step;
         let mut guesses = WEIGHT_IN_UNITS * all_guesses / self.records.len() as f64;
-        let mut nodes = guesses / Forecast::USUAL_GROWTH.powf(steps_down as f64);
+        let mut nodes = guesses / Forecast::usual_growth(step).powf(steps_down as f64);
         for record in self.records.iter().flatten() {
             if record.is_finished() && record.bound == self.bound() {
                 nodes += record.nodes as f64;
@@ -219,14 +229,14 @@ impl Ledger {
 
     /// A solution as short as the plan's lower bound closes every unit.
     fn is_open(&self, unit: usize) -> bool {
-        self.best.len() > self.plan.lower_bound
+        self.length(&self.best) > self.plan.lower_bound
             && !self.records[unit].as_ref().is_some_and(Record::is_finished)
     }
 
     fn check_solution(&self, moves: &[Direction]) -> Result<(), Flaw> {
         if !self.puzzle.is_solved_by(moves) {
             Err(Flaw::WrongSolution)
-        } else if moves.len() < self.plan.lower_bound {
+        } else if self.length(moves) < self.plan.lower_bound {
             Err(Flaw::BelowLowerBound)
         } else {
             Ok(())
@@ -234,8 +244,9 @@ impl Ledger {
     }
 
     fn check_moves<'a>(&self, mut moves: impl Iterator<Item = &'a Direction>) -> Result<(), Flaw> {
-        let shape = self.problem.shape();
-        let end = moves.try_fold(self.problem.blank(), |blank, &direction| shape.neighbour(blank, direction));
+        let shape = self.instance.shape();
+        let end =
+            moves.try_fold(self.instance.blank(), |blank, &direction| shape.neighbour(blank, direction));
         end.map(drop).ok_or(Flaw::IllegalMove)
     }
 }
@@ -255,8 +266,14 @@ mod tests {
         let mut board = crate::Goal::BlankFirst.board(crate::Shape::new(3, 3).unwrap());
         board.play(&moves("RDRD")).unwrap();
         let units = ["L", "U"].map(|letters| (moves(letters), 700)).into();
-        let plan =
-            Plan { end: End::Start, best: moves("ULULRLRL"), lower_bound, units, nodes_per_second: 100 };
+        let plan = Plan {
+            metric: Default::default(),
+            end: End::Start,
+            best: moves("ULULRLRL"),
+            lower_bound,
+            units,
+            nodes_per_second: 100,
+        };
         Ledger::new(Puzzle::with_goal(board, crate::Goal::BlankFirst), plan).unwrap()
     }
 

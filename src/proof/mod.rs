@@ -18,9 +18,6 @@ use crate::budget::{Budget, Limit};
 use crate::puzzle::{Direction, Random};
 use crate::search::{Backlog, Ending, NodeCount, Quota, Search};
 
-/// All solutions of a puzzle have the same parity, so their lengths lie this far apart.
-pub(crate) const LENGTH_STEP: usize = 2;
-
 /// How a step of a proof ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Step {
@@ -32,7 +29,7 @@ pub(crate) enum Step {
 
 /// A part of a proof: the search for a solution of at most `bound` moves that begins with `moves`.
 ///
-/// Every search keeps the alphabetically first of the shortest solutions. So units may be searched in any order,
+/// Every search keeps the first of the shortest solutions, by their steps and then by the alphabet. So units may be searched in any order,
 /// with any tables, and one of them finds a solution if there is any.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Unit {
@@ -57,13 +54,18 @@ struct Iteration {
 
 impl Proof {
     pub fn new(search: Box<dyn Search>) -> Self {
-        let (lower_bound, nodes) = (search.estimate(), NodeCount::default());
+        let (lower_bound, nodes) = (search.lengths().at_least(search.estimate()), NodeCount::default());
         Self { search, lower_bound, found: usize::MAX, iteration: None, nodes }
     }
 
     /// No solution is shorter.
     pub fn lower_bound(&self) -> usize {
         self.lower_bound
+    }
+
+    /// How far apart the lengths of solutions lie.
+    pub fn length_step(&self) -> usize {
+        self.search.lengths().step()
     }
 
     pub fn nodes(&self) -> NodeCount {
@@ -73,7 +75,7 @@ impl Proof {
     /// Goes on with another search of the same problem, such as one with better tables. Returns the old one.
     pub fn switch(&mut self, search: Box<dyn Search>) -> Box<dyn Search> {
         self.set_aside();
-        self.lower_bound = self.lower_bound.max(search.estimate());
+        self.lower_bound = self.lower_bound.max(search.lengths().at_least(search.estimate()));
         std::mem::replace(&mut self.search, search)
     }
 
@@ -90,7 +92,7 @@ impl Proof {
     /// If no length is left between the bounds.
     pub fn step(&mut self, bound: usize, quota: Quota) -> Step {
         assert!(self.lower_bound <= bound && self.lower_bound < self.found, "nothing is left to prove");
-        let bound = bound.min(self.found - LENGTH_STEP);
+        let bound = bound.min(self.found - self.length_step());
         // What was searched under a higher bound needs no second search under a lower one.
         if self.iteration.as_ref().is_some_and(|iteration| iteration.bound < bound) {
             self.set_aside();
@@ -100,11 +102,11 @@ impl Proof {
         iteration.bound = bound;
         match self.search.run(bound, &mut iteration.backlog, quota, &mut self.nodes) {
             Ok(Some(moves)) => {
-                self.found = moves.len();
+                self.found = self.search.lengths().metric().length(&moves);
                 Step::Solved(moves)
             }
             Ok(None) => {
-                (self.lower_bound, self.iteration) = (bound + LENGTH_STEP, None);
+                (self.lower_bound, self.iteration) = (bound + self.length_step(), None);
                 Step::Raised
             }
             Err(limit) => Step::Paused(limit),
@@ -125,7 +127,8 @@ impl Proof {
         }
         (1..subtrees.len()).for_each(|last| subtrees.swap(last, random.below(last + 1)));
         let widest = subtrees.iter().map(|&(_, slack)| slack).max().unwrap_or(0);
-        let weight = |slack| Forecast::USUAL_GROWTH.powf(-(((widest - slack) / LENGTH_STEP) as f64));
+        let step = self.length_step();
+        let weight = |slack| Forecast::usual_growth(step).powf(-(((widest - slack) / step) as f64));
         let scale = nodes / subtrees.iter().map(|&(_, slack)| weight(slack)).sum::<f64>();
         subtrees.into_iter().map(|(moves, slack)| (moves, (scale * weight(slack)).ceil() as u64)).collect()
     }

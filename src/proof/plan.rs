@@ -1,9 +1,10 @@
 use super::End;
-use crate::puzzle::Direction;
+use crate::puzzle::{Direction, Metric};
 
 /// The search that shows that nothing is shorter than `best`, as plain data.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Plan {
+    pub metric: Metric,
     pub end: End,
     /// A solution of the puzzle as its caller wrote it.
     pub best: Vec<Direction>,

@@ -85,6 +85,13 @@ impl Colouring {
         &self.counts
     }
 
+    /// For each colour, how many end in free cells.
+    pub fn spare(&self) -> Vec<u16> {
+        let mut spare = self.counts.to_vec();
+        self.wanted.iter().flatten().for_each(|&colour| spare[usize::from(colour)] -= 1);
+        spare
+    }
+
     /// The cell in which the blank must end, unless any free one will do.
     pub fn blank_home(&self) -> Option<usize> {
         self.wanted.iter().position(|&wanted| wanted == Some(0))

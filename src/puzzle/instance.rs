@@ -1,6 +1,8 @@
 //! What a call searches.
 
-use super::{Direction, Lengths, Metric, PatternProblem, Problem, Puzzle, Shape, Symmetry, Tiles};
+use std::sync::Arc;
+
+use super::{Colouring, Direction, Lengths, Metric, PatternProblem, Problem, Puzzle, Shape, Symmetry, Tiles};
 
 /// A solvable puzzle in normal form, and the metric in which its solutions are measured.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,11 +28,11 @@ impl Instance {
             return Some((Self { form: Form::Numbered(problem), metric }, back));
         }
         let (pattern, back) = PatternProblem::normalise(puzzle)?;
-        let Some(problem) = pattern.sole_numbering() else {
-            return Some((Self { form: Form::Pattern(pattern), metric }, back));
-        };
-        let symmetry = Symmetry::canonical(problem.shape(), problem.layout().blank_home);
-        Some((Self { form: Form::Numbered(problem.turned(symmetry)), metric }, symmetry.inverse().then(back)))
+        let sole = pattern.numberings(1).and_then(|all| <[Problem; 1]>::try_from(all).ok());
+        Some((
+            Self { form: sole.map_or(Form::Pattern(pattern), |[problem]| Form::Numbered(problem)), metric },
+            back,
+        ))
     }
 
     /// Set if each tile has one home. Only then is a bound of that problem a bound of this.
@@ -58,6 +60,32 @@ impl Instance {
         }
     }
 
+    /// For a heuristic that was chosen by the layout of a numbered problem.
+    #[inline]
+    pub fn expect_numbered(&self) -> &Problem {
+        self.numbered().expect("one numbering's estimate is no bound for a pattern")
+    }
+
+    pub fn is_solved(&self) -> bool {
+        match &self.form {
+            Form::Numbered(problem) => problem.is_solved(),
+            Form::Pattern(pattern) => pattern.is_solved(),
+        }
+    }
+
+    /// What its [`colours`](Self::colours) must become.
+    pub fn colouring(&self) -> Arc<Colouring> {
+        match &self.form {
+            Form::Numbered(problem) => Arc::new(Colouring::of_layout(problem.layout())),
+            Form::Pattern(pattern) => Arc::clone(pattern.colouring()),
+        }
+    }
+
+    /// Another problem, in the same metric.
+    pub fn with_problem(&self, problem: Problem) -> Self {
+        Self { form: Form::Numbered(problem), metric: self.metric }
+    }
+
     /// For each cell, the colour of what stands there. Numbered tiles have a colour each.
     pub fn colours(&self) -> Tiles {
         match &self.form {
@@ -75,8 +103,9 @@ impl Instance {
             Form::Numbered(problem) => Some(problem.layout().blank_home),
             Form::Pattern(pattern) => pattern.colouring().blank_home(),
         };
-        blank_home
-            .map_or(Lengths::Any, |home| Lengths::with_parity_of(self.shape().distance(self.blank(), home)))
+        blank_home.map_or(Lengths::Any(self.metric), |home| {
+            Lengths::with_parity_of(self.shape().distance(self.blank(), home))
+        })
     }
 
     /// What is left after legal steps of the blank.

@@ -1,4 +1,4 @@
-use super::Direction;
+use super::{Direction, Shape};
 
 /// What counts as one move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -28,12 +28,21 @@ impl Metric {
         }
     }
 
+    /// The most moves that a board of `shape` can have.
+    #[inline(always)]
+    pub(crate) fn most_moves(self, shape: Shape) -> usize {
+        match self {
+            Self::SingleTile => Direction::ALL.len(),
+            Self::MultiTile => shape.width() + shape.height() - 2,
+        }
+    }
+
     /// The most tiles that one move slides.
     #[inline(always)]
     pub(crate) const fn reach(self) -> usize {
         match self {
             Self::SingleTile => 1,
-            Self::MultiTile => super::Shape::MAX_SIDE - 1,
+            Self::MultiTile => Shape::MAX_SIDE - 1,
         }
     }
 }
@@ -41,7 +50,7 @@ impl Metric {
 /// The lengths that the solutions of one puzzle can have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Lengths {
-    Any,
+    Any(Metric),
     /// A single tile's move changes the colour of the blank's cell, as on a chessboard.
     Even,
     Odd,
@@ -52,15 +61,19 @@ impl Lengths {
         if length.is_multiple_of(2) { Self::Even } else { Self::Odd }
     }
 
+    pub fn metric(self) -> Metric {
+        if let Self::Any(metric) = self { metric } else { Metric::SingleTile }
+    }
+
     /// How far apart they lie.
     #[inline]
     pub fn step(self) -> usize {
-        if self == Self::Any { 1 } else { 2 }
+        if let Self::Any(_) = self { 1 } else { 2 }
     }
 
     /// The first that is not below `bound`.
     #[inline]
     pub fn at_least(self, bound: usize) -> usize {
-        bound + usize::from(self != Self::Any && self != Self::with_parity_of(bound))
+        bound + usize::from(self.step() == 2 && self != Self::with_parity_of(bound))
     }
 }

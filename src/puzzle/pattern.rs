@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use smallvec::smallvec;
 
-use super::{Colouring, Direction, Problem, Puzzle, Shape, Symmetry, Tiles};
+use super::{Colouring, Direction, Layout, Problem, Puzzle, Shape, Symmetry, Tiles};
 
 /// A board of colours, and the colouring that it can reach.
 ///
@@ -24,12 +24,15 @@ impl PatternProblem {
         if puzzle.lacking_tile().is_some() {
             return None;
         }
+        let (target, free) = (puzzle.target(), puzzle.target().cells().filter(Option::is_none).count());
+        let has_choice = target.is_free(puzzle.goal().blank()) && free > 1;
         let upright = (0..Symmetry::COUNT).map(Symmetry::from_index).filter(|symmetry| {
             let shape = symmetry.shape(puzzle.shape());
-            shape.width() <= shape.height()
+            let blank_home = symmetry.cell(puzzle.shape(), puzzle.goal().blank());
+            // So its numberings are in normal form too.
+            shape.width() <= shape.height() && (has_choice || Layout { shape, blank_home }.is_normal())
         });
-        let forms =
-            upright.map(|symmetry| (Colouring::of(puzzle.target(), puzzle.start(), symmetry), symmetry));
+        let forms = upright.map(|symmetry| (Colouring::of(target, puzzle.start(), symmetry), symmetry));
         let ((colouring, colours), symmetry) = forms.min_by(|a, b| a.0.0.cmp(&b.0.0))?;
         let blank = symmetry.cell(puzzle.shape(), puzzle.start().blank());
         let problem = Self { colouring: Arc::new(colouring), colours, blank };
@@ -69,22 +72,37 @@ impl PatternProblem {
         self.find_numbering().expect("only a solvable puzzle has this form, and moves keep it so")
     }
 
-    /// The numbering, if the puzzle has only one that can be solved.
-    pub fn sole_numbering(&self) -> Option<Problem> {
-        let free = self.colouring.wanted().iter().filter(|wanted| wanted.is_none()).count();
-        let twins: usize = self.colouring.counts().iter().map(|&count| usize::from(count) - 1).sum();
-        // Swapping one pair changes the parity. Free cells hold just that pair, or just one piece.
-        let is_pair_free =
-            free == 2 && self.colouring.blank_home().is_some() && self.free_colours().len() == 1;
-        let is_sole = twins <= 1 && (free <= 1 || is_pair_free);
-        (is_sole && !self.shape().is_line()).then(|| self.numbering())
-    }
-
-    /// The colours that must end in free cells, each once.
-    fn free_colours(&self) -> Vec<usize> {
-        let mut spare = self.colouring.counts().to_vec();
-        self.colouring.wanted().iter().flatten().for_each(|&colour| spare[usize::from(colour)] -= 1);
-        (0..spare.len()).filter(|&colour| spare[colour] > 0).collect()
+    /// All the numberings that can be solved, if they are at most `most` and the blank has one home.
+    pub fn numberings(&self, most: usize) -> Option<Vec<Problem>> {
+        self.colouring.blank_homes().nth(1).is_none().then_some(())?;
+        let (shape, wanted, spare) = (self.shape(), self.colouring.wanted(), self.colouring.spare());
+        let is_plain = |colour: u16| {
+            colour == 0
+                || (self.colouring.counts()[usize::from(colour)], spare[usize::from(colour)]) == (1, 0)
+        };
+        let cells: Vec<_> = (0..shape.cells()).filter(|&cell| !is_plain(self.colours[cell])).collect();
+        let mut ways = vec![self.homes_in_reading_order(self.colouring.blank_homes().next()?)];
+        let mut homes: Vec<_> = cells.iter().map(|&cell| ways[0][cell]).collect();
+        // Free cells come last and take whatever is left, so that no choice leads nowhere.
+        homes.sort_by_key(|&home| wanted[usize::from(home)].is_none());
+        for (done, &home) in homes.iter().enumerate() {
+            let mut longer = Vec::new();
+            for way in &ways {
+                let holder = *cells.iter().find(|&&cell| way[cell] == home)?;
+                let fits = |&&cell: &&usize| {
+                    !homes[..done].contains(&way[cell])
+                        && wanted[usize::from(home)].is_none_or(|it| it == self.colours[cell])
+                };
+                for &cell in cells.iter().filter(fits) {
+                    // Half of them are of the wrong parity.
+                    (longer.len() < 2 * most).then_some(())?;
+                    longer.push(way.clone());
+                    longer.last_mut()?.swap(cell, holder);
+                }
+            }
+            ways = longer;
+        }
+        Some(ways.into_iter().filter_map(|homes| Problem::from_homes(shape, self.blank, homes)).collect())
     }
 
     fn find_numbering(&self) -> Option<Problem> {

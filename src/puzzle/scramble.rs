@@ -55,6 +55,14 @@ impl Random {
         Board::from_permutation(shape, board.tiles().iter().map(swapped).collect())
     }
 
+    /// The target's own board, with what stands in its free cells shuffled.
+    pub fn matching_board(&mut self, target: &Target) -> Board {
+        let mut sources: Vec<_> = (0..target.shape().cells()).collect();
+        let free: Vec<_> = sources.iter().copied().filter(|&cell| target.is_free(cell)).collect();
+        (1..free.len()).rev().for_each(|last| sources.swap(free[last], free[self.below(last + 1)]));
+        target.board().rearranged(sources.into_iter())
+    }
+
     /// Uniform over the boards that have the tiles of the target's own board, and can reach it.
     pub fn solvable_for(&mut self, target: &Target) -> Board {
         if target.is_plain() {
@@ -62,10 +70,8 @@ impl Random {
         }
         if target.shape().is_line() {
             // Tiles keep their order, so it is drawn first, as that of a board that matches.
-            let mut sources: Vec<_> = (0..target.shape().cells()).collect();
-            let free: Vec<_> = sources.iter().copied().filter(|&cell| target.is_free(cell)).collect();
-            (1..free.len()).rev().for_each(|last| sources.swap(free[last], free[self.below(last + 1)]));
-            return self.solvable_board(&target.board().rearranged(sources.into_iter()));
+            let end = self.matching_board(target);
+            return self.solvable_board(&end);
         }
         loop {
             let board = target

@@ -70,20 +70,6 @@ impl Symmetry {
         }
     }
 
-    /// This one, and then `next`.
-    pub fn then(self, next: Self) -> Self {
-        let (rows, columns) = if self.transpose {
-            (next.flip_columns, next.flip_rows)
-        } else {
-            (next.flip_rows, next.flip_columns)
-        };
-        Self {
-            flip_rows: self.flip_rows ^ rows,
-            flip_columns: self.flip_columns ^ columns,
-            transpose: self.transpose ^ next.transpose,
-        }
-    }
-
     /// Turns every move in place.
     pub fn turn_moves(self, moves: &mut [Direction]) {
         let turned = Direction::ALL.map(|direction| self.direction(direction));

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use crate::budget::Limit;
-use crate::proof::{LENGTH_STEP, Ledger, Part, Record, Unit};
+use crate::proof::{Ledger, Part, Plan, Record, Unit};
 use crate::solver::{Options, Solution, Solver, Stats, UnitSearch};
 use crate::store::{ProofError, ProofFolder};
 
@@ -34,7 +34,7 @@ impl ProofRun<'_> {
         let ledger = folder.ledger();
         let units: Vec<_> = ledger.unfinished(self.part).collect();
         let Some(&last) = units.last() else { return Ok(None) };
-        let (puzzle, end) = (ledger.puzzle().clone(), ledger.plan().end);
+        let (puzzle, &Plan { end, metric, .. }) = (ledger.puzzle().clone(), ledger.plan());
         let expected = saturating_duration(ledger.tally(self.part).core_seconds_left);
         let time_left = self.options.time_limit_for(puzzle.shape()).saturating_sub(self.started.elapsed());
         report(&self.best(ledger));
@@ -69,7 +69,7 @@ impl ProofRun<'_> {
             }
             recorder.save(last).map(|()| None)
         };
-        let options = self.options.clone().time_limit(time_left);
+        let options = self.options.clone().time_limit(time_left).metric(metric);
         let limit = self.solver.search_units(&puzzle, end, &options, expected, work).transpose()?.flatten();
         Ok(limit.filter(|_| folder.ledger().unfinished(self.part).next().is_some()))
     }
@@ -93,7 +93,7 @@ impl ProofRun<'_> {
         // Taking the deepest first keeps the list short.
         record.left.sort_by_key(Vec::len);
         if let Some(solution) = result.solution {
-            (record.bound, record.solution) = (solution.len().saturating_sub(LENGTH_STEP), Some(solution));
+            (record.bound, record.solution) = (ledger.bound_below(&solution), Some(solution));
         }
         result.limit
     }
@@ -102,7 +102,7 @@ impl ProofRun<'_> {
     pub fn best(&self, ledger: &Ledger) -> Solution {
         Solution::solved(
             ledger.puzzle(),
-            self.options.metric,
+            ledger.plan().metric,
             ledger.best().to_vec().into(),
             ledger.lower_bound(),
             self.stats(ledger),

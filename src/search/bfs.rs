@@ -1,16 +1,18 @@
 //! Breadth-first search, the classic solution. It uses no heuristic.
 
+use std::sync::Arc;
+
 use super::interface::{Ending, NodeCount, Quota, Search};
 use super::legal::{LegalMoves, directions};
 use super::paths::Backlog;
 use super::tree::{NodeId, Tree};
-use crate::heuristic::{Bytes, Cells};
-use crate::puzzle::{Problem, Shape};
+use crate::heuristic::{Bytes, Cells, Halfwords};
+use crate::puzzle::{Colouring, Instance, Lengths, Metric, Shape};
 
-pub(crate) fn breadth_first(problem: &Problem) -> Box<dyn Search> {
-    match problem.shape().cells() {
-        ..=16 => Box::new(BreadthFirst::<Bytes<16>>::new(problem)),
-        _ => Box::new(BreadthFirst::<Box<[u16]>>::new(problem)),
+pub(crate) fn breadth_first(instance: &Instance) -> Box<dyn Search> {
+    match instance.shape().cells() {
+        ..=16 => Box::new(BreadthFirst::<Bytes<16>>::new(instance)),
+        _ => Box::new(BreadthFirst::<Halfwords>::new(instance)),
     }
 }
 
@@ -22,8 +24,9 @@ struct Visit<C> {
 struct BreadthFirst<C: Cells> {
     shape: Shape,
     legal: LegalMoves,
-    goal: C,
-    parity: usize,
+    goal: Arc<Colouring>,
+    metric: Metric,
+    lengths: Lengths,
     /// The tree is the queue too: nodes are expanded in the order in which they were added.
     tree: Tree<Visit<C>>,
     next: NodeId,
@@ -33,36 +36,48 @@ struct BreadthFirst<C: Cells> {
 }
 
 impl<C: Cells> BreadthFirst<C> {
-    fn new(problem: &Problem) -> Self {
-        let (shape, goal) = (problem.shape(), C::new(Problem::solved(problem.layout()).homes()));
-        let root = Visit { cells: C::new(problem.homes()), blank: problem.blank() as u16 };
-        let mut tree = Tree::new(root, goal.heap_bytes());
+    fn new(instance: &Instance) -> Self {
+        let (shape, metric, cells) = (instance.shape(), instance.metric, C::new(&instance.colours()));
+        let heap_bytes = cells.heap_bytes();
+        let mut tree = Tree::new(Visit { cells, blank: instance.blank() as u16 }, heap_bytes);
         tree.index(0, |visit| &visit.cells, |_, _| false);
-        let parity = problem.manhattan() % 2;
-        Self { shape, legal: LegalMoves::new(shape), goal, parity, tree, next: 0, depth: 0, first_deeper: 1 }
+        let (legal, goal, lengths) =
+            (LegalMoves::new(shape, metric), instance.colouring(), instance.lengths());
+        Self { shape, legal, goal, metric, lengths, tree, next: 0, depth: 0, first_deeper: 1 }
     }
 }
 
 impl<C: Cells> Search for BreadthFirst<C> {
     fn estimate(&self) -> usize {
-        self.parity
+        0
+    }
+
+    fn lengths(&self) -> Lengths {
+        self.lengths
     }
 
     fn run(&mut self, bound: usize, _: &mut Backlog, quota: Quota, nodes: &mut NodeCount) -> Ending {
         let (tree, first, stride) = (&mut self.tree, self.next, self.legal.clock_stride().min(quota.nodes));
         while self.depth <= bound {
             let (id, branch) = (self.next, tree.get(self.next));
-            if branch.node.cells == self.goal {
+            if self.goal.is_met_by(|cell| branch.node.cells.home(cell)) {
                 return Ok(Some(tree.path(id, self.depth)));
             }
             let (blank, last) = (usize::from(branch.node.blank), branch.direction);
-            tree.make_room(&quota.budget)?;
-            for direction in directions(self.legal.onward(blank, last)) {
-                let (mut cells, next) = (tree.get(id).node.cells.clone(), self.shape.step(blank, direction));
-                cells.swap(blank, next);
-                let child = tree.push(Visit { cells, blank: next as u16 }, id, direction);
-                if !tree.index(child, |visit| &visit.cells, |_, _| false) {
-                    tree.pop();
+            tree.make_room(self.metric.most_moves(self.shape), &quota.budget)?;
+            for direction in directions(self.legal.onward(blank, last, self.metric)) {
+                let (mut cells, mut blank) = (tree.get(id).node.cells.clone(), blank);
+                for count in 1.. {
+                    let next = self.shape.step(blank, direction);
+                    cells.swap(std::mem::replace(&mut blank, next), next);
+                    let further = (count < self.metric.reach() && self.legal.allows(blank, direction))
+                        .then(|| cells.clone());
+                    let child = tree.push(Visit { cells, blank: blank as u16 }, id, (direction, count));
+                    if !tree.index(child, |visit| &visit.cells, |_, _| false) {
+                        tree.pop();
+                    }
+                    let Some(further) = further else { break };
+                    cells = further;
                 }
             }
             (self.next, nodes.in_tree) = (id + 1, nodes.in_tree + 1);

@@ -1,4 +1,4 @@
-//! The depth-first loop of IDA*: the only one, for every size and heuristic.
+//! The depth-first loop of IDA*: the only one, for every size, metric and heuristic.
 //!
 //! It takes several nodes off the stack at once and works on them in passes. The table lookups of a whole batch
 //! are then in flight together, and each pass filters by arithmetic, not by branches that cannot be predicted.
@@ -7,9 +7,10 @@
 
 use super::frame::{ALL_OPEN, Frame, Rules};
 use super::leads::Leads;
+use super::legal::free_steps;
 use super::paths::{PathId, PathTree};
 use crate::heuristic::Heuristic;
-use crate::puzzle::Direction;
+use crate::puzzle::{Direction, Metric};
 use crate::sys::with_best_instructions;
 use crate::table::Pruning;
 
@@ -84,6 +85,8 @@ struct Batch<H: Heuristic> {
     pruning_states: [[u16; 4]; MAX_BATCH],
     /// By node, the moves that the bound leaves it.
     moves_left: [u32; MAX_BATCH],
+    /// In the multi-tile metric, the steps that cost nothing, and those after which one can. Each allows a move more.
+    discounts: [u64; 2],
     /// By part of the estimate, the moves that are looked up, and a probe for each.
     moves: [MoveSet; 2],
     probes: [[H::Probe; MAX_MOVES]; 2],
@@ -96,6 +99,7 @@ impl<H: Heuristic> Batch<H> {
         Self {
             pruning_states: [[0; 4]; MAX_BATCH],
             moves_left: [0; MAX_BATCH],
+            discounts: [0; 2],
             moves: [MoveSet(0); 2],
             probes: [[H::Probe::default(); MAX_MOVES]; 2],
         }
@@ -105,15 +109,22 @@ impl<H: Heuristic> Batch<H> {
     #[inline(always)]
     fn list_moves(&mut self, rules: &Rules<H>, parents: &mut [Frame<H::Node>]) -> (MoveSet, MoveSet) {
         let (mut listed, mut kept, legal) = (0, 0, rules.legal.by_cell());
+        let mut discounts = [0; 2];
         for (parent, (frame, states)) in parents.iter_mut().zip(&mut self.pruning_states).enumerate() {
             let moves_left = rules.bound.saturating_sub(frame.depth);
             self.moves_left[parent % MAX_BATCH] = moves_left;
             *states = rules.pruning.after(frame.pruning_state);
             let open = Pruning::uncut(*states) & frame.open & legal[H::blank(&frame.node)];
             listed |= u64::from(open) << (4 * parent);
+            let open = open & rules.affordable(frame.depth, H::estimate(&frame.node), frame.free);
             kept |=
                 u64::from(open & rules.heuristic.moves_within(&mut frame.node, moves_left)) << (4 * parent);
+            if H::METRIC == Metric::MultiTile {
+                discounts[0] |= u64::from(frame.free) << (4 * parent);
+                discounts[1] |= u64::from(legal[H::blank(&frame.node)] >> 4) << (4 * parent);
+            }
         }
+        self.discounts = discounts;
         (MoveSet(listed), MoveSet(kept))
     }
 
@@ -134,7 +145,12 @@ impl<H: Heuristic> Batch<H> {
         }
         let mut kept = 0;
         for (probe, index) in probes.iter_mut().zip(moves.indices()) {
-            kept |= u64::from(heuristic.resolve(probe) < self.moves_left[index / 4]) << index;
+            let discount = match H::METRIC {
+                Metric::SingleTile => 0,
+                Metric::MultiTile => (self.discounts[0] >> index & 1) + (self.discounts[1] >> index & 1),
+            };
+            kept |=
+                u64::from(heuristic.resolve(probe) < self.moves_left[index / 4] + discount as u32) << index;
         }
         self.moves[PART] = moves;
         MoveSet(kept)
@@ -159,7 +175,11 @@ impl<H: Heuristic> Batch<H> {
         for (child, index) in children.iter_mut().zip(moves.indices()) {
             (child.path, child.pruning_state) =
                 (paths.child(index), self.pruning_states.as_flattened()[index]);
-            (child.depth, child.open) = (child.depth + 1, ALL_OPEN);
+            let free = free_steps(Some(Direction::from_index(index)), H::METRIC);
+            (child.depth, child.open) = (child.depth + u32::from(free & child.free == 0), ALL_OPEN);
+            if H::METRIC == Metric::MultiTile {
+                child.free = free;
+            }
             pruning.prefetch(child.pruning_state);
             let probe = |part: usize| &self.probes[part][self.moves[part].place_of(index)];
             has_solution |=

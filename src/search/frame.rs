@@ -1,9 +1,12 @@
 //! A node of the depth-first tree, and the rules that define that tree.
+//!
+//! A branch of the tree is one step of the blank in either metric. In the multi-tile one, a step costs nothing if it
+//! goes on the same way as the last. So a node may lie one move past the bound, if only that step is open to it.
 
-use super::legal::{LegalMoves, directions};
+use super::legal::{LegalMoves, directions, free_steps};
 use super::paths::PathId;
 use crate::heuristic::{Heuristic, WideNode};
-use crate::puzzle::Direction;
+use crate::puzzle::{Direction, Metric};
 use crate::table::Pruning;
 
 pub(super) const ALL_OPEN: u8 = 0b1111;
@@ -19,6 +22,8 @@ pub(super) struct Frame<N> {
     pub pruning_state: u16,
     /// A bit for each direction that is still to be tried.
     pub open: u8,
+    /// A bit for the step that costs nothing, if there is one.
+    pub free: u8,
 }
 
 /// A node of either kind. It is wide from the root down to where it comes near the bound.
@@ -34,11 +39,12 @@ pub(super) struct Place<N> {
     pub scope: Scope<N>,
     pub depth: u32,
     pub pruning_state: u16,
+    pub free: u8,
 }
 
 impl<N> Place<N> {
     pub fn at(scope: Scope<N>) -> Self {
-        Self { scope, depth: 0, pruning_state: Pruning::START }
+        Self { scope, depth: 0, pruning_state: Pruning::START, free: 0 }
     }
 
     pub fn blank<H: Heuristic<Node = N>>(&self) -> usize {
@@ -80,12 +86,25 @@ impl<H: Heuristic> Rules<'_, H> {
 
     /// The moves from `place` that are legal and not redundant, as bits.
     pub fn open_moves(&self, place: &Place<H::Node>) -> u8 {
-        Pruning::uncut(self.pruning.after(place.pruning_state)) & self.legal.by_cell()[place.blank::<H>()]
+        let legal = self.legal.by_cell()[place.blank::<H>()];
+        Pruning::uncut(self.pruning.after(place.pruning_state))
+            & legal
+            & self.affordable(place.depth, place.estimate::<H>(), place.free)
+    }
+
+    /// As bits, the steps that a node can afford by its own estimate.
+    #[inline(always)]
+    pub fn affordable(&self, depth: u32, estimate: u32, free: u8) -> u8 {
+        match H::METRIC == Metric::SingleTile || depth + estimate.max(1) <= self.bound {
+            true => ALL_OPEN,
+            false => free * u8::from(depth <= self.bound),
+        }
     }
 
     /// How many moves a solution through `place` may waste.
     pub fn slack(&self, place: &Place<H::Node>) -> Option<u32> {
-        self.bound.checked_sub(place.depth + place.estimate::<H>())
+        let can_go_on = place.free & self.legal.by_cell()[place.blank::<H>()] != 0;
+        self.bound.checked_sub(place.depth + place.estimate::<H>().saturating_sub(can_go_on.into()))
     }
 
     fn child(&self, place: &Place<H::Node>, direction: Direction) -> Option<Place<H::Node>> {
@@ -97,7 +116,13 @@ impl<H: Heuristic> Rules<'_, H> {
             Scope::Focused(node) => Scope::Focused(self.heuristic.child(node, direction)),
         };
         let pruning_state = self.pruning.after(place.pruning_state)[direction.index()];
-        self.within_bound(Place { scope, depth: place.depth + 1, pruning_state })
+        let free = free_steps(Some(direction), H::METRIC);
+        self.within_bound(Place {
+            scope,
+            depth: place.depth + u32::from(free & place.free == 0),
+            pruning_state,
+            free,
+        })
     }
 
     fn within_bound(&self, mut place: Place<H::Node>) -> Option<Place<H::Node>> {

@@ -12,7 +12,7 @@ use super::stack::Stack;
 use super::{sample, split, team};
 use crate::budget::Budget;
 use crate::heuristic::{AnyHeuristic, Cells, Heuristic, WithHeuristic};
-use crate::puzzle::Problem;
+use crate::puzzle::{Instance, Lengths, Problem};
 use crate::table::Pruning;
 
 const MIN_LEADS: usize = 16;
@@ -22,8 +22,8 @@ const WIDE_ROOT_SLACK: u32 = 10;
 const TAILORING_WIDTH: usize = 256;
 const TAILORING_PATHS: usize = 1024;
 
-pub(crate) fn ida_star(heuristic: &AnyHeuristic, pruning: Pruning, problem: &Problem) -> Box<dyn Search> {
-    struct Start<'a>(Pruning, &'a Problem);
+pub(crate) fn ida_star(heuristic: &AnyHeuristic, pruning: Pruning, instance: &Instance) -> Box<dyn Search> {
+    struct Start<'a>(Pruning, &'a Instance);
 
     impl WithHeuristic for Start<'_> {
         type Output = Box<dyn Search>;
@@ -32,7 +32,7 @@ pub(crate) fn ida_star(heuristic: &AnyHeuristic, pruning: Pruning, problem: &Pro
             Box::new(IdaStar::new(Arc::clone(heuristic), self.0, self.1))
         }
     }
-    heuristic.run(Start(pruning, problem))
+    heuristic.run(Start(pruning, instance))
 }
 
 /// What the trees of all bounds have in common.
@@ -63,6 +63,7 @@ struct IdaStar<H: Heuristic> {
     space: Space<H>,
     /// Of each node.
     heap_bytes: usize,
+    lengths: Lengths,
     stack: Stack<H>,
     /// While the stack holds leads, the nodes spent on them. They get as many as the last iteration took.
     on_leads: Option<u64>,
@@ -72,13 +73,15 @@ struct IdaStar<H: Heuristic> {
 }
 
 impl<H: Heuristic> IdaStar<H> {
-    fn new(heuristic: Arc<H>, pruning: Pruning, problem: &Problem) -> Self {
-        let (legal, root) = (LegalMoves::new(problem.shape()), heuristic.root(problem));
+    fn new(heuristic: Arc<H>, pruning: Pruning, instance: &Instance) -> Self {
+        let (legal, root) = (LegalMoves::new(instance.shape(), H::METRIC), heuristic.root(instance));
         let (heap_bytes, root) = (H::cells(&root).heap_bytes(), Place::at(Scope::Focused(root)));
-        let wide = heuristic.catalog().map(|_| (problem.clone(), OnceCell::new()));
+        let wide =
+            heuristic.catalog().and(instance.numbered()).map(|problem| (problem.clone(), OnceCell::new()));
         Self {
             space: Space { heuristic, pruning, legal, root, wide },
             heap_bytes,
+            lengths: instance.lengths(),
             stack: Stack::new(Leads::none()),
             on_leads: Some(0),
             previous_nodes: 0,
@@ -90,6 +93,10 @@ impl<H: Heuristic> IdaStar<H> {
 impl<H: Heuristic> Search for IdaStar<H> {
     fn estimate(&self) -> usize {
         self.space.root.estimate::<H>() as usize
+    }
+
+    fn lengths(&self) -> Lengths {
+        self.lengths
     }
 
     fn run(&mut self, bound: usize, backlog: &mut Backlog, quota: Quota, nodes: &mut NodeCount) -> Ending {
@@ -129,7 +136,7 @@ impl<H: Heuristic> Search for IdaStar<H> {
         let paths =
             sample::typical_paths(&self.space.rules(bound), TAILORING_WIDTH, TAILORING_PATHS, budget).ok()?;
         let tailored = heuristic.tailored(problem, &paths, budget)?;
-        let search = Self::new(Arc::new(tailored), pruning.clone(), problem);
+        let search = Self::new(Arc::new(tailored), pruning.clone(), &problem.clone().into());
         // Only large trees are tailored to, so its first iteration keeps all the leads that it may.
         Some(Box::new(Self { previous_nodes: u32::MAX.into(), ..search }))
     }

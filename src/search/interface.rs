@@ -2,7 +2,7 @@
 
 use super::paths::Backlog;
 use crate::budget::{Budget, Limit};
-use crate::puzzle::Direction;
+use crate::puzzle::{Direction, Lengths};
 
 /// A solution within the bound, `None` once it is certain that there is none, or the limit that paused the search.
 pub(crate) type Ending = Result<Option<Vec<Direction>>, Limit>;
@@ -14,6 +14,9 @@ pub(crate) type Subtree = (Vec<Direction>, usize);
 pub(crate) trait Search: Send {
     /// A lower bound that takes no search.
     fn estimate(&self) -> usize;
+
+    /// The lengths that its solutions can have.
+    fn lengths(&self) -> Lengths;
 
     /// Looks for a solution of at most `bound` moves that begins with a path of `backlog`.
     ///

@@ -1,12 +1,13 @@
 use smallvec::{SmallVec, smallvec};
 
-use crate::puzzle::{Direction, Shape};
+use crate::puzzle::{Direction, Metric, Shape};
 
-/// For each cell, the blank's legal moves as bits by direction.
+/// For each cell, the blank's legal moves as bits by direction. In the multi-tile metric, four more bits tell
+/// those after which it can go on the same way.
 pub(super) struct LegalMoves(SmallVec<[u8; 32]>);
 
 impl LegalMoves {
-    pub fn new(shape: Shape) -> Self {
+    pub fn new(shape: Shape, metric: Metric) -> Self {
         let bit = |direction: Direction| 1 << direction.index();
         let (width, cells) = (shape.width(), shape.cells());
         let mut legal = Self(smallvec![0b1111; cells]);
@@ -18,6 +19,13 @@ impl LegalMoves {
         for row in 0..shape.height() {
             moves[row * width] ^= bit(Direction::Left);
             moves[row * width + width - 1] ^= bit(Direction::Right);
+        }
+        if metric == Metric::MultiTile {
+            for cell in 0..cells {
+                for direction in directions(moves[cell]) {
+                    moves[cell] |= (moves[shape.step(cell, direction)] & bit(direction)) << 4;
+                }
+            }
         }
         legal
     }
@@ -31,16 +39,22 @@ impl LegalMoves {
         self.0[cell] >> direction.index() & 1 == 1
     }
 
-    /// The legal moves that do not undo `last`, as bits.
+    /// As bits, the legal ways to begin a move after one toward `last`: not back, and not where that could have gone.
     #[inline(always)]
-    pub fn onward(&self, cell: usize, last: Option<Direction>) -> u8 {
-        self.0[cell] & !last.map_or(0, |last| 1 << last.opposite().index())
+    pub fn onward(&self, cell: usize, last: Option<Direction>, metric: Metric) -> u8 {
+        self.0[cell] & !last.map_or(0, |last| 1 << last.opposite().index()) & !free_steps(last, metric)
     }
 
     /// How many nodes a search may expand between looks at the clock. Big boards are slower to copy.
     pub fn clock_stride(&self) -> u64 {
         (65_536 / self.0.len() as u32).clamp(16, 1024).into()
     }
+}
+
+/// As a bit, the step that costs nothing after one toward `last`, since it only makes that move longer.
+#[inline(always)]
+pub(super) fn free_steps(last: Option<Direction>, metric: Metric) -> u8 {
+    last.filter(|_| metric == Metric::MultiTile).map_or(0, |last| 1 << last.index())
 }
 
 /// The directions that have a bit in `moves`.

@@ -95,9 +95,13 @@ impl Backlog {
     }
 
     pub fn below(moves: &[Direction]) -> Self {
-        let mut tree = PathTree::default();
-        let path = moves.iter().fold(PathId::EMPTY, |path, &direction| tree.then(path, direction));
-        Self { tree, paths: smallvec![path] }
+        let mut backlog = Self::default();
+        backlog.push(moves);
+        backlog
+    }
+
+    pub(super) fn push(&mut self, moves: &[Direction]) {
+        self.paths.push(moves.iter().fold(PathId::EMPTY, |path, &direction| self.tree.then(path, direction)));
     }
 
     pub fn is_empty(&self) -> bool {

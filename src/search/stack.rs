@@ -54,8 +54,8 @@ impl<H: Heuristic> Stack<H> {
     fn push_place(&mut self, place: Place<H::Node>, path: PathId) -> bool {
         let is_goal = place.estimate::<H>() == 0;
         match place {
-            Place { scope: Scope::Focused(node), depth, pruning_state } => {
-                self.frames.push(Frame { node, path, depth, pruning_state, open: ALL_OPEN });
+            Place { scope: Scope::Focused(node), depth, pruning_state, free } => {
+                self.frames.push(Frame { node, path, depth, pruning_state, open: ALL_OPEN, free });
             }
             wide => self.wide.push((wide, path)),
         }

@@ -8,7 +8,7 @@ use hashbrown::hash_table::Entry;
 use smallvec::{SmallVec, smallvec};
 
 use crate::budget::{Budget, Limit, Reservation};
-use crate::puzzle::Direction;
+use crate::puzzle::{Direction, Shape};
 
 pub(super) type NodeId = u32;
 
@@ -23,6 +23,8 @@ pub(super) struct Branch<N> {
     parent: NodeId,
     /// The move from the parent. The root has none.
     pub direction: Option<Direction>,
+    /// How many tiles it slides.
+    count: u8,
 }
 
 #[derive(Clone, Copy)]
@@ -56,7 +58,7 @@ impl<N: Send + 'static> Tree<N> {
     #[inline]
     pub fn new(root: N, heap_bytes: usize) -> Self {
         let mut branches = Vec::with_capacity(96);
-        branches.push(Branch { node: root, parent: 0, direction: None });
+        branches.push(Branch { node: root, parent: 0, direction: None, count: 0 });
         // At its emptiest, just after it has doubled, the index takes 21 bytes an entry.
         let bytes_a_node = size_of::<Branch<N>>() + heap_bytes + 21;
         let index = smallvec![HashTable::new()];
@@ -77,15 +79,15 @@ impl<N: Send + 'static> Tree<N> {
         self.branches.len() as NodeId
     }
 
-    /// Makes room for the children of one node. If there is none, the tree is as it was.
+    /// Makes room for so many `children` of one node. If there is none, the tree is as it was.
     #[inline(always)]
-    pub fn make_room(&mut self, budget: &Budget) -> Result<(), Limit> {
-        if self.branches.len() + Direction::ALL.len() > self.allowed { self.grow(budget) } else { Ok(()) }
+    pub fn make_room(&mut self, children: usize, budget: &Budget) -> Result<(), Limit> {
+        if self.branches.len() + children > self.allowed { self.grow(budget) } else { Ok(()) }
     }
 
     #[inline(always)]
-    pub fn push(&mut self, node: N, parent: NodeId, direction: Direction) -> NodeId {
-        self.branches.push(Branch { node, parent, direction: Some(direction) });
+    pub fn push(&mut self, node: N, parent: NodeId, (direction, count): (Direction, usize)) -> NodeId {
+        self.branches.push(Branch { node, parent, direction: Some(direction), count: count as u8 });
         self.len() - 1
     }
 
@@ -114,11 +116,11 @@ impl<N: Send + 'static> Tree<N> {
         true
     }
 
-    /// The moves from the root to node `id`, which lies at `depth`.
+    /// The steps from the root to node `id`, which lies at `depth`.
     pub fn path(&self, mut id: NodeId, depth: usize) -> Vec<Direction> {
         let mut moves = Vec::with_capacity(depth);
-        while let &Branch { parent, direction: Some(direction), .. } = self.get(id) {
-            moves.push(direction);
+        while let &Branch { parent, direction: Some(direction), count, .. } = self.get(id) {
+            (0..count).for_each(|_| moves.push(direction));
             id = parent;
         }
         moves.reverse();
@@ -127,7 +129,7 @@ impl<N: Send + 'static> Tree<N> {
 
     #[cold]
     fn grow(&mut self, budget: &Budget) -> Result<(), Limit> {
-        let allowed = self.allowed + self.allowed / 4 + 64;
+        let allowed = self.allowed + self.allowed / 4 + 2 * Shape::MAX_SIDE;
         let bytes = allowed.saturating_mul(self.bytes_a_node);
         // One search leaves a quarter of the memory to all the others.
         if allowed >= NodeId::MAX as usize || bytes > budget.memory().capacity() / 4 * 3 {

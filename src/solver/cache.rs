@@ -11,17 +11,22 @@ use std::{fmt, io, panic, thread};
 use foldhash::HashMap;
 use parking_lot::{Condvar, Mutex};
 
+use super::recipe::Recipe;
 use crate::budget::{Budget, Limit, Reservation, Resources};
 use crate::heuristic::AnyHeuristic;
-use crate::puzzle::Layout;
+use crate::puzzle::{Layout, Metric};
 use crate::table::{TableId, TableSet, Tier};
 
 /// How long a table that could not be had is left alone.
 const RETRY_AFTER: Duration = Duration::from_secs(30);
 /// What a long-lived solver searches before it loads a stored table.
 const EAGER_PRICE: Duration = Duration::from_micros(100);
-/// Calls with a shorter time limit do not pay toward building extra tables, or any busy server would.
+/// Calls with a shorter time limit do not pay toward building a catalog, or any busy server would.
 const EXTRA_LIMIT: Duration = Duration::from_secs(60);
+/// Callers can bring any number of goals with twins or free cells. These bound what is kept and begun for them.
+const MAX_EVICTABLE: usize = 256;
+const MAX_ACCOUNTS: usize = 1024;
+const MAX_FETCHES: usize = 8;
 const TINY_SLOTS: usize = (TableId::MAX_TINY_CELLS + 1) * TableId::MAX_TINY_CELLS;
 
 /// Where tables outlive the process. It reports its own troubles, as the solver can do without it.
@@ -34,26 +39,26 @@ pub(crate) trait TableStore: fmt::Debug + Send + Sync {
 }
 
 pub(super) struct Resident {
-    pub id: TableId,
+    pub recipe: Recipe,
     pub bytes: usize,
-    /// One for each layout that the tables serve.
-    heuristics: Vec<(Layout, AnyHeuristic)>,
+    /// One for each layout that the tables serve, or the one of a pattern.
+    heuristics: Vec<(Option<Layout>, AnyHeuristic)>,
     /// Large tables are the operator's choice, and lie outside the memory budget.
     _memory: Option<Reservation>,
 }
 
 impl Resident {
     #[inline]
-    pub fn heuristic(&self, layout: Layout) -> &AnyHeuristic {
+    pub fn heuristic(&self, layout: Option<Layout>) -> &AnyHeuristic {
         let served = self.heuristics.iter().find(|(served, _)| *served == layout);
         &served.expect("tables are found by a layout that they serve").1
     }
 }
 
 /// Better tables than a search has now.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Offer {
-    pub id: TableId,
+    pub recipe: Recipe,
     /// About how long they take to fetch.
     pub cost: Duration,
     pub is_built: bool,
@@ -64,9 +69,9 @@ pub(super) struct Offer {
 #[derive(Default)]
 struct Holdings {
     /// Each with the number of its last use.
-    residents: HashMap<TableId, (Arc<Resident>, u64)>,
+    residents: HashMap<Recipe, (Arc<Resident>, u64)>,
     uses: u64,
-    accounts: HashMap<TableId, Account>,
+    accounts: HashMap<Recipe, Account>,
 }
 
 #[derive(Default)]
@@ -87,7 +92,7 @@ pub(super) struct TableCache {
     store: Option<Arc<dyn TableStore>>,
     long_lived: bool,
     /// Tiny tables stay for good, and are found without a lock: their searches take a microsecond.
-    tiny: [OnceLock<Arc<Resident>>; TINY_SLOTS],
+    tiny: [[OnceLock<Arc<Resident>>; TINY_SLOTS]; Metric::ALL.len()],
     state: Mutex<Holdings>,
     fetched: Condvar,
     /// Small tables are built one at a time, and so are catalogs, which bounds the threads and memory that requests can set to work.
@@ -96,7 +101,7 @@ pub(super) struct TableCache {
 
 impl TableCache {
     pub fn new(resources: Arc<Resources>, store: Option<Arc<dyn TableStore>>, long_lived: bool) -> Arc<Self> {
-        let tiny = [const { OnceLock::new() }; TINY_SLOTS];
+        let tiny = Metric::ALL.map(|_| [const { OnceLock::new() }; TINY_SLOTS]);
         Arc::new(Self {
             resources,
             store,
@@ -109,20 +114,26 @@ impl TableCache {
     }
 
     #[inline]
-    pub fn tiny(&self, layout: Layout) -> Option<&Arc<Resident>> {
-        self.tiny_slot(layout)?.get()
+    pub fn tiny(&self, layout: Layout, metric: Metric) -> Option<&Arc<Resident>> {
+        self.tiny_slot(layout, metric)?.get()
     }
 
     /// Among shapes in normal form that are not lines, no two of these have the same number of cells.
-    fn tiny_slot(&self, Layout { shape, blank_home }: Layout) -> Option<&OnceLock<Arc<Resident>>> {
-        self.tiny.get(shape.cells() * TableId::MAX_TINY_CELLS + blank_home).filter(|_| !shape.is_line())
+    fn tiny_slot(
+        &self,
+        Layout { shape, blank_home }: Layout,
+        metric: Metric,
+    ) -> Option<&OnceLock<Arc<Resident>>> {
+        self.tiny[metric as usize]
+            .get(shape.cells() * TableId::MAX_TINY_CELLS + blank_home)
+            .filter(|_| !shape.is_line())
     }
 
-    /// The best tables in memory.
-    pub fn resident(&self, layout: Layout) -> Option<Arc<Resident>> {
+    /// The last of these tables that is in memory.
+    pub fn resident(&self, recipes: &[Recipe]) -> Option<Arc<Resident>> {
         let mut state = self.state.lock();
-        let now = state.next_use();
-        let (resident, last_used) = state.best(layout).and_then(|id| state.residents.get_mut(&id))?;
+        let (now, best) = (state.next_use(), recipes.iter().rfind(|it| state.residents.contains_key(it))?);
+        let (resident, last_used) = state.residents.get_mut(best)?;
         *last_used = now;
         Some(Arc::clone(resident))
     }
@@ -130,40 +141,44 @@ impl TableCache {
     pub fn residents(&self) -> Vec<Arc<Resident>> {
         let mut residents: Vec<_> =
             self.state.lock().residents.values().map(|(resident, _)| Arc::clone(resident)).collect();
-        residents.sort_by_key(|resident| resident.id);
+        residents.sort_by(|a, b| a.recipe.cmp(&b.recipe));
         residents
     }
 
-    /// Of the tables that beat those `held`, the ones that can be had soonest by a call with this time `limit`.
-    pub fn offer(&self, layout: Layout, held: Option<Tier>, limit: Duration) -> Option<Offer> {
-        let offer = |tier| {
-            let id = TableId::new(layout, tier).filter(|_| held < Some(tier))?;
-            let build_time = id.build_time(self.resources.cores.total());
-            if tier == Tier::Extra && id.build_bytes() > self.allowance() {
+    /// Of `recipes`, the tables that can be had soonest by a call with this time `limit`. On a tie, the last.
+    pub fn offer<'r>(
+        &self,
+        recipes: impl DoubleEndedIterator<Item = &'r Recipe>,
+        limit: Duration,
+    ) -> Option<Offer> {
+        let offer = |recipe: &Recipe| {
+            let (tier, build_time) = (recipe.tier(), recipe.build_time(self.resources.cores.total()));
+            if tier == Tier::Extra && recipe.build_bytes() > self.allowance() {
                 return None;
             }
-            let stored_bytes =
-                self.store.as_ref().filter(|_| id.is_stored()).and_then(|store| store.stored_bytes(id));
-            let (cost, price) = match stored_bytes {
-                Some(bytes) if self.long_lived && !tier.is_catalog() => (id.load_cost(bytes), EAGER_PRICE),
-                Some(bytes) => (id.load_cost(bytes), id.load_cost(bytes)),
-                None if tier == Tier::Small || (tier == Tier::Extra && limit >= EXTRA_LIMIT) => {
+            let stored = recipe.id().filter(|id| id.is_stored()).zip(self.store.as_ref());
+            let load_cost = stored.and_then(|(id, store)| Some(id.load_cost(store.stored_bytes(id)?)));
+            let (cost, price) = match load_cost {
+                Some(cost) if self.long_lived && tier <= Tier::Large => (cost, EAGER_PRICE),
+                Some(cost) => (cost, cost),
+                None if tier.is_automatic() && (!recipe.is_catalog() || limit >= EXTRA_LIMIT) => {
                     (build_time, build_time)
                 }
                 None => return None,
             };
             let mut state = self.state.lock();
-            let account = Some(state.accounts.entry(id).or_default()).filter(|it| !it.has_just_failed())?;
+            let is_busy = recipe.id().is_none() && state.fetches() >= MAX_FETCHES;
+            let account = Some(state.account(recipe))
+                .filter(|it| !it.has_just_failed() && (!is_busy || it.fetching_since.is_some()))?;
             let unpaid = account.fetching_since.is_none().then(|| price.saturating_sub(account.paid));
             // Tables that are overdue may take as long again.
             let due = cost.max(account.fetching_since.map_or(Duration::ZERO, |since| since.elapsed()));
             Some((
                 unpaid.unwrap_or_default() + due,
-                Offer { id, cost, is_built: stored_bytes.is_none(), unpaid },
+                Offer { recipe: recipe.clone(), cost, is_built: load_cost.is_none(), unpaid },
             ))
         };
-        // On a tie, the best.
-        Tier::ALL.into_iter().rev().filter_map(offer).min_by_key(|&(due, _)| due).map(|(_, offer)| offer)
+        recipes.rev().filter_map(offer).min_by_key(|&(due, _)| due).map(|(_, offer)| offer)
     }
 
     /// Searches need the rest of the memory.
@@ -176,18 +191,18 @@ impl TableCache {
     }
 
     /// Counts time that was spent for want of the tables on offer, and fetches them once they are paid for.
-    pub fn pay(self: &Arc<Self>, offer: Offer, time: Duration) {
-        self.state.lock().accounts.entry(offer.id).or_default().paid += time;
+    pub fn pay(self: &Arc<Self>, offer: &Offer, time: Duration) {
+        self.state.lock().account(&offer.recipe).paid += time;
         if offer.unpaid.is_some_and(|unpaid| time >= unpaid) {
-            self.fetch(offer.id);
+            self.fetch(&offer.recipe);
         }
     }
 
     /// Waits within `budget` until a fetch has succeeded or failed.
-    pub fn wait_for(&self, id: TableId, budget: Budget) -> Result<(), Limit> {
+    pub fn wait_for(&self, recipe: &Recipe, budget: Budget) -> Result<(), Limit> {
         self.resources.cores.rest(|| {
             let mut state = self.state.lock();
-            while state.accounts.get(&id).is_some_and(|account| account.fetching_since.is_some()) {
+            while state.accounts.get(recipe).is_some_and(|account| account.fetching_since.is_some()) {
                 budget.check_without_waiting()?;
                 self.fetched.wait_for(&mut state, Duration::from_millis(1));
             }
@@ -195,30 +210,34 @@ impl TableCache {
         })
     }
 
-    /// Loads or builds tables of either tier on the calling thread.
+    /// Loads or builds tables of any tier on the calling thread.
     pub fn preload(&self, id: TableId, progress: &(dyn Fn(f64) + Sync)) -> io::Result<()> {
-        if !self.state.lock().holds(id) {
-            self.admit(self.load_or_build(id, progress)?)?;
+        if self.state.lock().holds(&id.into()) {
+            return Ok(());
         }
-        Ok(())
+        let build = || self.build(&id.into(), || TableSet::build(id, &self.resources.cores, progress));
+        self.admit(match &self.store {
+            Some(store) if id.is_stored() => store.load_or_build(id, &build),
+            _ => build(),
+        }?)
     }
 
     /// Has tables loaded or built in the background.
-    pub fn fetch(self: &Arc<Self>, id: TableId) {
+    pub fn fetch(self: &Arc<Self>, recipe: &Recipe) {
         let mut state = self.state.lock();
-        if state.holds(id) {
+        if state.holds(recipe) {
             return;
         }
-        let account = state.accounts.entry(id).or_default();
+        let account = state.account(recipe);
         if account.fetching_since.is_some() || account.has_just_failed() {
             return;
         }
-        let cache = Arc::clone(self);
+        let (cache, recipe) = (Arc::clone(self), recipe.clone());
         let fetch = move || {
             let fetched =
-                panic::catch_unwind(panic::AssertUnwindSafe(|| cache.fetch_now(id))).unwrap_or(false);
+                panic::catch_unwind(panic::AssertUnwindSafe(|| cache.fetch_now(&recipe))).unwrap_or(false);
             let failed_at = (!fetched).then(Instant::now);
-            cache.state.lock().accounts.insert(id, Account { failed_at, ..Account::default() });
+            *cache.state.lock().account(&recipe) = Account { failed_at, ..Account::default() };
             cache.fetched.notify_all();
         };
         match thread::Builder::new().name("tables".into()).spawn(fetch) {
@@ -228,53 +247,67 @@ impl TableCache {
     }
 
     /// Never builds a large table. Returns whether the tables are now in memory.
-    pub fn fetch_now(&self, id: TableId) -> bool {
-        if self.state.lock().holds(id) {
+    pub fn fetch_now(&self, recipe: &Recipe) -> bool {
+        if self.state.lock().holds(recipe) {
             return true;
         }
-        let admitted = match id.tier() {
-            Tier::Large | Tier::Huge => match self.store.as_ref().and_then(|store| store.load(id)) {
+        let admitted = match recipe {
+            &Recipe::Set(id) if id.tier().is_automatic() => self.preload(id, &|_| {}),
+            &Recipe::Set(id) => match self.store.as_ref().and_then(|store| store.load(id)) {
                 Some(tables) => self.admit(tables),
                 None => return false,
             },
-            _ => self.load_or_build(id, &|_| {}).and_then(|tables| self.admit(tables)),
+            Recipe::OnDemand(id) => {
+                self.build(recipe, || id.build(&self.resources.cores)).and_then(|tables| {
+                    self.house(
+                        recipe.clone(),
+                        tables.memory_bytes(),
+                        vec![(None, AnyHeuristic::on_demand(tables))],
+                    )
+                })
+            }
         };
-        admitted.inspect_err(|error| tracing::warn!("going on without the {id}: {error}")).is_ok()
+        admitted.inspect_err(|error| tracing::warn!("going on without the {recipe}: {error}")).is_ok()
     }
 
-    fn load_or_build(&self, id: TableId, progress: &(dyn Fn(f64) + Sync)) -> io::Result<TableSet> {
-        let build = || {
-            let is_automatic = id.tier().is_automatic();
-            let _turn = (is_automatic && !id.is_tiny())
-                .then(|| self.building[usize::from(id.tier().is_catalog())].lock());
-            let _memory = is_automatic.then(|| self.reserve(id.build_bytes())).transpose()?;
-            let _core = self.resources.cores.occupy();
-            TableSet::build(id, &self.resources.cores, progress)
-        };
-        match &self.store {
-            Some(store) if id.is_stored() => store.load_or_build(id, &build),
-            _ => build(),
-        }
+    /// Runs `build` with the turn, the memory and the core that it needs.
+    fn build<T>(&self, recipe: &Recipe, build: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
+        let is_automatic = recipe.tier().is_automatic();
+        let _turn = (is_automatic && !recipe.is_quick())
+            .then(|| self.building[usize::from(recipe.is_catalog())].lock());
+        let _memory = is_automatic.then(|| self.reserve(recipe.build_bytes())).transpose()?;
+        let _core = self.resources.cores.occupy();
+        build()
     }
 
     pub fn admit(&self, tables: TableSet) -> io::Result<()> {
-        let (id, bytes) = (tables.header().id, tables.memory_bytes());
-        let (memory, tables) =
-            (id.tier().is_automatic().then(|| self.reserve(bytes)).transpose()?, Arc::new(tables));
+        let (id, tables) = (tables.header().id, Arc::new(tables));
         let served = Layout::all_normal(id.layout().shape).filter(|&layout| id.serves(layout));
         let heuristics =
-            served.map(|layout| (layout, AnyHeuristic::of_tables(Arc::clone(&tables), layout))).collect();
-        let resident = Arc::new(Resident { id, bytes, heuristics, _memory: memory });
-        if let Some(slot) = self.tiny_slot(id.layout()) {
+            served.map(|layout| (Some(layout), AnyHeuristic::of_tables(Arc::clone(&tables), layout)));
+        self.house(id.into(), tables.memory_bytes(), heuristics.collect())
+    }
+
+    fn house(
+        &self,
+        recipe: Recipe,
+        bytes: usize,
+        heuristics: Vec<(Option<Layout>, AnyHeuristic)>,
+    ) -> io::Result<()> {
+        let memory = recipe.tier().is_automatic().then(|| self.reserve(bytes)).transpose()?;
+        let resident = Arc::new(Resident { recipe: recipe.clone(), bytes, heuristics, _memory: memory });
+        if let Some(slot) = recipe.id().and_then(|id| self.tiny_slot(id.layout(), id.metric())) {
             slot.get_or_init(|| Arc::clone(&resident));
         }
         let mut state = self.state.lock();
-        if !state.holds(id) {
+        if !state.holds(&recipe) {
             let now = state.next_use();
-            state.residents.retain(|&old, _| !id.replaces(old));
-            state.residents.insert(id, (resident, now));
+            state.residents.retain(|old, _| !recipe.replaces(old));
+            state.residents.insert(recipe.clone(), (resident, now));
         }
-        while state.evictable_bytes() > self.allowance() && state.evict(Some(id)) {}
+        while (state.evictable_bytes() > self.allowance() || state.evictable().count() > MAX_EVICTABLE)
+            && state.evict(Some(&recipe))
+        {}
         Ok(())
     }
 
@@ -307,20 +340,24 @@ impl Holdings {
         self.uses
     }
 
-    fn best(&self, layout: Layout) -> Option<TableId> {
-        let mut ids = Tier::ALL.into_iter().rev().filter_map(|tier| TableId::new(layout, tier));
-        ids.find(|id| self.residents.contains_key(id))
+    fn account(&mut self, recipe: &Recipe) -> &mut Account {
+        if self.accounts.len() >= MAX_ACCOUNTS {
+            self.accounts.retain(|recipe, account| recipe.id().is_some() || account.fetching_since.is_some());
+        }
+        self.accounts.entry(recipe.clone()).or_default()
+    }
+
+    fn fetches(&self) -> usize {
+        self.accounts.values().filter(|account| account.fetching_since.is_some()).count()
     }
 
     /// Whether these tables, or better ones that stay as long, are in memory.
-    fn holds(&self, id: TableId) -> bool {
-        self.residents.keys().any(|&held| held.replaces(id))
+    fn holds(&self, recipe: &Recipe) -> bool {
+        self.residents.keys().any(|held| held.replaces(recipe))
     }
 
     fn evictable(&self) -> impl Iterator<Item = &(Arc<Resident>, u64)> {
-        self.residents
-            .values()
-            .filter(|(resident, _)| resident.id.tier().is_automatic() && !resident.id.is_tiny())
+        self.residents.values().filter(|(resident, _)| resident.recipe.is_evictable())
     }
 
     fn evictable_bytes(&self) -> usize {
@@ -328,10 +365,11 @@ impl Holdings {
     }
 
     /// Drops the small tables that were used longest ago, if there are any but `keep`.
-    fn evict(&mut self, keep: Option<TableId>) -> bool {
-        let candidates = self.evictable().filter(|(resident, _)| Some(resident.id) != keep);
-        let oldest = candidates.min_by_key(|(_, last_used)| *last_used).map(|(resident, _)| resident.id);
-        oldest.is_some_and(|id| self.residents.remove(&id).is_some())
+    fn evict(&mut self, keep: Option<&Recipe>) -> bool {
+        let candidates = self.evictable().filter(|(resident, _)| Some(&resident.recipe) != keep);
+        let oldest =
+            candidates.min_by_key(|(_, last_used)| *last_used).map(|(resident, _)| resident.recipe.clone());
+        oldest.is_some_and(|recipe| self.residents.remove(&recipe).is_some())
     }
 }
 
@@ -355,11 +393,11 @@ mod tests {
         let cache = TableCache::new(Arc::new(Resources::new(1, 10 * build(a).memory_bytes())), None, false);
         let after_admitting = |id| {
             cache.admit(build(id)).unwrap();
-            cache.residents().iter().map(|resident| resident.id).collect::<Vec<_>>()
+            cache.residents().iter().filter_map(|resident| resident.recipe.id()).collect::<Vec<_>>()
         };
         after_admitting(a);
         assert_eq!(after_admitting(b), [a, b]);
-        cache.resident(a.layout());
+        cache.resident(&[a.into()]);
         assert_eq!(after_admitting(c), [a, c]);
         assert_eq!(after_admitting(d), [c, d]);
     }

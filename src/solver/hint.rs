@@ -1,8 +1,8 @@
 //! The best next moves.
 
 use super::driver::Driver;
-use super::{Algorithm, Options, Outcome, Solution, Solver};
-use crate::puzzle::{Problem, Puzzle, Slide};
+use super::{Options, Outcome, Solution, Solver};
+use crate::puzzle::{Direction, Instance, Puzzle, Slide};
 
 /// The best next moves, from [`Solver::hint`].
 #[derive(Clone, Debug)]
@@ -13,7 +13,7 @@ pub struct Hint {
 }
 
 impl Hint {
-    /// First moves of shortest solutions, in the alphabetical order of their directions. If the solution is not
+    /// First moves of shortest solutions, in the alphabetical order of their directions and then by the tiles that they slide. If the solution is not
     /// proven shortest, there is only its first move.
     pub fn best_moves(&self) -> &[Slide] {
         &self.best_moves
@@ -46,23 +46,29 @@ impl Solver {
     /// # Ok::<(), tilepath::NotationError>(())
     /// ```
     pub fn hint(&self, puzzle: &Puzzle, options: &Options) -> Hint {
-        let (started, proving) = (options.now(), options.clone().algorithm(Algorithm::IdaStar));
+        let (started, metric) = (options.now(), options.metric);
         let solution = self.solve(puzzle, options);
         let mut complete = matches!(solution.outcome(), Outcome::Optimal | Outcome::Unsolvable);
         let mut best_moves = Vec::new();
-        let first = solution.moves().and_then(|moves| Some((*moves.first()?, moves.len())));
-        if let Some(((first, length), (problem, back))) = first.zip(Problem::normalise(puzzle)) {
+        let first = solution.moves().and_then(|moves| metric.moves(moves).next()).zip(solution.move_count());
+        if let Some(((first, length), (instance, back))) = first.zip(Instance::normalise(puzzle, metric)) {
             let (_core, is_optimal) = (self.resources.cores.occupy(), complete);
-            for (direction, _) in puzzle.shape().neighbours(puzzle.start().blank()) {
+            let proving = options.for_distances(puzzle.shape(), puzzle.is_plain());
+            let slides = Direction::ALL.into_iter().flat_map(|direction| {
+                (1..=metric.reach())
+                    .map_while(move |count| puzzle.start().clone().make_slide(direction, count))
+            });
+            for slide in slides {
                 let mut is_as_good = || {
-                    let next = problem.after(&[back.inverse().direction(direction)]);
-                    let distance =
-                        Driver::new(self, &next, &proving, started).distance_within(length - 1..=length + 1);
+                    let next =
+                        instance.after(&vec![back.inverse().direction(slide.direction()); slide.count()]);
+                    let range = length - 1..=length - 1 + next.lengths().step();
+                    let distance = Driver::new(self, &next, &proving, started).distance_within(range);
                     complete &= distance.is_ok();
                     distance == Ok(length - 1)
                 };
-                if direction == first || (is_optimal && is_as_good()) {
-                    best_moves.extend(puzzle.start().clone().make_move(direction));
+                if (slide.direction(), slide.count()) == first || (is_optimal && is_as_good()) {
+                    best_moves.push(slide);
                 }
             }
         }

@@ -1,10 +1,10 @@
 //! How many shortest solutions there are, and the first of them.
 
-use super::driver::Driver;
+use super::driver::{Driver, few_numberings};
 use super::solution::what_befell;
 use super::{Algorithm, Options, Outcome, Solution, Solver};
 use crate::budget::Limit;
-use crate::puzzle::{Convention, Direction, Moves, Problem, Puzzle};
+use crate::puzzle::{Convention, Direction, Instance, Moves, Puzzle};
 
 /// The shortest solutions of a puzzle, from [`Solver::list_solutions`].
 #[derive(Clone, Debug)]
@@ -86,27 +86,44 @@ impl Solver {
     ) -> Listing {
         let (options, started) = (options.clone().require_optimal(true), options.now());
         let proof = self.solve(puzzle, &options);
-        let Some((length, (problem, back))) = proof.move_count().zip(Problem::normalise(puzzle)) else {
+        let Some((length, (instance, back))) =
+            proof.move_count().zip(Instance::normalise(puzzle, options.metric))
+        else {
             return Listing::empty(proof);
         };
         let order = Direction::ALL.map(|letter| back.inverse().direction(convention.convert(letter)));
         let (counting, _core) = (options.algorithm(Algorithm::Auto), self.resources.cores.occupy());
-        let mut driver = Driver::new(self, &problem, &counting, started);
-        let (count, ending) = driver.count(length, order);
-        let graph = count.graph();
-
-        let wanted = graph.total().unwrap_or(u64::MAX).min(limit.min(Listing::MAX_LIMIT) as u64) as usize;
-        let memory = self.resources.memory.reserve(wanted * length);
-        let solutions = graph.solutions().take(wanted).map(|mut moves| {
-            back.turn_moves(&mut moves);
-            assert!(puzzle.is_solved_by(&moves), "a listed solution misses the goal");
-            Moves::from(moves)
-        });
-        if memory.is_err() || (ending.is_err() && graph.solutions().next().is_none()) {
-            let limit = ending.err().unwrap_or(Limit::Memory);
-            return Listing::empty(Solution::limit_reached(length, limit, proof.stats().clone()));
+        // Each solution belongs to one numbering, so their lists only need merging.
+        let parts =
+            Some(few_numberings(&instance)).filter(|all| !all.is_empty()).unwrap_or_else(|| vec![instance]);
+        let (limit, mut total, mut solutions) = (limit.min(Listing::MAX_LIMIT), Some(0), Vec::new());
+        let (mut ending, mut memory) = (Ok(()), None);
+        for part in &parts {
+            let mut driver = Driver::new(self, part, &counting, started);
+            let (count, counted) = driver.count(length, order);
+            let graph = count.graph();
+            let (first, taken) =
+                (graph.solutions().next(), graph.total().unwrap_or(u64::MAX).min(limit as u64) as usize);
+            // Until every numbering is counted, an earlier solution may be missing.
+            let has_list = counted.is_ok() || (first.is_some() && parts.len() == 1);
+            let bytes = (solutions.len() + taken) * first.map_or(length, |moves| moves.len());
+            if !has_list || self.resources.memory.resize(&mut memory, bytes).is_err() {
+                let limit = counted.err().unwrap_or(Limit::Memory);
+                return Listing::empty(Solution::limit_reached(length, limit, proof.stats().clone()));
+            }
+            solutions.extend(graph.solutions().take(taken).map(|mut moves| {
+                back.turn_moves(&mut moves);
+                assert!(puzzle.is_solved_by(&moves), "a listed solution misses the goal");
+                Moves::from(moves)
+            }));
+            if parts.len() > 1 {
+                solutions.sort_by_cached_key(|moves| moves.letters(convention));
+                solutions.truncate(limit);
+            }
+            let sum = total.zip(graph.total()).map(|(total, more)| total + more);
+            (total, ending) = (sum.filter(|&sum| i64::try_from(sum).is_ok()), counted);
         }
-        let (total, solutions) = (graph.total(), Vec::from_iter(solutions));
+        let wanted = total.unwrap_or(u64::MAX).min(limit as u64) as usize;
         let complete = solutions.len() == wanted;
         let explanation = total.is_none().then(|| explain_no_total(ending, solutions.len(), complete));
         let (outcome, move_count) = (Outcome::Optimal, Some(length));

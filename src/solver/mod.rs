@@ -10,6 +10,7 @@ mod listing;
 mod options;
 mod parts;
 mod policy;
+mod recipe;
 mod scramble;
 mod solution;
 mod tables;
@@ -27,12 +28,13 @@ pub use hint::Hint;
 pub use listing::Listing;
 pub use options::{Algorithm, Options};
 pub(crate) use parts::UnitSearch;
+use recipe::Recipe;
 pub use scramble::{ScrambleError, ScrambleOptions, Scrambles};
 pub use solution::{Outcome, Solution, Stats};
 pub use verify::{Verdict, Verification, VerifyOptions};
 
 use crate::budget::{Budget, Limit, Resources};
-use crate::puzzle::{Board, Layout, Problem, Puzzle, Shape, Symmetry};
+use crate::puzzle::{Board, Instance, Layout, Metric, Puzzle, Shape, Symmetry};
 use crate::table::{TableId, Tier};
 
 /// A set of tables in memory.
@@ -107,9 +109,9 @@ impl Solver {
 
     /// The answer, if it takes only microseconds and no waiting, so that an async thread may ask.
     pub(crate) fn solve_at_once(&self, puzzle: &Puzzle, options: &Options) -> Option<Solution> {
-        let has_table =
-            options.algorithm != Algorithm::Bfs && self.cache.tiny(Layout::of_goal(puzzle.goal())).is_some();
-        (has_table || !puzzle.is_solvable()).then(|| self.solve(puzzle, options))
+        let has_table = options.algorithm != Algorithm::Bfs
+            && self.cache.tiny(Layout::of_goal(puzzle.goal()), options.metric).is_some();
+        (puzzle.is_plain() && (has_table || !puzzle.is_solvable())).then(|| self.solve(puzzle, options))
     }
 
     fn run(
@@ -119,15 +121,16 @@ impl Solver {
         mut report: Option<&mut dyn FnMut(&Solution)>,
     ) -> Solution {
         let started = options.now();
-        let Some((problem, back)) = Problem::normalise(puzzle) else {
+        let Some((instance, back)) = Instance::normalise(puzzle, options.metric) else {
             return Solution::unsolvable(puzzle, options.now() - started);
         };
         let solution = |driver: &Driver, best: Option<Found>, limit| {
-            let is_answer =
-                |(moves, _): &Found| options.accepts_feasible() || moves.len() <= driver.lower_bound();
+            let is_answer = |(moves, _): &Found| {
+                options.accepts_feasible() || options.metric.length(moves) <= driver.lower_bound()
+            };
             solution_of(puzzle, back, driver, best.filter(is_answer), limit)
         };
-        let mut driver = Driver::new(self, &problem, options, started);
+        let mut driver = Driver::new(self, &instance, options, started);
         // A lookup in an exact table is over before a helper could be recalled.
         let _core = (!driver.is_exact()).then(|| self.resources.cores.occupy());
         let ending = driver.run(&mut |driver| {
@@ -163,15 +166,26 @@ impl Solver {
     /// # Errors
     /// If there is no memory for them, or the size has no tables: a single row or column, or over 25 cells.
     pub fn load_large_tables(&self, goal: &Board) -> io::Result<()> {
-        self.preload(goal, &|_| {})
+        self.load_large_tables_in(Metric::SingleTile, goal)
+    }
+
+    /// Like [`load_large_tables`](Self::load_large_tables), for the tables of `metric`.
+    pub fn load_large_tables_in(&self, metric: Metric, goal: &Board) -> io::Result<()> {
+        self.preload(goal, metric, &|_| {})
     }
 
     /// [`load_large_tables`](Self::load_large_tables); `progress` gets the share built, 0 to 1.
-    pub(crate) fn preload(&self, goal: &Board, progress: &(dyn Fn(f64) + Sync)) -> io::Result<()> {
-        let id = TableId::for_goal(goal, Tier::Large)
+    pub(crate) fn preload(
+        &self,
+        goal: &Board,
+        metric: Metric,
+        progress: &(dyn Fn(f64) + Sync),
+    ) -> io::Result<()> {
+        let id = TableId::for_goal(goal, Tier::Large, metric)
             .map_err(|error| io::Error::new(io::ErrorKind::InvalidInput, error))?;
-        let huge = TableId::new(id.layout(), Tier::Huge).filter(|&huge| self.cache.is_stored(huge));
-        if huge.is_some_and(|huge| self.cache.fetch_now(huge)) {
+        let huge =
+            TableId::in_metric(id.layout(), Tier::Huge, metric).filter(|&huge| self.cache.is_stored(huge));
+        if huge.is_some_and(|huge| self.cache.fetch_now(&huge.into())) {
             Ok(())
         } else {
             self.cache.preload(id, progress)
@@ -180,9 +194,13 @@ impl Solver {
 
     pub(crate) fn tables_in_use(&self) -> Vec<TableInfo> {
         let info = |resident: Arc<cache::Resident>| {
-            let header = resident.heuristic(resident.id.layout()).tables()?.header();
-            let description = format!("{}: {}", header.id, header.contents);
-            Some(TableInfo { shape: header.id.layout().shape, description, bytes: resident.bytes })
+            let description = match resident.recipe {
+                Recipe::Set(id) => {
+                    format!("{id}: {}", resident.heuristic(Some(id.layout())).tables()?.header().contents)
+                }
+                Recipe::OnDemand(ref id) => id.to_string(),
+            };
+            Some(TableInfo { shape: resident.recipe.shape(), description, bytes: resident.bytes })
         };
         self.cache.residents().into_iter().filter_map(info).collect()
     }
@@ -205,7 +223,7 @@ fn solution_of(
     back.turn_moves(&mut moves);
     Solution::solved(
         puzzle,
-        crate::Metric::SingleTile,
+        driver.metric(),
         moves.into(),
         bound,
         Stats { algorithm: algorithm.into(), ..stats },

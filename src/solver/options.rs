@@ -85,6 +85,13 @@ impl Options {
         self.stop.as_ref().map_or_else(Instant::now, |stop| stop.pause().now())
     }
 
+    /// The same limits, for a search of `shape` whose only use is a proof, and which wants no path.
+    pub(super) fn for_distances(&self, shape: Shape, is_plain: bool) -> Self {
+        // Only A* sees the paths that twins make meet.
+        let algorithm = if is_plain { Algorithm::IdaStar } else { Algorithm::Auto };
+        self.clone().time_limit(self.time_limit_for(shape)).algorithm(algorithm).require_optimal(true)
+    }
+
     /// Whether a solution that is not proven shortest is an answer.
     pub(crate) fn accepts_feasible(&self) -> bool {
         self.algorithm == Algorithm::Auto && !self.require_optimal

@@ -6,7 +6,7 @@ use super::driver::Driver;
 use super::{Algorithm, Options, Solution, Solver};
 use crate::budget::Limit;
 use crate::proof::{End, Plan, Unit};
-use crate::puzzle::{Direction, Problem, Puzzle, Symmetry};
+use crate::puzzle::{Direction, Instance, Puzzle, Symmetry};
 
 /// Searches the units of one plan.
 pub(crate) struct UnitSearch<'a> {
@@ -52,10 +52,10 @@ impl Solver {
     ) -> Result<Plan, Solution> {
         let (options, started) =
             (options.clone().algorithm(Algorithm::Auto).require_optimal(true), Instant::now());
-        let (problem, back) =
-            Problem::normalise(puzzle).ok_or_else(|| Solution::unsolvable(puzzle, started.elapsed()))?;
+        let (instance, back) = Instance::normalise(puzzle, options.metric)
+            .ok_or_else(|| Solution::unsolvable(puzzle, started.elapsed()))?;
         let (mut driver, _core) =
-            (Driver::new(self, &problem, &options, started), self.resources.cores.occupy());
+            (Driver::new(self, &instance, &options, started), self.resources.cores.occupy());
         let so_far =
             |driver: &Driver, limit| super::solution_of(puzzle, back, driver, driver.best().cloned(), limit);
         let planned = driver.plan(&mut |driver| report(&so_far(driver, Limit::Time)));
@@ -75,8 +75,9 @@ impl Solver {
         work: impl FnOnce(&mut UnitSearch) -> T,
     ) -> Option<T> {
         let options = options.clone().algorithm(Algorithm::IdaStar).require_optimal(true);
-        let ((problem, back), _core) = (Problem::normalise(puzzle)?, self.resources.cores.occupy());
-        let mut driver = Driver::from_end(end, self, &problem, &options, Instant::now());
+        let ((instance, back), _core) =
+            (Instance::normalise(puzzle, options.metric)?, self.resources.cores.occupy());
+        let mut driver = Driver::from_end(end, self, &instance, &options, Instant::now());
         driver.expect_units(expected / self.resources.cores.total() as u32);
         Some(work(&mut UnitSearch { driver, back }))
     }

@@ -6,53 +6,57 @@ use std::time::Duration;
 
 use super::cache::{Offer, Resident, TableCache};
 use super::policy::Upgrade;
+use super::recipe::Recipe;
 use crate::budget::{Budget, Limit};
 use crate::heuristic::AnyHeuristic;
-use crate::puzzle::Layout;
-use crate::table::{TableId, Tier};
-
-/// Roughly how many times faster tables search than linear conflict does.
-fn strength(tier: Option<Tier>, layout: Layout) -> u32 {
-    match tier {
-        None => 1,
-        Some(Tier::Small) => 300,
-        Some(Tier::Large) => 9000,
-        Some(Tier::Extra) => 36_000,
-        Some(Tier::Huge) if layout.shape.cells() <= 16 => 18_000,
-        Some(Tier::Huge) => 72_000,
-    }
-}
+use crate::puzzle::{Instance, Layout, Metric, Problem};
+use crate::table::Tier;
 
 pub(super) struct Tables<'a> {
     /// `None` if the call can use no better tables than it has.
     cache: Option<&'a Arc<TableCache>>,
-    layout: Layout,
+    recipes: Vec<Recipe>,
+    /// A pattern has none.
+    layout: Option<Layout>,
     limit: Duration,
-    held: Option<Cow<'a, Arc<Resident>>>,
-    without: AnyHeuristic,
+    held: Held<'a>,
     offer: Option<Offer>,
     /// Time spent searching that has not yet been counted toward the offer.
     owed: Duration,
 }
 
+enum Held<'a> {
+    Tables(Cow<'a, Arc<Resident>>),
+    None(AnyHeuristic),
+}
+
 impl<'a> Tables<'a> {
     #[inline]
-    pub fn new(cache: Option<&'a Arc<TableCache>>, layout: Layout, limit: Duration) -> Self {
-        let held = cache.and_then(|cache| cache.tiny(layout)).map(Cow::Borrowed);
-        let cache = cache.filter(|_| held.is_none() && layout.shape.cells() <= TableId::MAX_CELLS);
-        let without = AnyHeuristic::LinearConflict(layout);
-        let mut tables = Self { cache, layout, limit, held, without, offer: None, owed: Duration::ZERO };
+    pub fn new(cache: Option<&'a Arc<TableCache>>, instance: &Instance, limit: Duration) -> Self {
+        let layout = instance.numbered().map(Problem::layout);
+        let tiny = cache.zip(layout).and_then(|(cache, layout)| cache.tiny(layout, instance.metric));
+        let recipes = if cache.is_some() && tiny.is_none() { Recipe::all_for(instance) } else { Vec::new() };
+        let held = match (tiny, layout, instance.metric) {
+            (Some(tiny), ..) => Held::Tables(Cow::Borrowed(tiny)),
+            (_, Some(layout), Metric::SingleTile) => Held::None(AnyHeuristic::LinearConflict(layout)),
+            (.., metric) => Held::None(AnyHeuristic::Crossings(instance.colouring(), metric)),
+        };
+        let cache = cache.filter(|_| !recipes.is_empty());
+        let mut tables = Self { cache, recipes, layout, limit, held, offer: None, owed: Duration::ZERO };
         tables.refresh();
         tables
     }
 
     pub fn heuristic(&self) -> &AnyHeuristic {
-        self.held.as_ref().map_or(&self.without, |held| held.heuristic(self.layout))
+        match &self.held {
+            Held::Tables(held) => held.heuristic(self.layout),
+            Held::None(heuristic) => heuristic,
+        }
     }
 
     pub fn upgrade(&self) -> Option<Upgrade> {
-        let Offer { id, cost, is_built, unpaid } = self.offer?;
-        let speed_up = strength(Some(id.tier()), self.layout) / strength(self.tier(), self.layout);
+        let &Offer { ref recipe, cost, is_built, unpaid } = self.offer.as_ref()?;
+        let speed_up = recipe.strength() / self.recipe().map_or(1, Recipe::strength);
         Some(Upgrade {
             cost,
             speed_up,
@@ -63,11 +67,15 @@ impl<'a> Tables<'a> {
 
     /// The memory that the next better tables need, if they must be built.
     pub fn bytes_to_build(&self) -> usize {
-        self.offer.filter(|offer| offer.is_built).map_or(0, |offer| offer.id.build_bytes())
+        self.offer.as_ref().filter(|offer| offer.is_built).map_or(0, |offer| offer.recipe.build_bytes())
+    }
+
+    pub fn recipe(&self) -> Option<&Recipe> {
+        if let Held::Tables(held) = &self.held { Some(&held.recipe) } else { None }
     }
 
     pub fn tier(&self) -> Option<Tier> {
-        self.held.as_ref().map(|held| held.id.tier())
+        self.recipe().map(Recipe::tier)
     }
 
     pub fn count_search(&mut self, time: Duration) {
@@ -79,29 +87,28 @@ impl<'a> Tables<'a> {
     pub fn refresh(&mut self) -> bool {
         let Some(cache) = self.cache else { return false };
         self.pay();
-        let better = cache.resident(self.layout).filter(|resident| Some(resident.id.tier()) > self.tier());
-        let is_new = better.is_some();
-        self.held = better.map(Cow::Owned).or(self.held.take());
-        self.offer = if self.heuristic().is_exact() {
-            None
-        } else {
-            cache.offer(self.layout, self.tier(), self.limit)
-        };
+        let better =
+            cache.resident(&self.recipes).filter(|resident| Some(resident.recipe.tier()) > self.tier());
+        let is_new = better.map(|better| self.held = Held::Tables(Cow::Owned(better))).is_some();
+        let better = self.recipes.iter().filter(|recipe| Some(recipe.tier()) > self.tier());
+        self.offer = if self.heuristic().is_exact() { None } else { cache.offer(better, self.limit) };
         is_new
     }
 
     pub fn fetch(&self) {
-        self.cache.zip(self.offer).inspect(|(cache, offer)| cache.fetch(offer.id));
+        self.cache.zip(self.offer.as_ref()).inspect(|(cache, offer)| cache.fetch(&offer.recipe));
     }
 
     /// Waits until the tables that are on their way have come, or failed to.
     pub fn wait(&self, budget: Budget) -> Result<(), Limit> {
-        self.cache.zip(self.offer).map_or(Ok(()), |(cache, offer)| cache.wait_for(offer.id, budget))
+        self.cache
+            .zip(self.offer.as_ref())
+            .map_or(Ok(()), |(cache, offer)| cache.wait_for(&offer.recipe, budget))
     }
 
     fn pay(&mut self) {
         let time = std::mem::take(&mut self.owed);
-        self.cache.zip(self.offer).inspect(|(cache, offer)| cache.pay(*offer, time));
+        self.cache.zip(self.offer.as_ref()).inspect(|(cache, offer)| cache.pay(offer, time));
     }
 }
 

@@ -17,6 +17,7 @@ use lock::Lock;
 pub(crate) use lock::LockError;
 pub(crate) use proofs::{ProofError, ProofFolder};
 
+use crate::puzzle::Metric;
 use crate::solver::{SolverBuilder, TableStore};
 use crate::sys::Pages;
 use crate::table::{FormatError, HEADER_BYTES, Header, MAX_FILE_BYTES, TableId, TableSet, Tier};
@@ -77,9 +78,9 @@ impl Folder {
 
     pub fn path(&self, id: TableId) -> PathBuf {
         let layout = id.layout();
-        let blank =
-            if id.tier().is_catalog() { String::new() } else { format!("-blank{}", layout.blank_home) };
-        self.0.join(format!("{}{blank}-{}.table", layout.shape, id.tier()))
+        let blank = if id.is_catalog() { String::new() } else { format!("-blank{}", layout.blank_home) };
+        let metric = if id.metric() == Metric::MultiTile { "-multi" } else { "" };
+        self.0.join(format!("{}{blank}{metric}-{}.table", layout.shape, id.tier()))
     }
 
     /// Whether there is a file for these tables, whole or unfinished.
@@ -134,10 +135,11 @@ impl Folder {
     }
 
     fn warn_unused(&self, id: TableId, error: &LoadError) {
+        let metric = if id.metric() == Metric::MultiTile { " --metric multi" } else { "" };
         let remedy = match id.tier() {
-            Tier::Small | Tier::Extra => "building it again",
-            Tier::Huge => "`tilepath tables build --tier huge` makes it again",
-            Tier::Large => "`tilepath tables build` makes it again",
+            Tier::Small | Tier::Extra => "building it again".into(),
+            Tier::Huge => format!("`tilepath tables build --tier huge{metric}` makes it again"),
+            Tier::Large => format!("`tilepath tables build{metric}` makes it again"),
         };
         tracing::warn!("not using {}: {error}; {remedy}", self.path(id).display());
     }

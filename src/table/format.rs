@@ -7,25 +7,30 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::catalog;
 use super::pattern::PatternKey;
 use super::rows::{RowIndex, SetOrder};
+use super::spec::Mergings;
 use super::{
-    Contents, MAX_GROUPS, MAX_SLOPE_CELLS, Partition, Pattern, Pruning, TableId, Tier, exact, slope,
+    Contents, MAX_GROUPS, MAX_SLOPE_CELLS, Partition, Pattern, Projection, Pruning, TableId, Tier, exact,
+    slope,
 };
-use crate::puzzle::{Layout, Shape, Symmetry};
+use crate::puzzle::{Colouring, Layout, Metric, Shape, Symmetry};
 
 pub(crate) const HEADER_BYTES: usize = 128;
 /// No valid file is longer, so a longer one need not be read.
 pub(crate) const MAX_FILE_BYTES: u64 = u32::MAX as u64;
 
 const MAGIC: &[u8; 8] = b"TILEPATH";
-/// Catalogs have version 2. Other tables keep version 1, which every release reads.
-const VERSION: u32 = 2;
+/// Multi-tile tables have version 3, and catalogs 2. Other tables keep version 1, which every release reads.
+const VERSION: u32 = 3;
 /// It covers all that follows it.
 const CHECKSUM: Range<usize> = 8..16;
 const VERSION_AT: usize = 16;
 const IDENTITY_AT: usize = 20;
+/// From version 3 on.
+const METRIC_AT: usize = 25;
 const PRUNING_STATES_AT: usize = 28;
 const GROUPS_AT: usize = 32;
 const PATTERNS_AT: usize = 72;
+const MERGINGS_AT: usize = 76;
 /// A catalog lists its tables after the header, in a space of fixed size.
 const KEY_BYTES: usize = 8;
 /// No more could be numbered in words.
@@ -66,8 +71,11 @@ impl Header {
         }
         let [width, height, blank_home, tier, kind] =
             std::array::from_fn(|field| usize::from(bytes[IDENTITY_AT + field]));
-        let id = Shape::new(width, height).ok().zip(Tier::ALL.get(tier));
-        let id = id.and_then(|(shape, &tier)| TableId::new(Layout { shape, blank_home }, tier));
+        let metric = Metric::ALL.get(if number(VERSION_AT) < 3 { 0 } else { bytes[METRIC_AT].into() });
+        let id = Shape::new(width, height).ok().zip(Tier::ALL.get(tier)).zip(metric);
+        let id = id.and_then(|((shape, &tier), &metric)| {
+            TableId::in_metric(Layout { shape, blank_home }, tier, metric)
+        });
         let id = id.ok_or(FormatError::Invalid("size, blank cell or tier"))?;
 
         let partitions = [0, 1].map(|view| {
@@ -76,18 +84,24 @@ impl Header {
         let is_partitioned =
             partitions.iter().zip(view_layouts(id)).all(|(groups, layout)| groups.is_valid_for(layout));
         let patterns = number(PATTERNS_AT) as usize;
+        let mergings = Mergings(std::array::from_fn(|table| {
+            std::array::from_fn(|tile| bytes[MERGINGS_AT + table * TableId::MAX_CELLS + tile])
+        }));
+        let is_multi_tile = id.metric() == Metric::MultiTile;
         let contents = match kind {
-            2 if id.tier().is_catalog() && patterns <= catalog::MAX_PATTERNS => {
+            4 if is_multi_tile && !id.is_tiny() && are_valid(mergings, id.layout()) => {
+                Contents::Projections(mergings)
+            }
+            2 if id.is_catalog() && patterns <= catalog::MAX_PATTERNS => {
                 Contents::Catalog { patterns, has_slopes: false }
             }
-            3 if id.tier().is_catalog()
-                && patterns <= MAX_SLOPE_TABLES
-                && width * height <= MAX_SLOPE_CELLS =>
-            {
+            3 if id.is_catalog() && patterns <= MAX_SLOPE_TABLES && width * height <= MAX_SLOPE_CELLS => {
                 Contents::Catalog { patterns, has_slopes: true }
             }
             0 if width * height <= TableId::MAX_EXACT_CELLS => Contents::Exact,
-            1 if is_partitioned && !id.is_tiny() && !id.tier().is_catalog() => Contents::Additive(partitions),
+            1 if is_partitioned && !is_multi_tile && !id.is_tiny() && !id.is_catalog() => {
+                Contents::Additive(partitions)
+            }
             _ => return Err(FormatError::Invalid("kind or partition")),
         };
         let pruning_states = u16::try_from(number(PRUNING_STATES_AT))
@@ -102,6 +116,10 @@ impl Header {
         let (version, kind) = match self.contents {
             Contents::Exact => (1u32, 0),
             Contents::Additive(_) => (1, 1),
+            Contents::Projections(Mergings(mergings)) => {
+                put(MERGINGS_AT, mergings.as_flattened());
+                (VERSION, 4)
+            }
             Contents::Catalog { patterns, has_slopes } => {
                 put(PATTERNS_AT, &(patterns as u32).to_le_bytes());
                 (2, 2 + usize::from(has_slopes))
@@ -114,7 +132,9 @@ impl Header {
             );
         }
         put(0, MAGIC);
+        let version = if self.id.metric() == Metric::SingleTile { version } else { VERSION };
         put(VERSION_AT, &version.to_le_bytes());
+        put(METRIC_AT, &[self.id.metric() as u8]);
         put(
             IDENTITY_AT,
             &[shape.width(), shape.height(), blank_home, self.id.tier() as usize, kind]
@@ -143,7 +163,7 @@ impl Header {
 
     /// Where everything lies in the image that this header begins.
     pub(super) fn sections(&self, keys: &[PatternKey]) -> Sections {
-        let order = if self.id.tier().is_catalog() { SetOrder::BySpread } else { SetOrder::Numerical };
+        let order = if self.id.is_catalog() { SetOrder::BySpread } else { SetOrder::Numerical };
         let (shape, mut index) = (self.id.layout().shape, RowIndex::new(order));
         let mut end = self.first_distance();
         let mut place = |shape, key: PatternKey| {
@@ -155,7 +175,17 @@ impl Header {
             end = pattern.bytes().end;
             pattern
         };
+        let mut projections = Vec::new();
         let views = match self.contents {
+            Contents::Projections(mergings) => {
+                projections = Projection::all(
+                    &Colouring::of_layout(self.id.layout()),
+                    mergings.list(shape),
+                    HEADER_BYTES,
+                );
+                end = projections.last().map_or(HEADER_BYTES, |last| last.bytes.end);
+                Default::default()
+            }
             Contents::Exact => {
                 end += exact::entries(shape.cells());
                 Default::default()
@@ -173,11 +203,11 @@ impl Header {
                 [first, second]
             }
         };
-        Sections { views, index, pruning: end..end + self.pruning_states * Pruning::STATE_BYTES }
+        Sections { views, index, projections, pruning: end..end + self.pruning_states * Pruning::STATE_BYTES }
     }
 
     fn first_distance(&self) -> usize {
-        HEADER_BYTES + if self.id.tier().is_catalog() { KEY_BYTES * catalog::MAX_PATTERNS } else { 0 }
+        HEADER_BYTES + if self.id.is_catalog() { KEY_BYTES * catalog::MAX_PATTERNS } else { 0 }
     }
 }
 
@@ -185,7 +215,19 @@ impl Header {
 pub(super) struct Sections {
     pub views: [Vec<Pattern>; 2],
     pub index: RowIndex,
+    pub projections: Vec<Projection>,
     pub pruning: Range<usize>,
+}
+
+/// Whether there is a table, each keeps the blank apart and skips no colour, and a file can hold them.
+fn are_valid(mergings: Mergings, layout: Layout) -> bool {
+    let (mergings, mut entries) = (mergings.list(layout.shape), HEADER_BYTES as f64);
+    let is_valid = |merging: &Vec<u16>| {
+        let merged = Colouring::of_layout(layout).merged(merging);
+        entries += merged.boards();
+        merging[0] == 0 && merged.counts()[0] == 1 && !merged.counts().contains(&0)
+    };
+    !mergings.is_empty() && mergings.iter().all(is_valid) && entries <= MAX_FILE_BYTES as f64
 }
 
 fn view_layouts(id: TableId) -> [Layout; 2] {

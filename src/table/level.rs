@@ -38,11 +38,6 @@ impl<'a> Level<'a> {
         self.before.last().map_or(0, |&count| count as usize)
     }
 
-    /// The greatest distance that any board has.
-    pub fn farthest(&self) -> usize {
-        self.distances.iter().copied().max().unwrap_or(0).into()
-    }
-
     /// For each cell of the board with this number, the goal cell of what stands there.
     pub fn homes(&self, number: usize) -> Option<Tiles> {
         let block = self.before.partition_point(|&before| before as usize <= number) - 1;

@@ -2,15 +2,18 @@
 
 mod catalog;
 mod exact;
+mod flood;
 mod format;
 mod group;
 mod level;
 mod lookup;
+mod on_demand;
 pub(crate) mod order;
 mod partition;
 mod pattern;
 mod pattern_build;
 mod placement;
+mod projection;
 mod pruning;
 mod pruning_build;
 mod reorder;
@@ -24,13 +27,16 @@ mod transpose;
 mod walk;
 
 pub(crate) use exact::exact_index;
+pub(crate) use flood::UNSEEN;
 pub(crate) use format::{FormatError, HEADER_BYTES, Header, MAX_FILE_BYTES};
 pub(crate) use group::{Covers, Group};
 pub(crate) use level::Level;
 pub(crate) use lookup::{Entry, Lookup};
+pub(crate) use on_demand::{OnDemandId, OnDemandTables};
 pub(crate) use partition::{MAX_GROUPS, Partition};
 pub(crate) use pattern::{Address, Pattern};
 pub(crate) use placement::Placement;
+pub(crate) use projection::{MAX_PROJECTIONS, Prefix, Projection, Ranking, symmetric_views};
 pub(crate) use pruning::Pruning;
 pub(crate) use rows::is_direct;
 pub(crate) use slope::{Descent, MAX_SLOPE_CELLS, Standing};
@@ -57,6 +63,7 @@ pub(crate) struct TableSet {
     /// The patterns of the board, and of the transposed board. A catalog has all its patterns in the first, and an
     /// exact table has none.
     views: [Vec<Pattern>; 2],
+    projections: Vec<Projection>,
     pruning: Pruning,
 }
 
@@ -94,33 +101,38 @@ impl TableSet {
     ) -> io::Result<Self> {
         let pruning = match contents {
             Contents::Exact => Pruning::reversals_only(),
-            _ => pruning_build::build(id.layout().shape, pruning_depth),
+            _ => pruning_build::build(id.layout().shape, id.metric(), pruning_depth),
         };
         let header = Header { id, contents, pruning_states: pruning.states() };
-        let Sections { views, index, pruning: tail } = header.sections(&keys);
+        let Sections { views, index, projections, pruning: tail } = header.sections(&keys);
         let mut image = Pages::zeroed(tail.end)?;
         match contents {
             Contents::Exact => {
-                exact::build(id.layout(), &mut image[HEADER_BYTES..tail.start], cores, progress)
+                let boards = exact::AllBoards(id.layout(), id.metric());
+                flood::flood(&boards, &mut image[HEADER_BYTES..tail.start], cores, progress);
+            }
+            Contents::Projections(_) => {
+                Projection::build_all(&projections, id.metric(), &mut image, cores, progress)
             }
             _ if contents.has_slopes() => slope_build::build_all(&views[0], &mut image, cores, progress)?,
             _ => pattern_build::build_all(&views, &index, &mut image, cores, progress)?,
         }
         pruning.write(&mut image[tail]);
         header.seal(&keys, &mut image);
-        Ok(Self { header, lookup: Lookup { image, index }, views, pruning })
+        Ok(Self { header, lookup: Lookup { image, index }, views, projections, pruning })
     }
 
     /// The tables in a file's bytes, once every byte has passed its checks.
     pub fn from_image(image: Pages) -> Result<Self, FormatError> {
         let header = Header::read(&image)?;
         format::verify_checksum(&image)?;
-        let Sections { views, index, pruning: tail } = header.sections(&header.read_keys(&image)?);
+        let Sections { views, index, projections, pruning: tail } =
+            header.sections(&header.read_keys(&image)?);
         if image.len() != tail.end {
             return Err(FormatError::Length);
         }
         let pruning = Pruning::read(&image[tail]).ok_or(FormatError::Invalid("pruning automaton"))?;
-        Ok(Self { header, lookup: Lookup { image, index }, views, pruning })
+        Ok(Self { header, lookup: Lookup { image, index }, views, projections, pruning })
     }
 
     pub fn header(&self) -> &Header {
@@ -145,7 +157,7 @@ impl TableSet {
 
     /// The ways in which these tables split the tiles of `layout`. Of a catalog's, the best for most boards.
     pub fn partitions(&self, layout: Layout) -> Vec<Vec<Group>> {
-        if self.header.id.tier().is_catalog() {
+        if self.header.id.is_catalog() {
             return catalog::partitions(layout, &self.views[0], MAX_PARTITIONS);
         }
         let group = |pattern: &Pattern, symmetry| Group { pattern: *pattern, symmetry };
@@ -158,12 +170,17 @@ impl TableSet {
         catalog::all_partitions(layout, &self.views[0])
     }
 
+    #[inline(always)]
+    pub fn projections(&self) -> &[Projection] {
+        &self.projections
+    }
+
     pub fn pruning(&self) -> &Pruning {
         &self.pruning
     }
 
     /// The distance of every board, if the table is exact.
-    fn distances(&self) -> Option<&[u8]> {
+    pub fn distances(&self) -> Option<&[u8]> {
         let entries = || exact::entries(self.header.id.layout().shape.cells());
         (self.header.contents == Contents::Exact).then(|| &self.image()[HEADER_BYTES..][..entries()])
     }

@@ -3,13 +3,16 @@
 //! A sequence is redundant if one that is shorter, or as long and earlier in the alphabet, has the same effect
 //! and stays inside its bounding box, and so is legal wherever it is. That order survives putting moves before
 //! and after, so the first of all shortest solutions contains no redundant sequence.
+//!
+//! In the multi-tile metric the replacement must also have no more slides, whatever comes before and after it. Then
+//! the same holds of the shortest solutions in that metric, ordered by their steps and then by the alphabet.
 
 use std::collections::VecDeque;
 
 use hashbrown::HashTable;
 
 use super::Pruning;
-use crate::puzzle::{Direction, Shape};
+use crate::puzzle::{Direction, Metric, Shape};
 
 const MAX_DEPTH: usize = 15;
 /// The side of a plane that no sequence can leave from its centre.
@@ -18,8 +21,8 @@ const CENTRE: usize = SIDE * SIDE / 2 + SIDE / 2;
 const NONE: u32 = u32::MAX;
 
 /// The automaton for sequences of up to `depth` moves that fit on `shape`.
-pub(super) fn build(shape: Shape, depth: usize) -> Pruning {
-    compile(&redundant_sequences(shape, depth.min(MAX_DEPTH)))
+pub(super) fn build(shape: Shape, metric: Metric, depth: usize) -> Pruning {
+    compile(&redundant_sequences(shape, metric, depth.min(MAX_DEPTH)))
 }
 
 /// Moves, two bits each, the last one lowest, under a leading 1.
@@ -39,6 +42,18 @@ impl Sequence {
 
     fn moves(self) -> impl DoubleEndedIterator<Item = Direction> {
         (0..self.len()).rev().map(move |place| Direction::from_index(self.0 as usize >> (2 * place)))
+    }
+
+    /// How often the blank turns between rows and columns, from a step along `before` to one along `after`.
+    fn turns(self, before: bool, after: bool) -> usize {
+        let axes = self.moves().map(Direction::is_vertical).chain([after]);
+        axes.fold((0, before), |(turns, last), axis| (turns + usize::from(axis != last), axis)).0
+    }
+
+    /// Whether it can take the place of `other` in any path, even at its ends, and add no slide.
+    fn has_no_more_slides_than(self, other: Self) -> bool {
+        let ends = [[false, false], [false, true], [true, false], [true, true]];
+        ends.into_iter().all(|[before, after]| self.turns(before, after) <= other.turns(before, after))
     }
 }
 
@@ -108,7 +123,7 @@ struct Kept {
 }
 
 /// The redundant sequences that contain no other, shortest first.
-fn redundant_sequences(shape: Shape, depth: usize) -> Vec<Sequence> {
+fn redundant_sequences(shape: Shape, metric: Metric, depth: usize) -> Vec<Sequence> {
     let extent = Extent { rows: 0, columns: 0 }.with(CENTRE);
     let mut kept = vec![Kept { sequence: Sequence::EMPTY, extent, tail: NONE, longer: [NONE; 4] }];
     let mut by_effect: HashTable<(u64, u32)> = HashTable::new();
@@ -135,6 +150,8 @@ fn redundant_sequences(shape: Shape, depth: usize) -> Vec<Sequence> {
                         hash == plane.hash && {
                             let earlier = &kept[earlier as usize];
                             earlier.extent.is_within(extent)
+                                && (metric == Metric::SingleTile
+                                    || earlier.sequence.has_no_more_slides_than(sequence))
                                 && second_plane.after(earlier.sequence, |other| other.tiles == plane.tiles)
                         }
                     };
@@ -194,8 +211,10 @@ mod tests {
     #[test]
     fn the_first_redundant_sequences_are_the_reversals_and_the_half_turns_of_a_square() {
         let letters = |sequence: &Sequence| sequence.moves().map(Direction::letter).collect::<String>();
-        let found: Vec<String> =
-            redundant_sequences(Shape::new(4, 4).unwrap(), 6).iter().map(letters).collect();
+        let found: Vec<String> = redundant_sequences(Shape::new(4, 4).unwrap(), Metric::SingleTile, 6)
+            .iter()
+            .map(letters)
+            .collect();
         assert_eq!(found, ["DU", "LR", "RL", "UD", "LDRULD", "RDLURD", "ULDRUL", "URDLUR"]);
     }
 }

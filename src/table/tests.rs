@@ -84,6 +84,6 @@ fn any_damage_is_refused() {
 #[test]
 fn a_later_format_version_is_named() {
     let mut bytes = build(2, 2, 1).image().to_vec();
-    bytes[16] = 3;
-    assert_eq!(open(&bytes).unwrap_err(), FormatError::Version(3));
+    bytes[16] = 4;
+    assert_eq!(open(&bytes).unwrap_err(), FormatError::Version(4));
 }

@@ -72,7 +72,7 @@ fn shortcut(stretch: &Problem, length: usize, budget: Budget) -> Result<Option<V
         return Ok(None);
     }
     let heuristic = AnyHeuristic::LinearConflict(stretch.layout());
-    let mut proof = Proof::new(ida_star(&heuristic, heuristic.pruning(), stretch));
+    let mut proof = Proof::new(ida_star(&heuristic, heuristic.pruning(), &stretch.clone().into()));
     while proof.lower_bound() < length {
         match proof.step(proof.lower_bound(), budget.into()) {
             Step::Solved(moves) => return Ok(Some(moves)),

@@ -28,11 +28,11 @@ fn catalogs_give_the_same_lengths_from_both_ends() {
             assert_eq!(length, expected, "{problem:?}");
             wide_trees += usize::from(length >= ida(catalog, &problem).estimate() + 10);
 
-            let turned = End::Goal.turn(&problem).unwrap();
+            let turned = End::Goal.turn(&instance(&problem)).unwrap().expect_numbered().clone();
             let catalog = AnyHeuristic::of_tables(Arc::clone(catalog.tables().unwrap()), turned.layout());
             let mut moves = finish(&turned, &mut Proof::new(ida(&catalog, &turned)), 2, |_| 5000);
             catalog.run(CheckEstimates(&turned, &moves));
-            End::Goal.turn_back(&problem, &mut moves);
+            End::Goal.turn_back(&instance(&problem), &mut moves);
             assert!(moves.len() == length && problem.after(&moves).is_solved(), "{problem:?}");
         }
     });

@@ -1,14 +1,15 @@
 //! Proofs by every search and heuristic against each other, on seeded boards.
 
 mod catalogs;
+mod multi_tile;
 
 use std::sync::Arc;
 
 use super::*;
 use crate::budget::{Budget, Resources};
 use crate::heuristic::{AnyHeuristic, Heuristic, WithHeuristic};
-use crate::puzzle::{Board, Layout, Problem, Puzzle, Random, Shape};
-use crate::search::{a_star, breadth_first, ida_star};
+use crate::puzzle::{Board, Instance, Layout, Problem, Puzzle, Random, Shape};
+use crate::search;
 use crate::table::{Pruning, TableId, TableSet, Tier};
 
 fn shape(width: usize, height: usize) -> Shape {
@@ -71,6 +72,22 @@ fn measure(problem: &Problem, search: Box<dyn Search>, threads: usize) -> (usize
     (finish(problem, &mut proof, threads, |_| u64::MAX).len(), proof.nodes().total())
 }
 
+fn a_star(heuristic: &AnyHeuristic, problem: &Problem) -> Box<dyn Search> {
+    search::a_star(heuristic, &instance(problem))
+}
+
+fn breadth_first(problem: &Problem) -> Box<dyn Search> {
+    search::breadth_first(&instance(problem))
+}
+
+fn ida_star(heuristic: &AnyHeuristic, pruning: Pruning, problem: &Problem) -> Box<dyn Search> {
+    search::ida_star(heuristic, pruning, &instance(problem))
+}
+
+fn instance(problem: &Problem) -> Instance {
+    problem.clone().into()
+}
+
 fn ida(heuristic: &AnyHeuristic, problem: &Problem) -> Box<dyn Search> {
     ida_star(heuristic, heuristic.pruning(), problem)
 }
@@ -93,10 +110,10 @@ impl WithHeuristic for CheckEstimates<'_> {
             }
             assert_eq!(wide.estimate(), 0);
         }
-        let mut node = heuristic.root(problem);
+        let mut node = heuristic.root(&instance(problem));
         for done in 0..=moves.len() {
             let (estimate, left) = (H::estimate(&node) as usize, problem.after(&moves[..done]));
-            assert_eq!(estimate, H::estimate(&heuristic.root(&left)) as usize, "{left:?}");
+            assert_eq!(estimate, H::estimate(&heuristic.root(&instance(&left))) as usize, "{left:?}");
             assert!(left.manhattan() <= estimate && estimate <= moves.len() - done, "{left:?}");
             assert_eq!(estimate % 2, left.manhattan() % 2);
             if let Some(&direction) = moves.get(done) {

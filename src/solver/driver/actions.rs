@@ -4,13 +4,13 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::{Driver, Found, Observer, Task};
-use crate::approx::{Improver, construct};
+use crate::approx::{Shortener, first_answer};
 use crate::budget::{Budget, Limit};
-use crate::proof::{Forecast, Proof, Step};
+use crate::proof::{Proof, Step};
 use crate::search;
 use crate::solver::Algorithm;
 use crate::solver::policy::Last;
-use crate::table::Tier;
+use crate::solver::recipe::Recipe;
 
 /// A proof turns to its other end only if that has less than this share of the nodes, as it loses its leads.
 const WORTH_TURNING: f64 = 0.9;
@@ -45,7 +45,7 @@ impl<'a> Driver<'a> {
         (self.state.lower_bound, self.state.upgrade) = (self.lower_bound(), self.setup.tables.upgrade());
         match ending {
             Ok(Some(mut moves)) => {
-                self.setup.end.turn_back(self.problem, &mut moves);
+                self.setup.end.turn_back(self.instance, &mut moves);
                 self.keep((moves, self.setup.algorithm_name()));
             }
             Ok(None) => {}
@@ -62,6 +62,7 @@ impl<'a> Driver<'a> {
 
     pub(super) fn shorten(&mut self, until: Duration, observer: Observer) {
         let (budget, bound) = (self.budget_until(until), self.lower_bound());
+        let metric = self.metric();
         self.state.last_shortening = until.saturating_sub(self.state.now);
         let mut offer = |driver: &mut Self, found| {
             driver.keep(found);
@@ -70,29 +71,28 @@ impl<'a> Driver<'a> {
             }
         };
         if self.best.is_none() {
-            let moves = construct(self.problem);
+            let moves = first_answer(self.instance);
             self.answer_memory = Some(budget.memory().overdraw(moves.len()));
             offer(self, (moves, "row by row"));
         }
-        let to_beat = self.best.as_ref().filter(|(moves, _)| moves.len() > bound && budget.check().is_ok());
+        let to_beat =
+            self.best.as_ref().filter(|(moves, _)| metric.length(moves) > bound && budget.check().is_ok());
         if let Some((to_beat, _)) = to_beat
             && let Ok(_copies) = budget.memory().reserve(COPIES_WHILE_SHORTENING * to_beat.len())
         {
             let to_beat = to_beat.clone();
-            let mut improver = self
-                .improver
-                .take()
-                .unwrap_or_else(|| Box::new(Improver::new(self.problem, crate::puzzle::Metric::SingleTile)));
+            let mut shortener =
+                self.shortener.take().unwrap_or_else(|| Box::new(Shortener::new(self.instance)));
             let meets_bound = AtomicBool::new(false);
-            improver.run(budget.until(&meets_bound), &to_beat, &mut |moves| {
-                meets_bound.store(moves.len() == bound, Relaxed);
+            shortener.run(budget.until(&meets_bound), &to_beat, &mut |moves| {
+                meets_bound.store(metric.length(&moves) == bound, Relaxed);
                 self.state.now = self.elapsed();
                 offer(self, (moves, "heuristic search"));
             });
-            if let Some((_, name)) = self.best.as_mut().filter(|(moves, _)| moves.len() < to_beat.len()) {
-                *name = improver.name();
+            if let Some((_, name)) = self.best.as_mut().filter(|(moves, _)| *moves != to_beat) {
+                *name = shortener.name();
             }
-            self.improver = Some(improver);
+            self.shortener = Some(shortener);
         }
         self.after(budget.check().and(Err(Limit::Time)));
         self.state.shortened_at = Some(bound);
@@ -104,7 +104,7 @@ impl<'a> Driver<'a> {
         let (budget, affordable) = (self.budget_until(until), self.sample_width(width));
         // The proof's own search may be tailored, which the other end's is not.
         let mut nodes = self.setup.search().tree_size(bound, affordable, budget);
-        let other = nodes.and_then(|_| self.setup.reversed(self.problem)).and_then(|setup| {
+        let other = nodes.and_then(|_| self.setup.reversed(self.instance)).and_then(|setup| {
             let proof = Proof::new(setup.search());
             Some((proof.tree_size(bound, affordable, budget)?, proof, setup))
         });
@@ -117,12 +117,13 @@ impl<'a> Driver<'a> {
             (self.setup, nodes, self.state.tailored) = (setup, Some(fewer), None);
             self.state.has_tables = self.setup.tables.tier().is_some();
             (self.first_nodes[1], self.state.in_iteration) = (self.proof.nodes().in_tree, Duration::ZERO);
-        } else if self.state.tailored == Some(bound) && self.setup.tables.tier().is_some_and(Tier::is_catalog)
+        } else if self.state.tailored == Some(bound)
+            && self.setup.tables.recipe().is_some_and(Recipe::is_catalog)
         {
             nodes = self.proof.tree_size(bound, affordable, budget);
         }
         if let Some(nodes) = nodes {
-            self.state.forecast = Forecast::sampled(bound, nodes * self.seconds_a_node());
+            self.state.forecast = self.state.forecast.sampled(bound, nodes * self.seconds_a_node());
         }
         self.after(budget.check());
         (self.state.sampled, self.state.lower_bound) = (Some((bound, width)), self.lower_bound());
@@ -136,7 +137,7 @@ impl<'a> Driver<'a> {
             self.proof.switch(search);
             let width = self.state.sampled.map(|(_, width)| self.sample_width(width));
             if let Some(nodes) = width.and_then(|width| self.proof.tree_size(bound, width, budget)) {
-                self.state.forecast = Forecast::sampled(bound, nodes * self.seconds_a_node());
+                self.state.forecast = self.state.forecast.sampled(bound, nodes * self.seconds_a_node());
             }
         }
         self.after(budget.check());
@@ -145,7 +146,7 @@ impl<'a> Driver<'a> {
 
     /// A sample's memory is not counted, so on large boards it stays narrow.
     pub(super) fn sample_width(&self, wanted: usize) -> usize {
-        wanted.min(MAX_SAMPLE_CELLS / self.problem.shape().cells())
+        wanted.min(MAX_SAMPLE_CELLS / self.instance.shape().cells())
     }
 
     pub(super) fn fetch(&mut self) {
@@ -180,7 +181,7 @@ impl<'a> Driver<'a> {
                 Task::Count(_) if self.budget.check().is_err() => {}
                 Task::Count(count) => {
                     let (length, order) = (count.graph().length, count.graph().order);
-                    *count = search::count(self.setup.tables.heuristic(), self.problem, length, order);
+                    *count = search::count(self.setup.tables.heuristic(), self.instance, length, order);
                 }
                 _ => drop(self.proof.switch(self.setup.search())),
             }
@@ -191,7 +192,7 @@ impl<'a> Driver<'a> {
     }
 
     fn keep(&mut self, found: Found) {
-        (self.state.best, self.best) = (Some(found.0.len()), Some(found));
+        (self.state.best, self.best) = (Some(self.metric().length(&found.0)), Some(found));
     }
 
     fn budget_until(&self, until: Duration) -> Budget<'a> {

@@ -1,4 +1,4 @@
-//! Does what the policy says, for one problem. Every call that searches goes through here.
+//! Does what the policy says, for one instance. Every call that searches goes through here.
 
 mod actions;
 mod setup;
@@ -10,13 +10,14 @@ use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
 use setup::Setup;
+pub(super) use setup::few_numberings;
 
 use super::policy::{Action, CallState, Last, Prospect, choose};
 use super::{Algorithm, Options, Solver, Stats};
-use crate::approx::Improver;
+use crate::approx::Shortener;
 use crate::budget::{Budget, Limit, Reservation};
-use crate::proof::{End, Proof, Unit};
-use crate::puzzle::{Direction, Problem};
+use crate::proof::{End, Forecast, Proof, Unit};
+use crate::puzzle::{Direction, Instance, Metric};
 use crate::search::Count;
 
 /// Up to this many cells, a proof is quicker than any help from the beam search.
@@ -28,7 +29,7 @@ pub(super) type Found = (Vec<Direction>, &'static str);
 pub(super) type Observer<'l> = &'l mut dyn FnMut(&Driver);
 
 pub(super) struct Driver<'a> {
-    problem: &'a Problem,
+    instance: &'a Instance,
     budget: Budget<'a>,
     started: Instant,
     state: CallState,
@@ -37,7 +38,7 @@ pub(super) struct Driver<'a> {
     proof: Proof,
     /// The proof's nodes when it took its tables, and when its iteration began.
     first_nodes: [u64; 2],
-    improver: Option<Box<Improver>>,
+    shortener: Option<Box<Shortener>>,
     best: Option<Found>,
     /// For `best`, which is never longer than the first answer.
     answer_memory: Option<Reservation>,
@@ -56,33 +57,37 @@ enum Task {
 impl<'a> Driver<'a> {
     /// The time limit counts from `started`.
     #[inline]
-    pub fn new(solver: &'a Solver, problem: &'a Problem, options: &'a Options, started: Instant) -> Self {
-        Self::from_end(End::Start, solver, problem, options, started)
+    pub fn new(solver: &'a Solver, instance: &'a Instance, options: &'a Options, started: Instant) -> Self {
+        Self::from_end(End::Start, solver, instance, options, started)
     }
 
     #[inline]
     pub fn from_end(
         end: End,
         solver: &'a Solver,
-        problem: &'a Problem,
+        instance: &'a Instance,
         options: &'a Options,
         started: Instant,
     ) -> Self {
-        let (setup, shape) = (Setup::new(&solver.cache, options, problem, end), problem.shape());
+        let (setup, shape) = (Setup::new(&solver.cache, options, instance, end), instance.shape());
         let (heuristic, proof) = (setup.tables.heuristic(), Proof::new(setup.search()));
         let is_helped = options.algorithm == Algorithm::Auto && shape.cells() > MAX_CELLS_UNHELPED;
+        // The table of a pattern may be of a board so large that reading it takes more than a moment.
+        let is_exact = heuristic.is_exact() && instance.numbered().is_some();
         let state = CallState {
-            prospect: (options.accepts_feasible() && !heuristic.is_exact()).then(|| Prospect::of(problem)),
+            prospect: (options.accepts_feasible() && !is_exact)
+                .then(|| Prospect::of(instance, proof.lower_bound())),
+            forecast: Forecast::new(proof.lower_bound(), proof.length_step()),
             may_shorten: is_helped,
             may_sample: is_helped,
-            has_tables: heuristic.tables().is_some(),
-            is_exact: heuristic.is_exact(),
+            has_tables: setup.tables.tier().is_some(),
+            is_exact,
             upgrade: setup.tables.upgrade(),
             ..CallState::new(options.time_limit_for(shape), proof.lower_bound())
         };
         let (budget, task) = (solver.budget(options, shape, started), Task::Length(0..=usize::MAX));
         Self {
-            problem,
+            instance,
             budget,
             started,
             state,
@@ -90,7 +95,7 @@ impl<'a> Driver<'a> {
             setup,
             proof,
             first_nodes: [0; 2],
-            improver: None,
+            shortener: None,
             best: None,
             answer_memory: None,
         }
@@ -153,6 +158,10 @@ impl<'a> Driver<'a> {
         self.state.is_exact
     }
 
+    pub fn metric(&self) -> Metric {
+        self.instance.metric
+    }
+
     pub fn heuristic_name(&self) -> &'static str {
         self.setup.heuristic_name()
     }
@@ -170,7 +179,7 @@ impl<'a> Driver<'a> {
     }
 
     pub fn stats(&self) -> Stats {
-        let beam_nodes = self.improver.as_ref().map_or(0, |improver| improver.nodes_expanded());
+        let beam_nodes = self.shortener.as_ref().map_or(0, |shortener| shortener.nodes_expanded());
         Stats {
             algorithm: self.setup.algorithm_name().into(),
             heuristic: self.setup.heuristic_name().into(),

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::{Driver, Observer, Task};
 use crate::budget::Limit;
-use crate::proof::{LENGTH_STEP, Plan, Unit};
+use crate::proof::{Plan, Unit};
 use crate::puzzle::Direction;
 use crate::search::{self, Count};
 
@@ -18,7 +18,7 @@ const UNITS: (f64, f64) = (2048.0, 16_384.0);
 const MAX_UNIT_CELLS: usize = 1 << 24;
 
 impl Driver<'_> {
-    /// The length of a shortest solution, clamped to `range`, whose ends have the parity of that length. It skips
+    /// The length of a shortest solution, clamped to `range`, whose ends are lengths that a solution can have. It skips
     /// the iterations below the range, and the one at its upper end.
     pub fn distance_within(mut self, range: RangeInclusive<usize>) -> Result<usize, Limit> {
         self.take_up(Task::Length(range.clone()));
@@ -29,7 +29,7 @@ impl Driver<'_> {
     /// Counts the solutions of the proven `length`. That takes several times the search of the proof, so better
     /// tables may pay here that did not there.
     pub fn count(&mut self, length: usize, order: [Direction; 4]) -> (&dyn Count, Result<(), Limit>) {
-        self.take_up(Task::Count(search::count(self.setup.tables.heuristic(), self.problem, length, order)));
+        self.take_up(Task::Count(search::count(self.setup.tables.heuristic(), self.instance, length, order)));
         let ending = self.run(&mut |_| {});
         let Task::Count(count) = &self.task else { unreachable!("the task was just set") };
         (&**count, ending)
@@ -43,13 +43,14 @@ impl Driver<'_> {
         let (best, _) = self.best.clone().expect("the policy hands over only a proof that has a solution");
         // While this thread searched, the others helped if they were idle.
         let seconds_a_node = self.seconds_a_node() * (1 + self.budget.cores().idle().max(0)) as f64;
-        let (mut units, bound) = (Vec::new(), best.len().saturating_sub(LENGTH_STEP));
-        if self.lower_bound() < best.len() && self.state.tailored != Some(bound) {
+        let length = self.metric().length(&best);
+        let (mut units, bound) = (Vec::new(), length.saturating_sub(self.proof.length_step()));
+        if self.lower_bound() < length && self.state.tailored != Some(bound) {
             // The estimate is of the search that the parts will make, and from a sample of its own.
             self.state.sampled = None;
             self.tailor(bound, self.state.limit);
         }
-        if self.lower_bound() < best.len() {
+        if self.lower_bound() < length {
             let nodes = self.proof.tree_size(
                 bound,
                 self.sample_width(SAMPLE_WIDTH),
@@ -58,10 +59,17 @@ impl Driver<'_> {
             let nodes =
                 nodes.unwrap_or_else(|| self.state.forecast.iteration(bound).as_secs_f64() / seconds_a_node);
             let count = (nodes * seconds_a_node).clamp(UNITS.0, UNITS.1) as usize;
-            units = self.proof.split(bound, count.min(MAX_UNIT_CELLS / self.problem.shape().cells()), nodes);
+            units = self.proof.split(bound, count.min(MAX_UNIT_CELLS / self.instance.shape().cells()), nodes);
         }
         let nodes_per_second = (seconds_a_node.recip() as u64).max(1);
-        Ok(Plan { end: self.setup.end, best, lower_bound: self.lower_bound(), units, nodes_per_second })
+        Ok(Plan {
+            metric: self.metric(),
+            end: self.setup.end,
+            best,
+            lower_bound: self.lower_bound(),
+            units,
+            nodes_per_second,
+        })
     }
 
     /// Makes ready for units that should take `expected` in all.

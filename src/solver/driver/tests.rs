@@ -15,7 +15,7 @@ fn a_sample_turns_a_proof_to_its_smaller_tree_and_the_length_stays() {
         (Options::new().algorithm(Algorithm::IdaStar).time_limit(Duration::MAX), 0, [0; 2]);
     for _ in 0..100 {
         let puzzle = Puzzle::with_goal(random.solvable_board(&Goal::Snail.board(shape)), Goal::Snail);
-        let (problem, _) = Problem::normalise(&puzzle).unwrap();
+        let (problem, _) = Instance::normalise(&puzzle, Metric::SingleTile).unwrap();
         let [mut plain, mut sampled] =
             [(); 2].map(|()| Driver::new(&solver, &problem, &options, Instant::now()));
         plain.run(&mut |_| {}).unwrap();
@@ -34,7 +34,8 @@ fn a_unit_is_searched_tailored_to_its_own_bound_whatever_came_before() {
     let (solver, shape) = (Solver::builder().threads(1).build(), Shape::new(3, 6).unwrap());
     solver.cache.admit(TableSet::small_catalog(shape, 5)).unwrap();
     let start = Random::new(1).solvable_board(&Goal::Standard.board(shape));
-    let (problem, _) = Problem::normalise(&Puzzle::with_goal(start, Goal::Standard)).unwrap();
+    let (problem, _) =
+        Instance::normalise(&Puzzle::with_goal(start, Goal::Standard), Metric::SingleTile).unwrap();
     let options = Options::new().algorithm(Algorithm::IdaStar).time_limit(Duration::MAX);
     for end in [End::Start, End::Goal] {
         let new = || Driver::from_end(end, &solver, &problem, &options, Instant::now());
@@ -62,7 +63,7 @@ fn a_star_gives_up_its_tree_so_that_its_tables_can_be_built() {
     let solver = Solver::builder().threads(1).max_memory(56 << 20).build();
     let goal = Goal::Standard.board(Shape::new(2, 9).unwrap());
     let puzzle = Puzzle::with_goal(Random::new(1).solvable_board(&goal), Goal::Standard);
-    let (problem, _) = Problem::normalise(&puzzle).unwrap();
+    let (problem, _) = Instance::normalise(&puzzle, Metric::SingleTile).unwrap();
     let options = Options::new().algorithm(Algorithm::AStar).time_limit(Duration::MAX);
     let mut driver = Driver::new(&solver, &problem, &options, Instant::now());
     let budget = driver.budget;

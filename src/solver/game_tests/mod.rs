@@ -2,6 +2,7 @@
 
 mod scrambles;
 mod shortest;
+mod variants;
 mod verdicts;
 
 use std::collections::HashMap;

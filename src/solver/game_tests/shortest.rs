@@ -74,7 +74,10 @@ fn hints_and_lists_agree_with_brute_force() {
 #[test]
 fn deep_counts_add_up_over_the_best_first_moves() {
     let (solver, goal, mut random) = (Solver::new(), Goal::Standard.board(shape("4x3")), Random::new(7));
-    solver.cache.preload(TableId::for_goal(&goal, Tier::Small).unwrap(), &|_| {}).unwrap();
+    solver
+        .cache
+        .preload(TableId::for_goal(&goal, Tier::Small, Default::default()).unwrap(), &|_| {})
+        .unwrap();
     let list = |start: Board| {
         let listing = solver.list_solutions(
             &Puzzle::with_goal(start, Goal::Standard),
@@ -135,8 +138,9 @@ fn without_a_proof_a_hint_follows_its_solution_and_there_is_no_list() {
 #[test]
 fn a_count_that_is_paused_at_every_look_at_the_clock_is_whole() {
     let puzzle = "867254301".parse::<Puzzle>().unwrap();
-    let ((problem, _), resources) = (Problem::normalise(&puzzle).unwrap(), Resources::new(1, 1 << 30));
-    let plain = crate::heuristic::AnyHeuristic::LinearConflict(problem.layout());
+    let ((problem, _), resources) =
+        (Instance::normalise(&puzzle, Default::default()).unwrap(), Resources::new(1, 1 << 30));
+    let plain = crate::heuristic::AnyHeuristic::LinearConflict(problem.expect_numbered().layout());
     let mut count = crate::search::count(&plain, &problem, 31, Direction::ALL);
     let late = Budget::new(&resources, Some(Instant::now()), None);
     assert!(std::iter::from_fn(|| count.run(late).err()).count() > 0);
@@ -147,14 +151,21 @@ fn a_count_that_is_paused_at_every_look_at_the_clock_is_whole() {
 #[test]
 fn a_count_that_runs_out_of_memory_keeps_the_first_solutions() {
     let puzzle = "0 11 10 9/8 7 6 5/4 3 1 2".parse::<Puzzle>().unwrap();
-    let (problem, _) = Problem::normalise(&puzzle).unwrap();
+    let (problem, _) = Instance::normalise(&puzzle, Default::default()).unwrap();
     let solver = Solver::new();
-    solver.cache.preload(TableId::for_goal(puzzle.goal(), Tier::Small).unwrap(), &|_| {}).unwrap();
+    solver
+        .cache
+        .preload(TableId::for_goal(puzzle.goal(), Tier::Small, Default::default()).unwrap(), &|_| {})
+        .unwrap();
     let length = solver.solve(&puzzle, &unhurried()).move_count().unwrap();
-    let tables = solver.cache.resident(problem.layout()).unwrap();
+    let tables = solver.cache.resident(&Recipe::all_for(&problem)).unwrap();
     let [(all, total), (first, no_total)] = [1 << 30, 0].map(|bytes| {
-        let mut count =
-            crate::search::count(tables.heuristic(problem.layout()), &problem, length, Direction::ALL);
+        let mut count = crate::search::count(
+            tables.heuristic(Some(problem.expect_numbered().layout())),
+            &problem,
+            length,
+            Direction::ALL,
+        );
         let ending = count.run(Budget::new(&Resources::new(1, bytes), None, None));
         assert_eq!(ending.err(), (bytes == 0).then_some(Limit::Memory));
         let graph = count.graph();

@@ -9,7 +9,6 @@ use std::time::Duration;
 pub(super) use state::{CallState, Last, Prospect, Stage, Upgrade};
 
 use crate::budget::Limit;
-use crate::proof::LENGTH_STEP;
 
 /// A part of the time that is left.
 struct Share {
@@ -37,8 +36,8 @@ const SHORTENING_BEFORE_AN_ATTEMPT: Share = Share { percent: 20, at_most: Durati
 const AGES: Duration = Duration::from_secs(1 << 30);
 /// What an answer still needs after the search: it is turned back, and replayed.
 const REPLAY_TIME_PER_MOVE: Duration = Duration::from_nanos(3);
-/// Time is kept for an attempt if a solution shorter by this much would bring the proof within reach.
-const HOPED_SHORTENING: usize = 2 * LENGTH_STEP;
+/// Time is kept for an attempt if a solution shorter by this many steps of length would bring the proof within reach.
+const HOPED_SHORTENING: usize = 2;
 /// An attempt is given up when its forecast is this many times the time that it has.
 const GIVE_UP_FACTOR: u32 = 3;
 /// The last iteration mostly ends within one such part of its tree.
@@ -50,7 +49,7 @@ const SHORTENING_PARTS: u32 = 16;
 /// Before an iteration that may be skipped it gets more, as skipping is dear if a shorter solution exists.
 const SHORTENING_PARTS_BEFORE_A_SKIP: u32 = 4;
 /// Then a sample chooses the end to search from. It looks no further than so many iterations ahead.
-const SAMPLED_AHEAD: usize = 4 * LENGTH_STEP;
+const SAMPLED_AHEAD: usize = 4;
 /// It is a node wide for each `TIME_PER_WIDTH` of the proof, and takes at most one such part of the proof's time.
 const TIME_PER_WIDTH: Duration = Duration::from_millis(15);
 const SAMPLE_WIDTHS: (usize, usize) = (32, 1024);
@@ -134,7 +133,7 @@ impl CallState {
         let Some(prospect) = self.prospect else { return stage.is_none().then_some((Proof, self.limit)) };
         let attempt = |is_last| self.is_within_reach(0).then_some((Attempt { is_last }, self.after(ATTEMPT)));
         let last_shortening = (Shortening { is_last: true }, self.end());
-        let shortening = || match self.hoped_proof_time(HOPED_SHORTENING) < self.left() {
+        let shortening = || match self.hoped_proof_time(HOPED_SHORTENING * self.forecast.step) < self.left() {
             true => (Shortening { is_last: false }, self.after(SHORTENING_BEFORE_AN_ATTEMPT)),
             false => last_shortening,
         };
@@ -227,11 +226,12 @@ impl CallState {
             let parts = if self.may_skip() { SHORTENING_PARTS_BEFORE_A_SKIP } else { SHORTENING_PARTS };
             return Some(Action::Shorten { until: within(iteration / parts) });
         }
-        let bound = (self.best?.checked_sub(LENGTH_STEP)?).min(self.lower_bound + SAMPLED_AHEAD);
+        let bound = (self.best?.checked_sub(self.forecast.step)?)
+            .min(self.lower_bound + SAMPLED_AHEAD * self.forecast.step);
         // The best solution may be too long, so only the next iteration but one is counted on.
         let proof = self
             .forecast
-            .iteration(bound.min(self.lower_bound + LENGTH_STEP))
+            .iteration(bound.min(self.lower_bound + self.forecast.step))
             .max(iteration)
             .min(self.left());
         let width = (proof.div_duration_f64(TIME_PER_WIDTH) as usize).clamp(SAMPLE_WIDTHS.0, SAMPLE_WIDTHS.1);
@@ -269,13 +269,13 @@ impl CallState {
     /// is needed, and the one before that is skipped.
     fn next_bound(&self) -> usize {
         let skips = self.shortened_at == Some(self.lower_bound) && self.may_skip();
-        self.lower_bound + if skips { LENGTH_STEP } else { 0 }
+        self.lower_bound + if skips { self.forecast.step } else { 0 }
     }
 
     /// A proof that may not end in time is better off with a higher bound.
     fn may_skip(&self) -> bool {
         let is_sure_to_end = self.proof_time(0) < self.left() / GIVE_UP_FACTOR && !self.is_planning;
-        is_sure_to_end && self.best == Some(self.lower_bound + 2 * LENGTH_STEP)
+        is_sure_to_end && self.best == Some(self.lower_bound + 2 * self.forecast.step)
     }
 
     fn next_iteration(&self) -> Duration {
@@ -289,7 +289,7 @@ impl CallState {
         if self.has_tables && upgrade.is_built {
             // That is dear, and the best solution may be too long. So the beam search goes first, and only the
             // next two iterations count.
-            let sure = self.forecast.iteration(self.lower_bound + LENGTH_STEP);
+            let sure = self.forecast.iteration(self.lower_bound + self.forecast.step);
             time = match self.is_due_to_shorten() {
                 true => Duration::ZERO,
                 // A plan stakes everything on its best solution anyway.

@@ -4,12 +4,14 @@ use std::time::Duration;
 
 use crate::budget::Limit;
 use crate::proof::Forecast;
-use crate::puzzle::Problem;
+use crate::puzzle::{Form, Instance};
 
 /// A board is lightly scrambled if its Manhattan distance is at most this, and at most its number of cells.
 const LIGHT_DISTANCE: usize = 1000;
 /// Above this Manhattan distance a proof is out of reach, unless the board is only lightly scrambled.
 const HOPELESS_DISTANCE: usize = 150;
+/// A pattern with no more different boards than this is nearly always proven, at any size.
+const FEW_BOARDS: f64 = 1e9;
 
 #[derive(Clone, Copy, Debug)]
 pub(in crate::solver) struct CallState {
@@ -56,7 +58,7 @@ pub(in crate::solver) struct CallState {
 }
 
 impl CallState {
-    /// A call that has just begun, needs a proof, and has no tables.
+    /// A call that has just begun, needs a proof, and has no tables. Its lengths lie 2 apart.
     pub fn new(limit: Duration, lower_bound: usize) -> Self {
         Self {
             prospect: None,
@@ -76,7 +78,7 @@ impl CallState {
             last_shortening: Duration::ZERO,
             sampled: None,
             tailored: None,
-            forecast: Forecast::new(lower_bound),
+            forecast: Forecast::new(lower_bound, 2),
             in_iteration: Duration::ZERO,
             has_tables: false,
             is_exact: false,
@@ -88,7 +90,8 @@ impl CallState {
 
     /// Forgets what was learnt with weaker tables.
     pub fn take_tables(&mut self, lower_bound: usize) {
-        (self.has_tables, self.lower_bound, self.forecast) = (true, lower_bound, Forecast::new(lower_bound));
+        (self.has_tables, self.lower_bound, self.forecast) =
+            (true, lower_bound, Forecast::new(lower_bound, self.forecast.step));
         (self.sampled, self.tailored) = (None, None);
         (self.searched, self.in_iteration) = (Duration::ZERO, Duration::ZERO);
         if self.last == Last::Paused(Limit::Memory) {
@@ -116,9 +119,15 @@ pub(in crate::solver) enum Prospect {
 }
 
 impl Prospect {
-    pub fn of(problem: &Problem) -> Self {
-        match (problem.shape().cells(), problem.manhattan()) {
-            _ if problem.shape().is_small() => Self::Small,
+    pub fn of(instance: &Instance, lower_bound: usize) -> Self {
+        let (shape, distance) = match &instance.form {
+            Form::Numbered(problem) => (problem.shape(), problem.manhattan()),
+            Form::Pattern(pattern) if pattern.colouring().boards() <= FEW_BOARDS => return Self::Small,
+            // A slide does about the work of two steps.
+            Form::Pattern(pattern) => (pattern.shape(), lower_bound * instance.metric.reach().min(2)),
+        };
+        match (shape.cells(), distance) {
+            _ if shape.is_small() => Self::Small,
             (cells, distance) if distance <= cells.min(LIGHT_DISTANCE) => Self::Light,
             (_, ..=HOPELESS_DISTANCE) => Self::Open,
             _ => Self::Hopeless,

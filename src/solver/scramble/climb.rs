@@ -1,6 +1,6 @@
 //! Walks away from the goal until a board is proven to be at a given distance.
 //!
-//! A move changes the distance by exactly one. So a walk of as many moves as are still missing can fall short,
+//! A move changes the distance by at most one. So a walk of as many moves as are still missing can fall short,
 //! but never overshoots, and the climb is a series of such walks from the farthest board so far.
 
 use std::time::Instant;
@@ -8,7 +8,7 @@ use std::time::Instant;
 use smallvec::SmallVec;
 
 use crate::budget::{Limit, Meter};
-use crate::puzzle::{Board, Direction, Problem, Puzzle, Random};
+use crate::puzzle::{Board, Direction, Instance, Metric, Puzzle, Random, Target};
 use crate::solver::driver::Driver;
 use crate::solver::{Options, Solver};
 
@@ -27,7 +27,7 @@ const DEAD_ENDS_WHERE_PROOFS_ARE_DEAR: usize = 500_000;
 
 pub(super) struct Climber<'a> {
     solver: &'a Solver,
-    goal: &'a Board,
+    goal: &'a Target,
     /// Each tile's cell in the goal.
     homes: Vec<usize>,
     random: &'a mut Random,
@@ -39,13 +39,13 @@ pub(super) struct Climber<'a> {
 impl<'a> Climber<'a> {
     pub fn new(
         solver: &'a Solver,
-        goal: &'a Board,
+        goal: &'a Target,
         random: &'a mut Random,
         options: &'a Options,
         started: Instant,
     ) -> Self {
-        let mut homes = vec![0; goal.tiles().len()];
-        goal.tiles().iter().enumerate().for_each(|(cell, &tile)| homes[usize::from(tile)] = cell);
+        let mut homes = vec![0; goal.shape().cells()];
+        goal.board().tiles().iter().enumerate().for_each(|(cell, &tile)| homes[usize::from(tile)] = cell);
         let meter = solver.budget(options, goal.shape(), started).meter(4096);
         Self { solver, goal, homes, random, options, started, meter }
     }
@@ -53,8 +53,15 @@ impl<'a> Climber<'a> {
     pub fn board_at(&mut self, target: usize) -> Result<Board, Limit> {
         let shape = self.goal.shape();
         let is_easy = shape.cells() <= EASY_CELLS && target <= EASY_DISTANCE && !shape.is_line();
-        // From here on every walk has an even length, so every distance has the parity of the target.
-        let (mut board, mut distance) = self.spread(if is_easy { target % 2 } else { target })?;
+        // Where distances have a parity, every walk from here on has an even length, and so keeps that of the target.
+        let step = self.instance(self.goal.board()).lengths().step();
+        let (mut board, mut distance) = if self.goal.is_plain() && self.options.metric == Metric::SingleTile {
+            self.spread(if is_easy { target % 2 } else { target })?
+        } else {
+            let end = self.random.matching_board(self.goal);
+            (self.random.walk(&end, target % step), target % step)
+        };
+        let step_less = |distance: usize| distance.checked_sub(step).unwrap_or(distance);
         let mut failures = 0;
         while distance < target {
             self.meter.tick(256)?;
@@ -63,8 +70,8 @@ impl<'a> Climber<'a> {
                 if failures % 2 == 1 { ESCAPE } else { missing.min(if is_easy { STRIDE } else { ESCAPE }) };
             let candidate = self.farthest_walk(&board, steps, if is_easy { 1 + distance / 10 } else { 16 });
             // Below the floor or above the target, the exact distance does not matter.
-            let floor = if failures < PATIENCE { distance } else { two_less(distance) };
-            let found = self.distance(&candidate, two_less(floor), (distance + steps).min(target + 2))?;
+            let floor = if failures < PATIENCE { distance } else { step_less(distance) };
+            let found = self.distance(&candidate, step_less(floor), (distance + steps).min(target + step))?;
             failures += 1;
             if (floor..=target).contains(&found) {
                 failures = if found == distance { failures } else { 0 };
@@ -78,7 +85,7 @@ impl<'a> Climber<'a> {
     /// that no way back is shorter, so this needs no search. If it cannot reach `target`, it
     /// gives the farthest board that it found an even number of moves short.
     fn spread(&mut self, target: usize) -> Result<(Board, usize), Limit> {
-        let (mut board, mut moves) = (self.goal.clone(), Vec::<Direction>::new());
+        let (mut board, mut moves) = (self.goal.board().clone(), Vec::<Direction>::new());
         let (mut best, mut dead_ends) = ((board.clone(), 0), 0usize);
         let patience =
             if board.shape().cells() <= EASY_CELLS { DEAD_ENDS } else { DEAD_ENDS_WHERE_PROOFS_ARE_DEAR };
@@ -123,16 +130,21 @@ impl<'a> Climber<'a> {
             let tiles = board.tiles().iter().enumerate().filter(|&(_, &tile)| tile != 0);
             tiles.map(|(cell, &tile)| shape.distance(cell, homes[usize::from(tile)])).sum()
         };
-        (0..tries)
+        // That distance says little of a board whose tiles have a choice of homes.
+        (0..if self.goal.is_plain() { tries } else { 1 })
             .map(|_| self.random.walk(from, steps))
             .max_by_key(manhattan)
             .unwrap_or_else(|| from.clone())
     }
 
     fn distance(&self, board: &Board, lowest: usize, highest: usize) -> Result<usize, Limit> {
-        let puzzle = Puzzle::new(board.clone(), self.goal.clone()).expect("a walk keeps the size");
-        let (problem, _) = Problem::normalise(&puzzle).expect("a walk can be undone");
-        Driver::new(self.solver, &problem, self.options, self.started).distance_within(lowest..=highest)
+        let instance = self.instance(board);
+        Driver::new(self.solver, &instance, self.options, self.started).distance_within(lowest..=highest)
+    }
+
+    fn instance(&self, board: &Board) -> Instance {
+        let puzzle = Puzzle::with_target(board.clone(), self.goal.clone()).expect("a walk keeps the tiles");
+        Instance::normalise(&puzzle, self.options.metric).expect("a walk can be undone").0
     }
 }
 
@@ -140,9 +152,4 @@ fn take_back(count: usize, board: &mut Board, moves: &mut Vec<Direction>) {
     for direction in moves.drain(moves.len().saturating_sub(count)..).rev() {
         board.make_move(direction.opposite());
     }
-}
-
-/// The next lower distance of the same parity, if there is one.
-fn two_less(distance: usize) -> usize {
-    distance.checked_sub(2).unwrap_or(distance)
 }

@@ -12,10 +12,10 @@ use std::time::Duration;
 use climb::Climber;
 use moves::{MoveFinder, most_boards_with_moves};
 
-use super::{Algorithm, Options, Solver};
+use super::{Options, Recipe, Solver};
 use crate::budget::StopHandle;
-use crate::puzzle::{Board, Layout, Metric, Moves, Random, Shape, Symmetry, Target, Tiles};
-use crate::table::{Level, TableId, Tier};
+use crate::puzzle::{Board, Instance, Metric, Moves, Puzzle, Random, Shape, Symmetry, Target, Tiles};
+use crate::table::Level;
 
 /// Which boards [`Solver::scramble`] makes.
 #[derive(Clone, Debug)]
@@ -194,7 +194,7 @@ impl Solver {
         target: &Target,
         options: &ScrambleOptions,
     ) -> Result<Scrambles, ScrambleError> {
-        let (goal, shape, count) = (target.board(), target.shape(), options.count);
+        let (shape, count) = (target.shape(), options.count);
         if count > most_boards(shape) {
             return Err(ScrambleError::Count { count, shape });
         }
@@ -209,46 +209,54 @@ impl Solver {
         let mut random = Random::new(seed);
         let boards = match options.distance {
             None => (0..count).map(|_| random.solvable_for(target)).collect(),
-            Some(distance) => self.boards_at(goal, distance, options, &mut random)?,
+            Some(distance) => self.boards_at(target, distance, options, &mut random)?,
         };
         Ok(Scrambles { complete: boards.len() == count, boards, moves: Vec::new(), seed })
     }
 
     fn boards_at(
         &self,
-        goal: &Board,
+        target: &Target,
         distance: usize,
         options: &ScrambleOptions,
         random: &mut Random,
     ) -> Result<Vec<Board>, ScrambleError> {
-        let (shape, layout) = (goal.shape(), Layout::of_goal(goal));
+        let (goal, shape, metric) = (target.board(), target.shape(), options.search.metric);
         let too_far = |farthest| Err(ScrambleError::Distance { distance, farthest, shape });
         // Zero asks for the first answer: one board, for which there is the default time.
         let is_first_answer = options.search.time_limit == Some(Duration::ZERO);
-        let (mut search, started) =
-            (options.search.clone().algorithm(Algorithm::IdaStar), options.search.now());
+        let (mut search, started) = (options.search.clone(), options.search.now());
         search.time_limit = search.time_limit.filter(|_| !is_first_answer);
-        if let Some(id) = TableId::new(layout, Tier::Small).filter(|id| id.is_tiny()) {
-            self.cache.fetch(id);
-            if self.cache.wait_for(id, self.budget(&search, shape, started)).is_err() {
+        let search = search.for_distances(shape, target.is_plain());
+        let mut farthest = reach::upper_bound(target, metric);
+        let solved = Puzzle::with_target(goal.clone(), target.clone())
+            .ok()
+            .and_then(|it| Instance::normalise(&it, metric));
+        let recipes = solved.as_ref().map(|(solved, _)| Recipe::all_for(solved)).unwrap_or_default();
+        if let Some(recipe) = recipes.first().filter(|recipe| recipe.is_quick()) {
+            self.cache.fetch(recipe);
+            if self.cache.wait_for(recipe, self.budget(&search, shape, started)).is_err() {
                 return Ok(Vec::new());
             }
-            let tables = self.cache.tiny(layout).and_then(|resident| resident.heuristic(layout).tables());
-            match tables.and_then(|tables| Level::new(tables, distance)) {
-                Some(level) if level.boards() == 0 => return too_far(level.farthest()),
-                Some(level) => {
+            // There may have been no memory for the table.
+            if let Some(resident) = self.cache.resident(&recipes) {
+                let heuristic = resident.heuristic(recipe.id().map(|id| id.layout()));
+                let level = heuristic
+                    .tables()
+                    .filter(|_| target.is_plain())
+                    .and_then(|tables| Level::new(tables, distance));
+                if let Some(level) = level.filter(|level| level.boards() > 0) {
                     let mut draw = || board_with(goal, &level.homes(random.below(level.boards()))?);
                     return Ok((0..options.count).map_while(|_| draw()).collect());
                 }
-                // There was no memory for the table.
-                None => {}
+                farthest = heuristic.farthest().unwrap_or(farthest);
             }
         }
-        if distance > reach::upper_bound(goal) {
-            return too_far(reach::upper_bound(goal));
+        if distance > farthest {
+            return too_far(farthest);
         }
         let _core = self.resources.cores.occupy();
-        let mut climber = Climber::new(self, goal, random, &search, started);
+        let mut climber = Climber::new(self, target, random, &search, started);
         let count = if is_first_answer { options.count.min(1) } else { options.count };
         Ok((0..count).map_while(|_| climber.board_at(distance).ok()).collect())
     }

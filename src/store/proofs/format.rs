@@ -5,10 +5,12 @@ use std::fmt::Write;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::proof::{End, Flaw, Ledger, Plan, Record};
-use crate::puzzle::{Direction, Puzzle};
+use crate::puzzle::{Direction, Metric, Puzzle};
 
 const SIGNATURE: &str = "tilepath-proof";
 const VERSION: u32 = 1;
+/// A plan in the single-tile metric has no such line.
+const MULTI_TILE: &str = "metric\tmulti\n";
 
 /// The checksum of a plan, by which its records name it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,12 +33,13 @@ pub(crate) enum Fault {
 }
 
 pub(super) fn write_plan(puzzle: &Puzzle, plan: &Plan) -> String {
-    let Plan { end, best, lower_bound, units, nodes_per_second } = plan;
+    let Plan { metric, end, best, lower_bound, units, nodes_per_second } = plan;
+    let metric = if *metric == Metric::MultiTile { MULTI_TILE } else { "" };
     let end = if *end == End::Start { "start" } else { "goal" };
-    let (shape, start, goal, best) = (puzzle.shape(), puzzle.start(), puzzle.goal(), write_moves(best));
+    let (shape, start, goal, best) = (puzzle.shape(), puzzle.start(), puzzle.target(), write_moves(best));
     let mut text = format!(
         "{SIGNATURE}\t{VERSION}\nsize\t{shape}\nstart\t{start}\ngoal\t{goal}\nend\t{end}\nbest\t{best}\n\
-         lower_bound\t{lower_bound}\nnodes_per_second\t{nodes_per_second}\n"
+         lower_bound\t{lower_bound}\nnodes_per_second\t{nodes_per_second}\n{metric}"
     );
     for (moves, guess) in units {
         let _ = writeln!(text, "unit\t{}\t{guess}", write_moves(moves));
@@ -59,8 +62,7 @@ fn parse_plan(body: &str) -> Option<(Puzzle, Plan)> {
     let mut lines = body.strip_suffix("checksum")?.lines().skip(1);
     let mut field = |name: &str| lines.next()?.strip_prefix(name)?.strip_prefix('\t');
     let shape = field("size")?.parse().ok()?;
-    let mut board = |name| crate::notation::read_board(field(name)?, Some(shape)).ok();
-    let puzzle = Puzzle::new(board("start")?, board("goal")?).ok()?;
+    let puzzle = crate::notation::read_pair(field("start")?, Some(shape), field("goal")?).ok()?;
     let end = match field("end")? {
         "start" => End::Start,
         "goal" => End::Goal,
@@ -69,14 +71,16 @@ fn parse_plan(body: &str) -> Option<(Puzzle, Plan)> {
     let best = read_moves(field("best")?)?;
     let lower_bound = field("lower_bound")?.parse().ok()?;
     let nodes_per_second = field("nodes_per_second")?.parse().ok()?;
+    let mut lines = lines.peekable();
+    let metric = lines.next_if_eq(&MULTI_TILE.trim_end()).map_or(Metric::SingleTile, |_| Metric::MultiTile);
     let unit = |line: &str| {
         let (moves, guess) = line.strip_prefix("unit\t")?.split_once('\t')?;
         Some((read_moves(moves)?, guess.parse().ok()?))
     };
     let units: Vec<_> = lines.map(unit).collect::<Option<_>>()?;
     // With no units, nothing could close a gap between the bounds.
-    (lower_bound >= best.len() || !units.is_empty())
-        .then_some((puzzle, Plan { end, best, lower_bound, units, nodes_per_second }))
+    (lower_bound >= metric.length(&best) || !units.is_empty())
+        .then_some((puzzle, Plan { metric, end, best, lower_bound, units, nodes_per_second }))
 }
 
 pub(super) fn write_record(PlanId(plan): &PlanId, record: &Record) -> String {

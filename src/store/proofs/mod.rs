@@ -204,7 +204,14 @@ mod tests {
     fn the_first_plan_that_is_written_stands() {
         let (dir, puzzle) = (tempfile::tempdir().unwrap(), "1 2/0 3".parse::<Puzzle>().unwrap());
         let best = "R".parse::<Moves>().unwrap().to_vec();
-        let first = Plan { end: End::Start, best, lower_bound: 1, units: Vec::new(), nodes_per_second: 1 };
+        let first = Plan {
+            metric: Default::default(),
+            end: End::Start,
+            best,
+            lower_bound: 1,
+            units: Vec::new(),
+            nodes_per_second: 1,
+        };
         for plan in [&first, &Plan { end: End::Goal, ..first.clone() }] {
             assert_eq!(ProofFolder::create(dir.path(), &puzzle, plan).unwrap().ledger().plan(), &first);
         }
