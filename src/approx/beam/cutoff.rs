@@ -1,5 +1,7 @@
 //! Finds the best scores of a level by counting them into buckets, without sorting.
 
+use super::{BATCH, Candidate};
+
 const MOST_BUCKETS: usize = 2048;
 
 /// Admits a given number of the lowest scores, as they pass in any order.
@@ -49,6 +51,18 @@ impl Histogram {
 }
 
 impl Cutoff {
+    /// Writes those of `batch` that it admits to the front of `chosen`, and returns their number.
+    #[inline]
+    pub fn admit(&mut self, batch: &[Candidate], chosen: &mut [Candidate; BATCH]) -> usize {
+        let mut admitted = 0;
+        // Overwriting what is rejected is quicker than a jump around it.
+        for &candidate in batch {
+            chosen[admitted % BATCH] = candidate;
+            admitted += usize::from(self.admits(candidate.score));
+        }
+        admitted
+    }
+
     /// Has no branches, since the answer is as hard to predict as a coin.
     #[inline]
     pub fn admits(&mut self, score: i32) -> bool {

@@ -2,16 +2,18 @@
 
 mod ancestry;
 mod cutoff;
+mod slides;
 #[cfg(test)]
 mod tests;
 
+pub(super) use ancestry::longest_slide;
 use ancestry::{Ancestry, Branch};
-use cutoff::Histogram;
+use cutoff::{Cutoff, Histogram};
 
 use super::Check;
 use super::score::{Code, EncodedMove, Encoding, Score};
 use crate::budget::{Budget, Limit, Reservation};
-use crate::puzzle::{Direction, Problem};
+use crate::puzzle::{Direction, Metric, Problem, Shape};
 
 /// Boards are handled in batches, which stay in the cache from one pass to the next.
 const BATCH: usize = 128;
@@ -61,6 +63,7 @@ pub(super) enum Expansion {
 #[derive(Debug)]
 pub(super) struct Beam<'a> {
     score: &'a Score,
+    metric: Metric,
     cells: usize,
     shorter_than: usize,
     max_width: usize,
@@ -79,10 +82,20 @@ pub(super) struct Beam<'a> {
 }
 
 /// The memory of a beam for each unit of width, without its ancestry.
-pub(super) fn bytes_per_board(cells: usize) -> usize {
-    2 * (size_of::<Node>() + cells * size_of::<Code>())
-        + 4 * size_of::<Candidate>()
+pub(super) fn bytes_per_board(shape: Shape, metric: Metric) -> usize {
+    2 * (size_of::<Node>() + shape.cells() * size_of::<Code>())
+        + branching(shape, metric) * size_of::<Candidate>()
         + 2 * SEEN_SLOTS * size_of::<u32>()
+}
+
+/// The most memory that the ancestry takes for each unit of width and each level.
+pub(super) fn ancestry_bytes(shape: Shape, metric: Metric) -> usize {
+    Ancestry::new(shape, metric).bytes_per_board()
+}
+
+/// The most moves from a board past the first.
+fn branching(shape: Shape, metric: Metric) -> usize {
+    longest_slide(shape, metric).max(4)
 }
 
 impl<'a> Beam<'a> {
@@ -90,12 +103,13 @@ impl<'a> Beam<'a> {
     pub fn new(
         score: &'a Score,
         problem: &Problem,
+        metric: Metric,
         shorter_than: usize,
         max_width: usize,
         budget: Budget,
     ) -> Result<Self, Limit> {
-        let cells = problem.shape().cells();
-        let memory = budget.memory().reserve(max_width * bytes_per_board(cells))?;
+        let (shape, cells) = (problem.shape(), problem.shape().cells());
+        let memory = budget.memory().reserve(max_width * bytes_per_board(shape, metric))?;
         let [mut level, next] = [(); 2].map(|()| Generation {
             nodes: Vec::with_capacity(max_width),
             boards: Vec::with_capacity(max_width * cells),
@@ -110,17 +124,18 @@ impl<'a> Beam<'a> {
         level.boards.extend(score.grid().encode(problem));
         Ok(Self {
             score,
+            metric,
             cells,
             shorter_than,
             max_width,
             level,
             next,
-            candidates: Vec::with_capacity(4 * max_width),
+            candidates: Vec::with_capacity(branching(shape, metric) * max_width),
             score_range: (0, 0),
             histogram: Histogram::default(),
             // Narrow beams need a long memory, or they circle.
             seen: vec![0; (SEEN_SLOTS * max_width).max(1024).next_power_of_two()],
-            ancestry: Ancestry::default(),
+            ancestry: Ancestry::new(shape, metric),
             has_dropped_boards: false,
             nearest: (usize::MAX, 0),
             memory,
@@ -151,12 +166,10 @@ impl<'a> Beam<'a> {
         self.has_dropped_boards
     }
 
-    /// The moves that the beam made until it was nearest to the goal.
+    /// The steps that the beam made until it was nearest to the goal.
     pub fn path_so_far(&self) -> Vec<Direction> {
         let best = self.level.nodes.iter().enumerate().min_by_key(|(_, node)| node.score);
-        let mut moves = best.map_or_else(Vec::new, |(index, _)| self.ancestry.path(index));
-        moves.truncate(self.nearest.1);
-        moves
+        best.map_or_else(Vec::new, |(index, _)| self.ancestry.path(index, self.nearest.1))
     }
 
     /// Gives up about three quarters of the newest level, picked by `seed`, so that searches with
@@ -169,13 +182,20 @@ impl<'a> Beam<'a> {
 
     /// Scores every move from the newest level.
     pub fn expand(&mut self, check: Check) -> Result<Expansion, Limit> {
-        let (score, cells) = (self.score, self.cells);
         if self.width() > 0 {
             self.nearest = self.nearest.min((self.distance_left(), self.depth()));
         }
-        if self.idle_levels() > 100 + 2 * cells {
+        if self.idle_levels() > 100 + 2 * self.cells {
             return Ok(Expansion::Stalled);
         }
+        match self.metric {
+            Metric::SingleTile => self.expand_steps(check),
+            Metric::MultiTile => self.expand_slides(check),
+        }
+    }
+
+    fn expand_steps(&mut self, check: Check) -> Result<Expansion, Limit> {
+        let (score, cells) = (self.score, self.cells);
         let moves_left = self.shorter_than.saturating_sub(self.depth() + 1);
         let (nodes, boards) = (&self.level.nodes[..], &self.level.boards[..]);
         let (mut lowest, mut highest) = (i32::MAX, i32::MIN);
@@ -200,9 +220,7 @@ impl<'a> Beam<'a> {
                     continue;
                 }
                 if distance == 0 {
-                    let mut moves = self.ancestry.path(index);
-                    moves.push(Direction::from_index(branch as usize));
-                    return Ok(Expansion::Solved(moves));
+                    return Ok(Expansion::Solved(self.ancestry.path_through(branch)));
                 }
                 let score = node.score.wrapping_add(score.change(board, step));
                 self.candidates.push(Candidate { branch, score });
@@ -215,30 +233,38 @@ impl<'a> Beam<'a> {
 
     /// Makes the next level from the best `width` candidates, less those that were seen before.
     pub fn keep(&mut self, width: usize, check: Check) -> Result<(), Limit> {
-        let (grid, cells, (lowest, highest)) = (self.score.grid(), self.cells, self.score_range);
+        let (lowest, highest) = self.score_range;
         self.histogram.reset(self.candidates.len(), lowest, highest);
         self.candidates.iter().for_each(|candidate| self.histogram.add(candidate.score));
         let width = width.min(self.max_width);
-        let mut cutoff = self.histogram.cutoff(width);
+        let cutoff = self.histogram.cutoff(width);
         self.has_dropped_boards |= self.candidates.len() > width;
         if self.ancestry.open_level(self.level.nodes.len()) {
-            self.memory.resize(self.max_width * bytes_per_board(cells) + self.ancestry.bytes())?;
+            let bytes = bytes_per_board(self.score.grid().layout.shape, self.metric);
+            self.memory.resize(self.max_width * bytes + self.ancestry.bytes())?;
         }
+        self.next.nodes.clear();
+        self.next.boards.clear();
+        match self.metric {
+            Metric::SingleTile => self.keep_steps(cutoff, check)?,
+            Metric::MultiTile => self.keep_slides(cutoff, check)?,
+        }
+        self.ancestry.close_level();
+        std::mem::swap(&mut self.level, &mut self.next);
+        Ok(())
+    }
+
+    fn keep_steps(&mut self, mut cutoff: Cutoff, check: Check) -> Result<(), Limit> {
+        let (grid, cells, lowest) = (self.score.grid(), self.cells, self.score_range.0);
         let (parents, parent_boards) = (&self.level.nodes[..], &self.level.boards[..]);
         let Generation { nodes, boards } = &mut self.next;
-        nodes.clear();
-        boards.clear();
         let seen = &mut self.seen[..];
         let seen_shift = u32::BITS - seen.len().ilog2();
         let (mut chosen, mut children) = ([Candidate::default(); BATCH], [Node::default(); BATCH]);
         for batch in self.candidates.chunks(BATCH) {
             check()?;
-            // Each pass overwrites what it rejects, which is quicker than a jump around it.
-            let mut admitted = 0;
-            for &candidate in batch {
-                chosen[admitted % BATCH] = candidate;
-                admitted += usize::from(cutoff.admits(candidate.score));
-            }
+            let admitted = cutoff.admit(batch, &mut chosen);
+            // This pass too overwrites what it rejects.
             let mut fresh = 0;
             for position in 0..admitted {
                 let Candidate { branch, score } = chosen[position % BATCH];
@@ -259,8 +285,6 @@ impl<'a> Beam<'a> {
                 self.ancestry.keep(branch);
             }
         }
-        self.ancestry.close_level();
-        std::mem::swap(&mut self.level, &mut self.next);
         Ok(())
     }
 }
@@ -273,10 +297,8 @@ impl Beam<'_> {
     }
 
     pub fn board_of(&self, candidate: Candidate) -> Vec<Code> {
-        let index = candidate.branch as usize / 4;
-        let parent = &self.level.boards[index * self.cells..][..self.cells];
-        let mut board = parent.to_vec();
-        self.level.nodes[index].step(self.score.grid(), candidate.branch).make(parent, &mut board);
+        let mut board = Vec::new();
+        self.level.slide(self.score.grid(), self.ancestry.slide(candidate.branch), &mut board);
         board
     }
 }

@@ -5,15 +5,16 @@ use crate::approx::construct;
 use crate::approx::construct::tests::{assert_solves, uniform};
 use crate::approx::score::model_for;
 use crate::budget::Resources;
-use crate::puzzle::{Random, Shape};
+use crate::puzzle::Random;
 
 /// How the search ended, and whether it dropped any board.
-fn search(problem: &Problem, shorter_than: usize, width: usize) -> (Expansion, bool) {
+fn search(problem: &Problem, metric: Metric, shorter_than: usize, width: usize) -> (Expansion, bool) {
     let resources = Resources::new(1, 1 << 28);
     let budget = Budget::new(&resources, None, None);
     let score =
-        Score::new(model_for(problem.shape()).unwrap(), problem.layout(), budget, &mut || Ok(())).unwrap();
-    let mut beam = Beam::new(&score, problem, shorter_than, width, budget).unwrap();
+        Score::new(model_for(problem.shape(), metric).unwrap(), problem.layout(), budget, &mut || Ok(()))
+            .unwrap();
+    let mut beam = Beam::new(&score, problem, metric, shorter_than, width, budget).unwrap();
     loop {
         match beam.expand(&mut || Ok(())).unwrap() {
             Expansion::Open => beam.keep(width, &mut || Ok(())).unwrap(),
@@ -23,11 +24,16 @@ fn search(problem: &Problem, shorter_than: usize, width: usize) -> (Expansion, b
     }
 }
 
-fn optimal_length(problem: &Problem) -> usize {
+fn optimal_length(problem: &Problem, metric: Metric) -> usize {
     let (mut level, mut seen, mut depth) = (vec![problem.clone()], HashSet::new(), 0);
     while !level.iter().any(Problem::is_solved) {
-        let children =
-            level.iter().flat_map(|at| at.shape().neighbours(at.blank()).map(|(way, _)| at.after(&[way])));
+        let children = level.iter().flat_map(|at| {
+            Direction::ALL.into_iter().flat_map(move |way| {
+                let step =
+                    move |at: &Problem| at.shape().neighbour(at.blank(), way).map(|_| at.after(&[way]));
+                std::iter::successors(step(at), step).take(metric.reach())
+            })
+        });
         (level, depth) = (children.filter(|child| seen.insert(child.homes().to_vec())).collect(), depth + 1);
     }
     depth
@@ -36,15 +42,16 @@ fn optimal_length(problem: &Problem) -> usize {
 #[test]
 fn a_beam_that_drops_nothing_agrees_with_breadth_first_search() {
     let mut random = Random::new(1);
-    for blank_home in 0..8 {
+    let multi_tile = [0, 3, 5].map(|home| (Metric::MultiTile, home));
+    for (metric, blank_home) in (0..8).map(|home| (Metric::SingleTile, home)).chain(multi_tile) {
         let problem = uniform(&mut random, Shape::new(2, 4).unwrap(), blank_home);
-        let optimal = optimal_length(&problem);
-        let (Expansion::Solved(moves), false) = search(&problem, optimal + 1, 20_000) else {
+        let optimal = optimal_length(&problem, metric);
+        let (Expansion::Solved(moves), false) = search(&problem, metric, optimal + 1, 20_000) else {
             panic!("{problem:?}")
         };
         assert_solves(&problem, &moves);
-        assert_eq!(moves.len(), optimal);
-        assert_eq!(search(&problem, optimal, 20_000), (Expansion::Exhausted, false));
+        assert_eq!(metric.length(&moves), optimal);
+        assert_eq!(search(&problem, metric, optimal, 20_000), (Expansion::Exhausted, false));
     }
 }
 
@@ -63,7 +70,8 @@ fn a_narrow_beam_finds_short_solutions_with_each_set_of_weights() {
         let (mut length, mut distance) = (0, 0);
         for board in 0..boards {
             let problem = uniform(&mut random, Shape::new(width, height).unwrap(), board);
-            let (Expansion::Solved(moves), true) = search(&problem, usize::MAX, 128) else {
+            let (Expansion::Solved(moves), true) = search(&problem, Metric::SingleTile, usize::MAX, 128)
+            else {
                 panic!("{problem:?}")
             };
             assert_solves(&problem, &moves);
@@ -74,15 +82,39 @@ fn a_narrow_beam_finds_short_solutions_with_each_set_of_weights() {
 }
 
 #[test]
+fn a_narrow_beam_finds_few_slides_with_each_set_of_weights() {
+    let (mut random, metric) = (Random::new(5), Metric::MultiTile);
+    for (width, height, boards, most) in
+        [(4, 4, 10, 35), (5, 5, 8, 63), (7, 7, 2, 148), (10, 10, 1, 380), (12, 3, 3, 115)]
+    {
+        let mut length = 0;
+        for board in 0..boards {
+            let problem = uniform(&mut random, Shape::new(width, height).unwrap(), board);
+            let (Expansion::Solved(steps), true) = search(&problem, metric, usize::MAX, 64) else {
+                panic!("{problem:?}")
+            };
+            assert_solves(&problem, &steps);
+            length += metric.length(&steps);
+        }
+        assert!(length <= most * boards, "{width}x{height}: {length} moves for {boards} boards");
+    }
+}
+
+#[test]
 fn a_level_that_is_cut_short_leaves_a_legal_path() {
     let problem = uniform(&mut Random::new(3), Shape::new(6, 6).unwrap(), 0);
     let resources = Resources::new(1, 1 << 28);
     let budget = Budget::new(&resources, None, None);
-    let score =
-        Score::new(model_for(problem.shape()).unwrap(), problem.layout(), budget, &mut || Ok(())).unwrap();
+    let score = Score::new(
+        model_for(problem.shape(), Metric::SingleTile).unwrap(),
+        problem.layout(),
+        budget,
+        &mut || Ok(()),
+    )
+    .unwrap();
     for mut checks_left in 800..815u32 {
         let mut check = || checks_left.checked_sub(1).map(|left| checks_left = left).ok_or(Limit::Time);
-        let mut beam = Beam::new(&score, &problem, usize::MAX, 400, budget).unwrap();
+        let mut beam = Beam::new(&score, &problem, Metric::SingleTile, usize::MAX, 400, budget).unwrap();
         while beam.expand(&mut check).and_then(|_| beam.keep(400, &mut check)).is_ok() {}
         let mut moves = beam.path_so_far();
         assert!(problem.after(&moves).manhattan() + 10 < problem.manhattan());

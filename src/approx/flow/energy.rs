@@ -2,7 +2,6 @@
 //!
 //! Squares make far tiles go first, and keep the others from settling early in their way.
 
-use super::cursor::Cursor;
 use super::field::Field;
 use crate::approx::construct::Spot;
 use crate::puzzle::Direction;
@@ -59,11 +58,17 @@ impl Energy {
         [Direction::Up, Direction::Left].map(|way| self.slopes[usize::from(ahead(tile, place, way))] * weight)
     }
 
-    /// The change when the cursor's blank moves in `direction`. Urgency counts only if it is `URGENT`.
+    /// The change in the distance term alone, when the blank moves from `blank` in `direction`.
     #[inline(always)]
-    pub fn change<const URGENT: bool>(&self, cursor: &Cursor, direction: Direction) -> f32 {
-        let (to, from) = (cursor.blank, cursor.blank.step(direction));
-        let tile = cursor.tiles[from];
+    pub fn pull(&self, tiles: &Field<Spot>, blank: Spot, direction: Direction) -> f32 {
+        self.steps[usize::from(ahead(tiles[blank.step(direction)], blank, direction))]
+    }
+
+    /// The change when the blank moves from `blank` in `direction`. Urgency counts only if it is `URGENT`.
+    #[inline(always)]
+    pub fn change<const URGENT: bool>(&self, tiles: &Field<Spot>, blank: Spot, direction: Direction) -> f32 {
+        let (to, from) = (blank, blank.step(direction));
+        let tile = tiles[from];
         let ahead = ahead(tile, to, direction);
         let pull = self.steps[usize::from(ahead)] * if URGENT { 1.0 + self.urgency[tile] } else { 1.0 };
         // The rest applies only to a tile that enters or leaves its home row or column.
@@ -71,7 +76,7 @@ impl Energy {
             return pull;
         }
         let (place, sign) = if ahead == 0 { (to, 1.0) } else { (from, -1.0) };
-        let conflicts = f32::from(conflicts(cursor, tile, place, direction.is_vertical()));
+        let conflicts = f32::from(conflicts(tiles, tile, place, direction.is_vertical()));
         pull + sign * (self.conflict * conflicts + self.arrival * f32::from(u8::from(place == tile)))
     }
 }
@@ -85,14 +90,14 @@ fn ahead(tile: Spot, blank: Spot, direction: Direction) -> u8 {
 
 /// How many tiles within two cells of `place` share its home row (or column), but in the wrong order.
 #[inline(always)]
-fn conflicts(cursor: &Cursor, tile: Spot, place: Spot, in_row: bool) -> u8 {
+fn conflicts(tiles: &Field<Spot>, tile: Spot, place: Spot, in_row: bool) -> u8 {
     let forward = if in_row { Direction::Right } else { Direction::Down };
     let shares =
         |other: Spot| if in_row { other.row() == tile.row() } else { other.column() == tile.column() };
     let (mut after, mut before, mut count) = (place, place, 0);
     for _ in 0..2 {
         (after, before) = (after.step(forward), before.step(forward.opposite()));
-        let (later, earlier) = (cursor.tiles[after], cursor.tiles[before]);
+        let (later, earlier) = (tiles[after], tiles[before]);
         count += u8::from(shares(later) & (later < tile)) + u8::from(shares(earlier) & (earlier > tile));
     }
     count

@@ -15,16 +15,19 @@ mod pressure;
 mod stage;
 #[cfg(test)]
 mod tests;
+mod trail;
 mod tuning;
+mod window;
 
 use beam::Beam;
 use crop::disordered_part;
 use cursor::Disorder;
-use pace::{MIN_WIDTH, Pace, Speed};
+use pace::{Cost, MIN_WIDTH, Pace, Speed};
 use parking_lot::Mutex;
+use trail::{Slides, Steps};
 
 use crate::budget::{Budget, Helper, Reservation};
-use crate::puzzle::{Direction, Problem};
+use crate::puzzle::{Direction, Metric, Problem};
 
 /// Wider beams gain no more than other seeds do.
 const MAX_WIDTH: usize = 4096;
@@ -38,6 +41,8 @@ const MAX_HELPERS: usize = 7;
 #[derive(Debug)]
 pub(crate) struct Flow {
     problem: Problem,
+    metric: Metric,
+    cost: Cost,
     speed: Speed,
     /// The width of the widest pass so far.
     widest: usize,
@@ -55,13 +60,11 @@ struct PassReport {
 
 impl Flow {
     /// `None` for a single line or 2x2, where construction is optimal.
-    pub fn new(problem: &Problem) -> Option<Self> {
-        (!problem.shape().is_line() && problem.shape().cells() > 4).then(|| Self {
-            problem: disordered_part(problem),
-            speed: pace::FIRST_GUESS,
-            widest: 0,
-            passes: 0,
-            states_expanded: 0,
+    pub fn new(problem: &Problem, metric: Metric) -> Option<Self> {
+        (!problem.shape().is_line() && problem.shape().cells() > 4).then(|| {
+            let problem = disordered_part(problem);
+            let cost = Cost::new(metric, problem.shape());
+            Self { problem, metric, cost, speed: pace::FIRST_GUESS, widest: 0, passes: 0, states_expanded: 0 }
         })
     }
 
@@ -75,8 +78,9 @@ impl Flow {
         let (manhattan, tiles) = (self.problem.manhattan(), self.problem.shape().cells());
         let disorder = Disorder { manhattan, tiles, spread: 0.0 };
         while budget.check().is_ok() {
-            let affordable =
-                budget.remaining().map_or(Some(usize::MAX), |time| self.speed.width(disorder, 0, time));
+            let affordable = budget
+                .remaining()
+                .map_or(Some(usize::MAX), |time| self.speed.width(self.cost, disorder, 0, time));
             // What is left after the last pass would only make a worse one.
             let Some(affordable) = affordable.filter(|&width| width >= self.widest / GROWTH) else { return };
             let quick = (GROWTH * self.widest).clamp(MIN_WIDTH, MAX_WIDTH);
@@ -87,7 +91,11 @@ impl Flow {
             let reports = self.race(budget, max_width, helpers);
             self.speed = reports[0].speed;
             self.states_expanded += reports.iter().map(|report| report.states_expanded).sum::<u64>();
-            match reports.into_iter().filter_map(|report| report.moves).min_by_key(Vec::len) {
+            match reports
+                .into_iter()
+                .filter_map(|report| report.moves)
+                .min_by_key(|moves| self.metric.length(moves))
+            {
                 Some(moves) if affordable > MIN_WIDTH => on_solution(moves),
                 Some(moves) => return on_solution(moves),
                 None => {}
@@ -98,8 +106,12 @@ impl Flow {
     /// The memory for one pass, and the width, at most `width`, that it allows.
     fn reserve(&self, budget: Budget, width: usize) -> Option<(usize, Reservation)> {
         let fixed = pass::fixed_bytes(self.problem.shape());
-        let width = width.min(budget.memory().available().checked_sub(fixed)? / Beam::BYTES_PER_STATE);
-        let memory = budget.memory().reserve(fixed + width * Beam::BYTES_PER_STATE).ok()?;
+        let bytes = match self.metric {
+            Metric::SingleTile => Beam::<Steps>::BYTES_PER_STATE,
+            Metric::MultiTile => Beam::<Slides>::BYTES_PER_STATE,
+        };
+        let width = width.min(budget.memory().available().checked_sub(fixed)? / bytes);
+        let memory = budget.memory().reserve(fixed + width * bytes).ok()?;
         (width >= MIN_WIDTH).then_some((width, memory))
     }
 
@@ -130,8 +142,11 @@ impl Flow {
         max_width: usize,
         seed: u64,
     ) -> PassReport {
-        let mut pace = Pace::new(budget, helper, max_width, self.speed);
-        let moves = pass::solve(&self.problem, &mut pace, seed);
+        let mut pace = Pace::new(budget, helper, self.cost, max_width, self.speed);
+        let moves = match self.metric {
+            Metric::SingleTile => pass::solve::<Steps>(&self.problem, &mut pace, seed),
+            Metric::MultiTile => pass::solve::<Slides>(&self.problem, &mut pace, seed),
+        };
         PassReport { moves, speed: pace.speed, states_expanded: pace.states_expanded }
     }
 }

@@ -3,23 +3,52 @@
 use std::time::{Duration, Instant};
 
 use super::cursor::Disorder;
-use super::tuning::SWEEP_SPREAD;
+use super::tuning::Tuning;
 use crate::budget::{Budget, Helper, Limit};
+use crate::puzzle::{Metric, Shape};
 
 /// Narrower beams gain less in the same time, even if construction has to finish for them.
 pub(super) const MIN_WIDTH: usize = 2;
-/// Work is counted in expanded states. This is what a move costs apart from its states.
-const WORK_PER_MOVE: usize = 3;
+/// Work is counted in the time that a state takes to expand in the single-tile metric.
 const WORK_PER_CLOCK_READING: usize = 2000;
 /// Assumed until a pass has measured its own speed.
 pub(super) const FIRST_GUESS: Speed = Speed { work: 1.0, seconds: 60e-9 };
 
+/// What the moves of one metric cost on one board.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Cost {
+    metric: Metric,
+    work_per_state: usize,
+    /// What a move costs apart from its states, counted in states.
+    overhead: usize,
+}
+
+impl Cost {
+    pub fn new(metric: Metric, shape: Shape) -> Self {
+        match metric {
+            Metric::SingleTile => Self { metric, work_per_state: 1, overhead: 3 },
+            Metric::MultiTile => {
+                Self { metric, work_per_state: 8 + (shape.width() + shape.height()) / 20, overhead: 1 }
+            }
+        }
+    }
+}
+
 impl Disorder {
     /// About how many moves the flow needs. Width gains more in the sweep, so before it begins its moves
-    /// count about three times.
-    fn moves(self) -> f64 {
-        let per_tile = if self.spread < SWEEP_SPREAD { 3.0 } else { 16.0 };
-        1.4 * self.manhattan as f64 + per_tile * self.tiles as f64 + 20.0
+    /// count two or three times.
+    fn moves(self, metric: Metric) -> f64 {
+        let (manhattan, tiles) = (self.manhattan as f64, self.tiles as f64);
+        let is_sweeping = self.spread < Tuning::of(metric).sweep_spread;
+        match metric {
+            Metric::SingleTile => 1.4 * manhattan + if is_sweeping { 3.0 } else { 16.0 } * tiles + 20.0,
+            Metric::MultiTile => {
+                // Tiles that are far from home gain from longer slides.
+                let descent = (1.9 * (manhattan * tiles).sqrt() - 2.9 * tiles).max(0.0);
+                let sweep = 1.7 * manhattan.min(2.3 * tiles) + tiles / 4.0;
+                descent + if is_sweeping { sweep } else { 2.0 * sweep } + 20.0
+            }
+        }
     }
 
     /// About how much work construction needs.
@@ -38,16 +67,18 @@ pub(super) struct Speed {
 impl Speed {
     /// The width at which the flow clears `disorder` in `time`, if `made` of its moves are made already.
     /// `None` if construction alone needs all the time.
-    pub fn width(self, disorder: Disorder, made: usize, time: Duration) -> Option<usize> {
+    pub fn width(self, cost: Cost, disorder: Disorder, made: usize, time: Duration) -> Option<usize> {
         let work = time.as_secs_f64() * self.work / self.seconds - disorder.construction();
-        let moves = (disorder.moves() - made as f64).max(disorder.moves() / 2.0);
-        (work > 0.0).then(|| ((work / moves) as usize).saturating_sub(WORK_PER_MOVE).max(MIN_WIDTH))
+        let moves = disorder.moves(cost.metric);
+        let states = work / (moves - made as f64).max(moves / 2.0) / cost.work_per_state as f64;
+        (work > 0.0).then(|| (states as usize).saturating_sub(cost.overhead).max(MIN_WIDTH))
     }
 }
 
 pub(super) struct Pace<'a> {
     budget: Budget<'a>,
     helper: Option<Helper<'a>>,
+    cost: Cost,
     max_width: usize,
     width: usize,
     disorder: Disorder,
@@ -62,13 +93,20 @@ pub(super) struct Pace<'a> {
 
 impl<'a> Pace<'a> {
     /// Without a deadline, the width is always `max_width`. A helper's pass stops when that is recalled.
-    pub fn new(budget: Budget<'a>, helper: Option<Helper<'a>>, max_width: usize, speed: Speed) -> Self {
+    pub fn new(
+        budget: Budget<'a>,
+        helper: Option<Helper<'a>>,
+        cost: Cost,
+        max_width: usize,
+        speed: Speed,
+    ) -> Self {
         // What is known of the speed must outweigh the setting up, and a pause in the first moments.
         let seconds = budget.remaining().unwrap_or_default().as_secs_f64() / 10.0 + 0.001;
         let speed = Speed { work: speed.work / speed.seconds * seconds, seconds };
         Self {
             budget,
             helper,
+            cost,
             max_width,
             width: max_width,
             disorder: Disorder::default(),
@@ -97,7 +135,7 @@ impl<'a> Pace<'a> {
     #[inline]
     pub fn count_move(&mut self, states: usize) -> Result<(), Limit> {
         self.moves += 1;
-        self.work += states + WORK_PER_MOVE;
+        self.work += (states + self.cost.overhead) * self.cost.work_per_state;
         self.states_expanded += states as u64;
         if self.work < WORK_PER_CLOCK_READING { Ok(()) } else { self.adjust() }
     }
@@ -114,8 +152,11 @@ impl<'a> Pace<'a> {
         let fade = 1.0 / (1.0 + 8.0 * seconds / remaining.as_secs_f64().max(0.05));
         self.speed =
             Speed { work: self.speed.work * fade + work, seconds: self.speed.seconds * fade + seconds };
-        self.width =
-            self.speed.width(self.disorder, self.moves, remaining).ok_or(Limit::Time)?.min(self.max_width);
+        self.width = self
+            .speed
+            .width(self.cost, self.disorder, self.moves, remaining)
+            .ok_or(Limit::Time)?
+            .min(self.max_width);
         Ok(())
     }
 }

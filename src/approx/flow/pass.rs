@@ -1,11 +1,11 @@
 //! One solution: a free descent while tiles are far from home, then a sweep that fixes them in order.
 
-use super::beam::Beam;
+use super::beam::{Beam, Expand};
 use super::cursor::Disorder;
 use super::energy::Energy;
 use super::pace::Pace;
 use super::stage::{Placing, stages};
-use super::tuning;
+use super::tuning::{Tuning, WAYPOINT_DRAWS};
 use crate::approx::construct::{Region, Spot, WorkingBoard};
 use crate::budget::Limit;
 use crate::puzzle::{Direction, Problem, Random, Shape};
@@ -17,22 +17,24 @@ pub(super) fn fixed_bytes(shape: Shape) -> usize {
 
 /// Solves a problem that is larger than 2x2 and no single line. Short of time, it finishes by
 /// construction. It gives `None` only if it is stopped.
-pub(super) fn solve(problem: &Problem, pace: &mut Pace, seed: u64) -> Option<Vec<Direction>> {
+pub(super) fn solve<T: Expand>(problem: &Problem, pace: &mut Pace, seed: u64) -> Option<Vec<Direction>> {
     let (grid, region) = (WorkingBoard::new(problem), Region::whole(problem.shape()));
-    let (stages, last_square) = stages(region, grid.blank_home(), grid.blank());
-    let mut beam = Beam::new(region, &stages, Energy::new(&tuning::DESCENT_WEIGHTS));
+    let (stages, last_square) = stages(region, grid.blank_home(), grid.blank(), T::METRIC);
+    let tuning = Tuning::of(T::METRIC);
+    let mut beam = Beam::<T>::new(region, &stages, Energy::new(&tuning.descent_weights));
     beam.start(&grid, region, 0);
-    let mut pass = Pass { grid, beam, pace, stages: &stages, region, random: Random::new(seed) };
+    let mut pass = Pass { grid, beam, pace, tuning, stages: &stages, region, random: Random::new(seed) };
     match pass.descend().and_then(|()| pass.sweep()) {
         Ok(()) | Err(Limit::Time) => pass.finish(last_square),
         Err(Limit::Stopped | Limit::Memory) => None,
     }
 }
 
-struct Pass<'a, 'p> {
+struct Pass<'a, 'p, T: Expand> {
     /// The board after the settled moves.
     grid: WorkingBoard,
-    beam: Beam<'a>,
+    beam: Beam<'a, T>,
+    tuning: &'static Tuning,
     pace: &'a mut Pace<'p>,
     stages: &'a [Placing],
     /// Holds every open cell of every state.
@@ -40,7 +42,7 @@ struct Pass<'a, 'p> {
     random: Random,
 }
 
-impl Pass<'_, '_> {
+impl<T: Expand> Pass<'_, '_, T> {
     /// Lowers the energy anywhere. Tolls and waypoints keep the blank moving on, since the pressure lags
     /// behind the order that it makes around itself.
     fn descend(&mut self) -> Result<(), Limit> {
@@ -48,21 +50,27 @@ impl Pass<'_, '_> {
         let (mut waypoint, mut moves_to_try) = (self.grid.blank(), 0);
         loop {
             let disorder = self.survey()?;
-            idle = if disorder.manhattan < least { 0 } else { idle + moves_between_surveys(disorder) };
+            idle = if disorder.manhattan < least {
+                0
+            } else {
+                idle + self.tuning.moves_between_surveys(disorder)
+            };
             least = least.min(disorder.manhattan);
-            if disorder.spread < tuning::SWEEP_SPREAD || idle > patience_in(self.region) + disorder.tiles {
+            if disorder.spread < self.tuning.sweep_spread || idle > patience_in(self.region) + disorder.tiles
+            {
                 return Ok(());
             }
-            let mut steering = tuning::descent_steering(self.pace.width(), self.region, disorder.spread);
-            let toll = tuning::toll(self.pace.width(), self.region, disorder.spread);
+            let mut steering =
+                (self.tuning.descent_steering)(self.pace.width(), self.region, disorder.spread);
+            let toll = (self.tuning.toll)(self.pace.width(), self.region, disorder.spread);
             self.region.spots().for_each(|spot| self.beam.tolls[spot] /= 2.0);
-            for _ in 0..moves_between_surveys(disorder) {
+            for _ in 0..self.tuning.moves_between_surveys(disorder) {
                 if moves_to_try == 0 || self.beam.best().blank.distance(waypoint) <= 2 {
                     waypoint = self.choose_waypoint();
                     moves_to_try = 8 * waypoint.distance(self.grid.blank()) + 8;
                 }
                 (steering.waypoint, moves_to_try) = (waypoint, moves_to_try - 1);
-                let states = self.beam.deepen::<false>(&mut self.grid, self.pace.width(), &steering);
+                let states = self.beam.deepen::<false>(&mut self.grid, self.pace, &steering);
                 let blank = self.beam.best().blank;
                 self.beam.tolls[blank] += toll;
                 self.pace.count_move(states)?;
@@ -73,19 +81,19 @@ impl Pass<'_, '_> {
     fn choose_waypoint(&mut self) -> Spot {
         let Self { random, region, grid, .. } = self;
         let draw = || Spot::new(1 + random.below(region.height()), 1 + random.below(region.width()));
-        let places = std::iter::repeat_with(draw).take(tuning::WAYPOINT_DRAWS);
+        let places = std::iter::repeat_with(draw).take(WAYPOINT_DRAWS);
         places.max_by_key(|&place| grid.tile_at(place).distance(place)).unwrap_or(grid.blank())
     }
 
     /// Finishes the stages in turn, by moves that also lower the energy of the other tiles.
     fn sweep(&mut self) -> Result<(), Limit> {
         self.beam.cursor.track(self.region);
-        self.beam.energy.reweigh(&tuning::SWEEP_WEIGHTS);
+        self.beam.energy.reweigh(&self.tuning.sweep_weights);
         let (mut slowest, mut waited, mut next_line) = (0, 0, 0);
         loop {
             let disorder = self.survey()?;
-            let mut steering = tuning::sweep_steering(self.pace.width(), self.region);
-            for _ in 0..moves_between_surveys(disorder) {
+            let mut steering = (self.tuning.sweep_steering)(self.pace.width(), self.region);
+            for _ in 0..self.tuning.moves_between_surveys(disorder) {
                 let line = self.stages[usize::from(self.beam.best().stage)].line_number;
                 if line >= next_line {
                     self.urge(line);
@@ -96,8 +104,8 @@ impl Pass<'_, '_> {
                 let states = if waited > patience_in(self.region) {
                     self.force_stage()
                 } else {
-                    steering.impatience = steering.guidance * (waited as f32 / tuning::PATIENCE).powi(2);
-                    self.beam.deepen::<true>(&mut self.grid, self.pace.width(), &steering)
+                    steering.impatience = steering.guidance * (waited as f32 / self.tuning.patience).powi(2);
+                    self.beam.deepen::<true>(&mut self.grid, self.pace, &steering)
                 };
                 self.pace.count_move(states)?;
                 if usize::from(self.beam.best().stage) == self.stages.len() {
@@ -111,7 +119,7 @@ impl Pass<'_, '_> {
     fn urge(&mut self, line: usize) {
         let first = self.stages.partition_point(|stage| stage.line_number < line);
         for stage in &self.stages[first..] {
-            let Some(&urgency) = tuning::URGENCY.get(stage.line_number - line) else { break };
+            let Some(&urgency) = self.tuning.urgency.get(stage.line_number - line) else { break };
             stage.tiles.into_iter().for_each(|tile| self.beam.energy.urgency[tile] = urgency);
         }
     }
@@ -120,7 +128,7 @@ impl Pass<'_, '_> {
     fn survey(&mut self) -> Result<Disorder, Limit> {
         self.region = self.stages[self.beam.least_stage()].region;
         let Beam { cursor, energy, pressure, .. } = &mut self.beam;
-        pressure.refresh(cursor, energy, self.region);
+        pressure.refresh(&cursor.tiles, energy, self.region);
         let disorder = cursor.disorder(self.region);
         self.pace.set_disorder(disorder).map(|()| disorder)
     }
@@ -152,10 +160,6 @@ impl Pass<'_, '_> {
         self.grid.solve(last_square);
         Some(self.grid.into_moves())
     }
-}
-
-fn moves_between_surveys(disorder: Disorder) -> usize {
-    (disorder.tiles / tuning::TILES_PER_MOVE_BETWEEN_SURVEYS).max(16)
 }
 
 /// How many moves without progress show that a beam has lost its way.

@@ -4,7 +4,6 @@
 //! then trapped there. Only what it gains around closed loops lasts. The two parts are told apart as in a
 //! fluid: the pressure solves a Poisson equation whose source is the divergence of the tiles' pull.
 
-use super::cursor::Cursor;
 use super::energy::Energy;
 use super::field::Field;
 use crate::approx::construct::{Region, Spot};
@@ -31,12 +30,12 @@ impl Pressure {
         self.level[spot]
     }
 
-    /// Follows the cursor's board, starting from the last solution.
-    pub fn refresh(&mut self, cursor: &Cursor, energy: &Energy, region: Region) {
+    /// Follows the board, starting from the last solution.
+    pub fn refresh(&mut self, tiles: &Field<Spot>, energy: &Energy, region: Region) {
         with_best_instructions(
             #[inline(always)]
             || {
-                self.measure_source(cursor, energy, region);
+                self.measure_source(tiles, energy, region);
                 self.level_lines(region);
                 for round in 0..ROUNDS {
                     self.relax(region, if round == 0 { 0.0 } else { MOMENTUM_KEPT });
@@ -47,7 +46,7 @@ impl Pressure {
 
     /// Crossing an edge moves one of its two tiles the other way, so it costs minus their mean slope.
     #[inline(always)]
-    fn measure_source(&mut self, cursor: &Cursor, energy: &Energy, region: Region) {
+    fn measure_source(&mut self, tiles: &Field<Spot>, energy: &Energy, region: Region) {
         let (source, width) = (self.source.as_mut_slice(), region.width());
         let (mut above, mut vertical, mut horizontal) = ([0.0; ROW], [0.0; ROW], [0.0; ROW]);
         // The edge before each cell of a row. Those at its ends stay zero.
@@ -55,7 +54,7 @@ impl Pressure {
         for row in region.top..=region.bottom {
             for i in 0..width {
                 let place = Spot::new(row, region.left + i);
-                [vertical[i], horizontal[i]] = energy.slopes(cursor.tiles[place], place);
+                [vertical[i], horizontal[i]] = energy.slopes(tiles[place], place);
             }
             for i in 1..width {
                 edges[i] = -(horizontal[i - 1] + horizontal[i]) / 2.0;

@@ -1,10 +1,11 @@
 //! The order in which tiles are fixed for good, and the moves that the next of them still needs.
 
-use std::collections::VecDeque;
-use std::sync::OnceLock;
-
+use super::window::{Point, STEPS, Window};
 use crate::approx::construct::{Line, Region, Spot};
-use crate::puzzle::Direction;
+use crate::puzzle::{Direction, Metric};
+
+/// What a cell between the blank and the tile in hand counts for, in slides. It keeps the work near that tile.
+const SLIDES_PER_CELL: f32 = 0.23;
 
 /// The placing of one tile, or of the two that end a line.
 #[derive(Clone, Copy, Debug)]
@@ -23,7 +24,12 @@ pub(super) struct Placing {
 }
 
 /// The stages that shrink `region` to a 2x2 square around `blank_home`, and that square.
-pub(super) fn stages(mut region: Region, blank_home: Spot, mut blank: Spot) -> (Vec<Placing>, Region) {
+pub(super) fn stages(
+    mut region: Region,
+    blank_home: Spot,
+    mut blank: Spot,
+    metric: Metric,
+) -> (Vec<Placing>, Region) {
     let mut stages = Vec::with_capacity(region.cells());
     for line_number in 0.. {
         let before = region;
@@ -32,18 +38,13 @@ pub(super) fn stages(mut region: Region, blank_home: Spot, mut blank: Spot) -> (
         for (done, tile) in line.spots().take(line.length - 1).enumerate() {
             let window = Window::new(done, line.length - 1 - done, depth);
             let tiles = [tile, if window.is_for_pair() { tile.step(line.along) } else { tile }];
-            let distances = window.distances();
+            let distances = window.distances(metric);
             stages.push(Placing { tiles, line, line_number, done, region: before, window, distances });
             blank = tiles[1];
         }
     }
     (stages, region)
 }
-
-/// How far along the line, and how far in from it, counted from the home of the stage's first tile.
-type Point = (i32, i32);
-
-const STEPS: [Point; 4] = [(0, 1), (1, 0), (0, -1), (-1, 0)];
 
 fn distance(a: Point, b: Point) -> i32 {
     (a.0 - b.0).abs() + (a.1 - b.1).abs()
@@ -81,6 +82,26 @@ impl Placing {
         let stray = if window.contains(first) { second } else { first };
         reach_front(stray, blank) + haul(first) + if window.is_for_pair() { haul(second) + 6 } else { 0 }
     }
+
+    /// The same in the multi-tile metric, given the axis of the next slide.
+    #[inline(always)]
+    pub fn slides_left(&self, places: [Spot; 2], blank: Spot, is_next_vertical: bool) -> f32 {
+        let (first, second, blank) = (self.point(places[0]), self.point(places[1]), self.point(blank));
+        let (window, is_next_along) = (self.window, is_next_vertical != self.line.inward.is_vertical());
+        let stray = if Window::is_inside(first) { second } else { first };
+        let slides = if Window::is_inside(stray) {
+            // The rim of the window stands for every cell beyond it.
+            let index = window.index(window.nearest_to(blank), first, second);
+            self.distances[2 * index + usize::from(is_next_along)].into()
+        } else {
+            // A step takes four slides in a straight line, and three on a diagonal.
+            let haul = |(along, inward): Point| 4 * along.abs().max(inward) + 2 * along.abs().min(inward);
+            slides_to_front(stray, blank, is_next_along)
+                + haul(first)
+                + if window.is_for_pair() { haul(second) } else { 0 }
+        };
+        slides as f32 + SLIDES_PER_CELL * distance(stray, blank) as f32
+    }
 }
 
 /// The moves that take `blank` round `tile`, to a cell between the tile and the origin.
@@ -95,71 +116,19 @@ fn reach_front(tile: Point, blank: Point) -> i32 {
     by_axis(tile, blank).min(by_axis((tile.1, tile.0), (blank.1, blank.0)))
 }
 
-/// The cells near a stage's homes, where its moves are counted exactly.
-#[derive(Clone, Copy, Debug)]
-struct Window {
-    behind: i32,
-    ahead: i32,
-    depth: i32,
-}
-
-impl Window {
-    /// Above any cell's number.
-    const CELLS: usize = 32;
-
-    fn new(behind: usize, ahead: usize, depth: usize) -> Self {
-        Self { behind: behind.min(3) as i32, ahead: ahead.min(3) as i32, depth: depth.min(4) as i32 }
-    }
-
-    #[inline(always)]
-    fn is_for_pair(self) -> bool {
-        self.ahead == 1
-    }
-
-    #[inline(always)]
-    fn nearest_to(self, point: Point) -> Point {
-        (point.0.max(-self.behind).min(self.ahead), point.1.min(self.depth - 1))
-    }
-
-    #[inline(always)]
-    fn contains(self, point: Point) -> bool {
-        self.nearest_to(point) == point
-    }
-
-    fn is_open(self, point: Point) -> bool {
-        self.contains(point) && point.1 >= i32::from(point.0 < 0)
-    }
-
-    #[inline(always)]
-    fn index(self, blank: Point, first: Point, second: Point) -> usize {
-        let number = |point: Point| ((point.0 + self.behind) * 4 + point.1) as usize;
-        let second = if self.is_for_pair() { number(second) } else { 0 };
-        (second * Self::CELLS + number(first)) * Self::CELLS + number(blank)
-    }
-
-    fn distances(self) -> &'static [u8] {
-        static TABLES: [[[OnceLock<Vec<u8>>; 5]; 4]; 4] =
-            [const { [const { [const { OnceLock::new() }; 5] }; 4] }; 4];
-        TABLES[self.behind as usize][self.ahead as usize][self.depth as usize].get_or_init(|| self.search())
-    }
-
-    /// Breadth-first from every state with the tiles at home.
-    fn search(self) -> Vec<u8> {
-        let mut distances = vec![u8::MAX; Self::CELLS.pow(2 + u32::from(self.is_for_pair()))];
-        let homes = [(0, 0), (i32::from(self.is_for_pair()), 0)];
-        let points = (-self.behind..=self.ahead).flat_map(|along| (0..self.depth).map(move |d| (along, d)));
-        let blanks = points.filter(|&point| self.is_open(point) && !homes.contains(&point));
-        let mut queue: VecDeque<_> = blanks.map(|blank| (blank, homes, 0)).collect();
-        while let Some((blank, tiles, moves)) = queue.pop_front() {
-            let distance = &mut distances[self.index(blank, tiles[0], tiles[1])];
-            if *distance == u8::MAX {
-                *distance = moves;
-                let nexts = STEPS.iter().map(|step| (blank.0 + step.0, blank.1 + step.1));
-                for next in nexts.filter(|&next| self.is_open(next)) {
-                    queue.push_back((next, tiles.map(|at| if at == next { blank } else { at }), moves + 1));
-                }
-            }
-        }
-        distances
-    }
+/// The same in slides, up to the one that moves the tile.
+#[inline(always)]
+fn slides_to_front(tile: Point, blank: Point, is_next_along: bool) -> i32 {
+    let by_axis = |tile: Point, blank: Point, is_next_on_axis: bool| {
+        let (is_in_line, is_in_front) = (blank.1 == tile.1, (blank.0 - tile.0) * tile.0 < 0);
+        let slides = match (is_next_on_axis, is_in_line, is_in_front) {
+            (true, true, true) => 0,
+            (false, false, true) => 1,
+            (true, false, _) => 2,
+            (false, ..) => 3,
+            (true, true, false) => 4,
+        };
+        if tile.0 == 0 { i32::MAX } else { slides + i32::from(tile.0.abs() <= tile.1.abs()) }
+    };
+    by_axis(tile, blank, is_next_along).min(by_axis((tile.1, tile.0), (blank.1, blank.0), !is_next_along))
 }

@@ -4,7 +4,7 @@ use super::*;
 use crate::approx::construct::construct;
 use crate::approx::construct::tests::{assert_solves, uniform};
 use crate::budget::{Resources, StopHandle};
-use crate::puzzle::{Board, Goal, Puzzle, Random, Shape};
+use crate::puzzle::{Board, Goal, Metric, Puzzle, Random, Shape};
 
 fn problem(seed: u64, width: usize, height: usize, blank_home: usize) -> Problem {
     uniform(&mut Random::new(seed), Shape::new(width, height).unwrap(), blank_home)
@@ -12,8 +12,13 @@ fn problem(seed: u64, width: usize, height: usize, blank_home: usize) -> Problem
 
 /// One pass with no deadline, so the same on any machine.
 fn solve(problem: &Problem, width: usize) -> Vec<Direction> {
+    solve_in(Metric::SingleTile, problem, width)
+}
+
+fn solve_in(metric: Metric, problem: &Problem, width: usize) -> Vec<Direction> {
     let resources = Resources::new(1, 1 << 30);
-    let report = Flow::new(problem).unwrap().pass(Budget::new(&resources, None, None), None, width, 0);
+    let report =
+        Flow::new(problem, metric).unwrap().pass(Budget::new(&resources, None, None), None, width, 0);
     let moves = report.moves.unwrap();
     assert_solves(problem, &moves);
     moves
@@ -30,7 +35,9 @@ fn solves_every_small_shape_for_every_blank_home() {
         for blank_home in 0..width * height {
             let problem = uniform(&mut random, Shape::new(width, height).unwrap(), blank_home);
             // A beam of one often loses its way, so that construction has to step in.
-            solve(&problem, 1 + blank_home % 5);
+            for metric in Metric::ALL {
+                solve_in(metric, &problem, 1 + blank_home % 5);
+            }
         }
     }
 }
@@ -53,6 +60,23 @@ fn large_and_thin_boards_take_far_fewer_moves_than_construction() {
     ] {
         let ratio = ratio(&problem(2, width, height, blank_home), 16);
         assert!(ratio < most, "{width}x{height}, blank home {blank_home}: {ratio}");
+    }
+}
+
+#[test]
+fn a_flow_of_slides_makes_far_fewer_moves_than_the_runs_of_a_flow_of_steps() {
+    for (width, height, blank_home, percent) in [(20, 20, 210, 65), (30, 6, 0, 68), (2, 40, 79, 68)] {
+        let problem = problem(8, width, height, blank_home);
+        let [runs, slides] =
+            Metric::ALL.map(|metric| Metric::MultiTile.length(&solve_in(metric, &problem, 6)));
+        assert!(100 * slides <= percent * runs, "{width}x{height}: {slides} against {runs}");
+    }
+}
+
+#[test]
+fn a_slide_may_span_the_longest_side() {
+    for (width, height) in [(100, 2), (2, 100)] {
+        solve_in(Metric::MultiTile, &problem(9, width, height, 0), 2);
     }
 }
 
@@ -97,7 +121,8 @@ fn a_pass_that_runs_out_of_time_anywhere_still_solves() {
         let problem = problem(seed, width, height, random.below(width * height));
         let time = Duration::from_micros(random.below(6000) as u64);
         let budget = Budget::new(&resources, None, None).at_most(time);
-        let report = Flow::new(&problem).unwrap().pass(budget, None, 64, seed);
+        let report =
+            Flow::new(&problem, Metric::ALL[seed as usize % 2]).unwrap().pass(budget, None, 64, seed);
         assert_solves(&problem, &report.moves.unwrap());
         cut_midway += usize::from(report.states_expanded > 0 && budget.remaining().unwrap() < time / 10);
     }
@@ -109,7 +134,7 @@ fn runs_until_stopped_and_gives_back_its_memory_and_cores() {
     let (problem, stop) = (problem(4, 6, 6, 0), StopHandle::new());
     // Too little memory for three passes of full width.
     let resources = Resources::new(3, 3 << 20);
-    let (mut flow, mut lengths) = (Flow::new(&problem).unwrap(), Vec::new());
+    let (mut flow, mut lengths) = (Flow::new(&problem, Metric::SingleTile).unwrap(), Vec::new());
     flow.run(Budget::new(&resources, None, Some(&stop)), &mut |moves| {
         assert_solves(&problem, &moves);
         lengths.push(moves.len());
@@ -127,7 +152,8 @@ fn runs_until_stopped_and_gives_back_its_memory_and_cores() {
 #[test]
 fn a_recalled_pass_gives_up() {
     let (problem, resources) = (problem(5, 30, 30, 0), Resources::new(1, 1 << 30));
-    let (flow, budget) = (Flow::new(&problem).unwrap(), Budget::new(&resources, None, None));
+    let (flow, budget) =
+        (Flow::new(&problem, Metric::SingleTile).unwrap(), Budget::new(&resources, None, None));
     let recalled_pass = |helper| {
         let _other_work = resources.cores.occupy();
         assert!(flow.pass(budget, Some(helper), 64, 0).moves.is_none());
@@ -139,8 +165,10 @@ fn a_recalled_pass_gives_up() {
 fn does_not_begin_without_the_time_or_memory_to_end() {
     let problem = problem(6, 100, 100, 0);
     for (memory, time) in [(1 << 30, Duration::from_millis(5)), (1 << 20, Duration::from_secs(100))] {
-        let (resources, mut flow) =
-            (Resources::new(1, memory).ticking(Duration::from_micros(1)), Flow::new(&problem).unwrap());
+        let (resources, mut flow) = (
+            Resources::new(1, memory).ticking(Duration::from_micros(1)),
+            Flow::new(&problem, Metric::SingleTile).unwrap(),
+        );
         let budget = Budget::new(&resources, None, None).at_most(time);
         flow.run(budget, &mut |_| panic!("a pass ran"));
         assert_eq!((flow.passes, budget.check()), (0, Ok(())));

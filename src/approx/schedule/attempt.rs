@@ -7,7 +7,7 @@ use crate::approx::flow::Flow;
 use crate::approx::score::Score;
 use crate::approx::{Check, construct};
 use crate::budget::{Budget, Limit};
-use crate::puzzle::{Direction, Problem};
+use crate::puzzle::{Direction, Metric, Problem};
 
 /// Narrower beams lose their way too often to be worth their time.
 pub(super) const MIN_WIDTH: usize = 16;
@@ -19,6 +19,7 @@ const THINNING_WIDTH: usize = 64;
 /// What one search is to do.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Attempt {
+    pub metric: Metric,
     /// Whether it goes from the goal to the start.
     pub backward: bool,
     /// The width that should take `time`.
@@ -41,11 +42,18 @@ pub(super) struct AttemptReport {
 }
 
 /// A generous guess at the moves that a beam needs for a board of this Manhattan distance.
-pub(super) fn expected_moves(problem: &Problem, distance: usize) -> usize {
+pub(super) fn expected_moves(problem: &Problem, metric: Metric, distance: usize) -> usize {
     let shape = problem.shape();
     let narrow_side = shape.width().min(shape.height());
     // Tiles get in each other's way more on thin boards.
-    distance * 13 / 10 + distance * 8 / narrow_side.pow(2) + shape.cells() / 2
+    match metric {
+        Metric::SingleTile => distance * 13 / 10 + distance * 8 / narrow_side.pow(2) + shape.cells() / 2,
+        Metric::MultiTile => {
+            (2.3 * (distance as f64).powf(0.75)) as usize
+                + distance / 12
+                + 6 * shape.cells() / narrow_side.pow(2)
+        }
+    }
 }
 
 impl Attempt {
@@ -59,7 +67,8 @@ impl Attempt {
         check: Check,
     ) -> AttemptReport {
         let mut report = AttemptReport::default();
-        let Ok(mut beam) = Beam::new(score, problem, shorter_than, self.max_width, budget) else {
+        let Ok(mut beam) = Beam::new(score, problem, self.metric, shorter_than, self.max_width, budget)
+        else {
             return report;
         };
         // Laying out the score may have used some of the time, and a search that is late gains nothing.
@@ -81,8 +90,8 @@ impl Attempt {
                 }
                 // The first levels are too small to show the pace.
                 if report.expanded >= 4 * self.width as u64 {
-                    let levels =
-                        expected_moves(problem, beam.distance_left()).min(shorter_than - beam.depth());
+                    let levels = expected_moves(problem, self.metric, beam.distance_left())
+                        .min(shorter_than - beam.depth());
                     width = self.paced_width(time, budget.now() - started, report.expanded, levels);
                 }
                 beam.keep(width, check)?;
@@ -95,10 +104,10 @@ impl Attempt {
         report.moves = match end {
             Ok(Expansion::Solved(moves)) => Some(moves),
             // A makeshift ending cannot beat what another beam found.
-            _ if shorter_than <= expected_moves(problem, problem.manhattan()) => None,
+            _ if shorter_than <= expected_moves(problem, self.metric, problem.manhattan()) => None,
             _ => {
                 let mut moves = beam.path_so_far();
-                moves.extend(finish(&problem.after(&moves), budget.at_most(time / 16)));
+                moves.extend(finish(&problem.after(&moves), self.metric, budget.at_most(time / 16)));
                 Some(moves)
             }
         };
@@ -113,11 +122,11 @@ impl Attempt {
 }
 
 /// Solves what a beam has left, by a method that cannot lose its way.
-fn finish(rest: &Problem, budget: Budget) -> Vec<Direction> {
+fn finish(rest: &Problem, metric: Metric, budget: Budget) -> Vec<Direction> {
     let mut best = construct(rest);
-    if let Some(mut flow) = Flow::new(rest).filter(|_| !best.is_empty()) {
+    if let Some(mut flow) = Flow::new(rest, metric).filter(|_| !best.is_empty()) {
         flow.run(budget, &mut |moves| {
-            if moves.len() < best.len() {
+            if metric.length(&moves) < metric.length(&best) {
                 best = moves;
             }
         });

@@ -13,7 +13,7 @@ use crate::approx::Check;
 use crate::approx::score::model::Model;
 use crate::approx::score::{Score, model_for};
 use crate::budget::{Budget, Crew, Helper, Limit};
-use crate::puzzle::Problem;
+use crate::puzzle::{Metric, Problem};
 
 /// A narrower search is not worth a thread.
 const WIDTH_WORTH_A_THREAD: usize = 200;
@@ -40,12 +40,12 @@ pub(super) struct Beams {
 
 impl Beams {
     /// `None` if no weights serve the problem's shape.
-    pub fn new(problem: &Problem) -> Option<Self> {
+    pub fn new(problem: &Problem, metric: Metric) -> Option<Self> {
         Some(Self {
-            model: model_for(problem.shape())?,
+            model: model_for(problem.shape(), metric)?,
             ends: [problem.clone(), problem.reversed()]
                 .map(|problem| Side { problem, score: Mutex::default() }),
-            ladder: Mutex::new(Ladder::new(problem)),
+            ladder: Mutex::new(Ladder::new(problem, metric)),
             expanded: AtomicU64::new(0),
             is_settled: AtomicBool::new(false),
         })
@@ -154,7 +154,10 @@ mod tests {
     #[test]
     fn borrowed_cores_come_back_when_other_work_arrives() {
         let problem = uniform(&mut Random::new(6), Shape::new(5, 5).unwrap(), 0);
-        let (beams, best) = (Beams::new(&problem).unwrap(), Best::new(&construct(&problem)));
+        let (beams, best) = (
+            Beams::new(&problem, Metric::SingleTile).unwrap(),
+            Best::new(&construct(&problem), Metric::SingleTile),
+        );
         let resources = Resources::new(2, 1 << 22).ticking(Duration::from_micros(100));
         let (cores, budget) = (&resources.cores, Budget::new(&resources, None, None));
         let (_own_core, mut checks) = (cores.occupy(), 0..100_000);

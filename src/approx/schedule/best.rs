@@ -4,18 +4,23 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use parking_lot::Mutex;
 
-use crate::puzzle::Direction;
+use crate::puzzle::{Direction, Metric};
 
 #[derive(Debug)]
 pub(super) struct Best {
+    metric: Metric,
     moves: Mutex<Vec<Direction>>,
-    /// The length of `moves`, for reading without the lock.
+    /// The length of `moves` in the metric, for reading without the lock.
     length: AtomicUsize,
 }
 
 impl Best {
-    pub fn new(moves: &[Direction]) -> Self {
-        Self { moves: Mutex::new(moves.to_vec()), length: AtomicUsize::new(moves.len()) }
+    pub fn new(moves: &[Direction], metric: Metric) -> Self {
+        Self { metric, moves: Mutex::new(moves.to_vec()), length: AtomicUsize::new(metric.length(moves)) }
+    }
+
+    pub fn metric(&self) -> Metric {
+        self.metric
     }
 
     pub fn length(&self) -> usize {
@@ -28,9 +33,10 @@ impl Best {
 
     /// Keeps `moves` if they are fewer.
     pub fn offer(&self, moves: Vec<Direction>) {
+        let length = self.metric.length(&moves);
         let mut best = self.moves.lock();
-        if moves.len() < best.len() {
-            self.length.store(moves.len(), Relaxed);
+        if length < self.length() {
+            self.length.store(length, Relaxed);
             *best = moves;
         }
     }
@@ -57,7 +63,7 @@ impl<'a> Reporter<'a> {
     pub fn poll(&mut self) {
         if self.best.length() < self.reported {
             let moves = self.best.moves();
-            self.reported = moves.len();
+            self.reported = self.best.metric.length(&moves);
             (self.on_shorter)(moves);
         }
     }

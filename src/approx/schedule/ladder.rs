@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use super::attempt::{Attempt, MIN_WIDTH, expected_moves};
-use crate::approx::beam::bytes_per_board;
+use crate::approx::beam::{ancestry_bytes, bytes_per_board};
 use crate::budget::Budget;
-use crate::puzzle::Problem;
+use crate::puzzle::{Metric, Problem, Shape};
 
 const FIRST_WIDTH: usize = 48;
 /// Each quick search is this many times wider than the last.
@@ -20,7 +20,8 @@ const MAX_BEAM_BYTES: usize = 64 << 20;
 /// What the searches of one problem have been so far.
 #[derive(Debug)]
 pub(super) struct Ladder {
-    cells: usize,
+    shape: Shape,
+    metric: Metric,
     expected_moves: usize,
     /// Measured by the last search, once there is one.
     seconds_per_board: f64,
@@ -31,12 +32,17 @@ pub(super) struct Ladder {
 }
 
 impl Ladder {
-    pub fn new(problem: &Problem) -> Self {
-        let cells = problem.shape().cells();
+    pub fn new(problem: &Problem, metric: Metric) -> Self {
+        let shape = problem.shape();
+        let effort = match metric {
+            Metric::SingleTile => 1.0,
+            Metric::MultiTile => (shape.width() + shape.height()) as f64 / 6.0,
+        };
         Self {
-            cells,
-            expected_moves: expected_moves(problem, problem.manhattan()),
-            seconds_per_board: (30 + 3 * cells) as f64 * 1e-9,
+            shape,
+            metric,
+            expected_moves: expected_moves(problem, metric, problem.manhattan()),
+            seconds_per_board: (30 + 3 * shape.cells()) as f64 * 1e-9 * effort,
             widest: [0; 2],
             full_searches: 0,
         }
@@ -79,16 +85,20 @@ impl Ladder {
         let seed = (width < 2 * *widest).then(|| self.full_searches.wrapping_mul(0x9e37_79b9));
         *widest = width.max(*widest);
         let time = Duration::from_secs_f64(width as f64 * self.seconds_per_width(best));
-        Attempt { backward, width, max_width, time, seed }
+        Attempt { metric: self.metric, backward, width, max_width, time, seed }
     }
 
     fn seconds_per_width(&self, best: usize) -> f64 {
         self.seconds_per_board * best.min(self.expected_moves) as f64
     }
 
-    /// Leaves half of the free memory to others. A trail may take a byte for each board and level.
+    /// Leaves half of the free memory to others.
     fn max_width(&self, budget: Budget, threads: usize) -> usize {
-        let (share, bytes) = (budget.memory().available() / 2 / threads, bytes_per_board(self.cells));
-        (share / (bytes + self.expected_moves)).min(MAX_BEAM_BYTES / bytes)
+        let (share, bytes) =
+            (budget.memory().available() / 2 / threads, bytes_per_board(self.shape, self.metric));
+        let ancestry = self.expected_moves * ancestry_bytes(self.shape, self.metric);
+        // The ancestry of slides outgrows the boards, and may take twice the limit.
+        let freed = if self.metric == Metric::MultiTile { bytes.max(ancestry / 4) } else { bytes };
+        (share / (bytes + ancestry)).min(MAX_BEAM_BYTES / freed)
     }
 }

@@ -13,6 +13,7 @@ use std::time::Duration;
 use beams::Beams;
 use best::{Best, Reporter};
 
+use super::beam::longest_slide;
 use super::flow::Flow;
 use super::shorten;
 use crate::budget::{Budget, Limit};
@@ -35,6 +36,8 @@ pub(crate) struct Improver {
     /// Both methods are made at first need, since most boards are proven before that.
     beams: Option<Beams>,
     flow: Option<Flow>,
+    /// For a lightly scrambled board in the multi-tile metric.
+    single_tile: Option<Box<Self>>,
     expanded_in_tails: u64,
     name: &'static str,
 }
@@ -46,6 +49,7 @@ impl Improver {
             metric,
             beams: None,
             flow: None,
+            single_tile: None,
             expanded_in_tails: 0,
             name: "beam search",
         }
@@ -54,25 +58,10 @@ impl Improver {
     /// Passes each solution that is shorter in the metric than `best`, and than the last, to `on_shorter`, on
     /// this thread. Returns when the budget ends, or sooner if no method can do better.
     pub fn run(&mut self, budget: Budget, best: &[Direction], on_shorter: &mut dyn FnMut(Vec<Direction>)) {
-        let (metric, mut shortest) = (self.metric, self.metric.length(best));
-        self.run_single_tile(budget, best, &mut |steps| {
-            if metric.length(&steps) < shortest {
-                shortest = metric.length(&steps);
-                on_shorter(steps);
-            }
-        });
-    }
-
-    fn run_single_tile(
-        &mut self,
-        budget: Budget,
-        best: &[Direction],
-        on_shorter: &mut dyn FnMut(Vec<Direction>),
-    ) {
-        if budget.check().is_err() || best.len() <= self.problem.manhattan() {
+        if budget.check().is_err() || !may_shorten(&self.problem, best, self.metric) {
             return;
         }
-        let best = Best::new(best);
+        let best = Best::new(best, self.metric);
         let reporter = &mut Reporter::new(&best, on_shorter);
         if self.run_learned_beams(budget, reporter) {
             return;
@@ -92,15 +81,16 @@ impl Improver {
     /// Says whether the learned score served, given the shape, the time and the memory.
     fn run_learned_beams(&mut self, budget: Budget, reporter: &mut Reporter) -> bool {
         let cells = self.problem.shape().cells();
-        self.beams = self.beams.take().or_else(|| Beams::new(&self.problem));
+        self.beams = self.beams.take().or_else(|| Beams::new(&self.problem, self.metric));
         let is_affordable = |beams: &&Beams| {
-            beams.affordable_width(budget, reporter.best.length()) >= break_even_width(cells)
+            beams.affordable_width(budget, reporter.best.length()) >= break_even_width(cells, self.metric)
         };
         let Some(beams) = self.beams.as_ref().filter(is_affordable) else { return false };
         if cells > QUICK_CELLS && self.flow.is_none() {
             // So that an early stop, or a beam that loses its way, still leaves a good answer.
-            let time = Duration::from_nanos(20 * (cells * self.problem.manhattan()) as u64);
-            self.flow = Flow::new(&self.problem);
+            let nanos = if self.metric == Metric::MultiTile { 60 } else { 20 };
+            let time = Duration::from_nanos(nanos * (cells * self.problem.manhattan()) as u64);
+            self.flow = Flow::new(&self.problem, self.metric);
             self.flow
                 .iter_mut()
                 .for_each(|flow| flow.run(budget.at_most(time), &mut |moves| reporter.offer(moves)));
@@ -111,13 +101,19 @@ impl Improver {
 
     /// For a budget with a deadline.
     fn run_flow(&mut self, budget: Budget, reporter: &mut Reporter) {
-        let (cells, time) = (self.problem.shape().cells(), budget.remaining().unwrap_or_default());
+        let mut cells = self.problem.shape().cells();
+        if self.metric == Metric::MultiTile && self.problem.manhattan() <= cells {
+            self.run_single_tile(budget.at_most(budget.remaining().unwrap_or_default() / 2), reporter);
+            // No more cells than these need to be solved.
+            cells = self.problem.manhattan();
+        }
+        let time = budget.remaining().unwrap_or_default();
         let has_tail = cells <= MAX_CELLS_FOR_TAIL;
         let has_time_to_spare = time > FLOW_TIME_PER_DISTANCE * self.problem.manhattan() as u32;
         let tail_share = if has_tail && has_time_to_spare { (100.0 / cells as f64).min(0.25) } else { 0.0 };
         let flow_time = time.mul_f64(1.0 - tail_share);
         let before = reporter.best.length();
-        self.flow = self.flow.take().or_else(|| Flow::new(&self.problem));
+        self.flow = self.flow.take().or_else(|| Flow::new(&self.problem, self.metric));
         if let Some(flow) = &mut self.flow {
             flow.run(budget.at_most(flow_time), &mut |moves| reporter.offer(moves));
         }
@@ -134,10 +130,18 @@ impl Improver {
         }
     }
 
+    /// A short walk of single tiles is often best undone as it was made.
+    fn run_single_tile(&mut self, budget: Budget, reporter: &mut Reporter) {
+        let improver =
+            self.single_tile.get_or_insert_with(|| Box::new(Self::new(&self.problem, Metric::SingleTile)));
+        improver.run(budget, &reporter.best.moves(), &mut |steps| reporter.offer(steps));
+    }
+
     /// How many boards all runs have expanded.
     pub fn nodes_expanded(&self) -> u64 {
         self.beams.as_ref().map_or(0, Beams::expanded)
             + self.flow.as_ref().map_or(0, Flow::nodes_expanded)
+            + self.single_tile.as_deref().map_or(0, Self::nodes_expanded)
             + self.expanded_in_tails
     }
 
@@ -147,7 +151,16 @@ impl Improver {
     }
 }
 
+/// Whether `steps` make more moves than the Manhattan distance demands.
+fn may_shorten(problem: &Problem, steps: &[Direction], metric: Metric) -> bool {
+    metric.length(steps) > problem.manhattan().div_ceil(longest_slide(problem.shape(), metric))
+}
+
 /// The width from which the learned beam beats a flow that has the same time.
-fn break_even_width(cells: usize) -> usize {
-    (2 * cells / 5).max(attempt::MIN_WIDTH)
+fn break_even_width(cells: usize, metric: Metric) -> usize {
+    match (metric, cells) {
+        // These boards are far larger than those that the weights were trained on.
+        (Metric::MultiTile, 211..) => 2 * cells,
+        _ => (2 * cells / 5).max(attempt::MIN_WIDTH),
+    }
 }

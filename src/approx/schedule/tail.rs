@@ -16,17 +16,18 @@ const WIDTH: usize = 150;
 
 /// Offers shorter forms of the best path until the budget ends. Gives the number of boards expanded.
 pub(super) fn improve(problem: &Problem, budget: Budget, reporter: &mut Reporter) -> u64 {
-    let path = reporter.best.moves();
+    let (path, metric) = (reporter.best.moves(), reporter.best.metric());
     let affordable = |area| {
         let (start, blank) = longest_tail(problem, &path, area);
         let (head, tail) = path.split_at(start);
         let part = (!tail.is_empty()).then(|| crop(problem.shape(), blank, tail))?;
-        let beams = (tail.len() > part.manhattan() && !part.is_solved()).then(|| Beams::new(&part))??;
-        (beams.affordable_width(budget, tail.len()) >= WIDTH).then_some((beams, head, tail))
+        let beams = (super::may_shorten(&part, tail, metric) && !part.is_solved())
+            .then(|| Beams::new(&part, metric))??;
+        (beams.affordable_width(budget, metric.length(tail)) >= WIDTH).then_some((beams, head, tail))
     };
     let Some((beams, head, tail)) = AREAS.into_iter().find_map(affordable) else { return 0 };
     let mut on_shorter = |tail: Vec<Direction>| reporter.offer([head, &tail].concat());
-    let _ = beams.run(budget, &mut Reporter::new(&Best::new(tail), &mut on_shorter));
+    let _ = beams.run(budget, &mut Reporter::new(&Best::new(tail, metric), &mut on_shorter));
     beams.expanded()
 }
 

@@ -2,27 +2,28 @@ use super::*;
 use crate::approx::construct;
 use crate::approx::construct::tests::{assert_solves, uniform};
 use crate::budget::{Resources, StopHandle};
-use crate::puzzle::{Random, Shape};
+use crate::puzzle::{Board, Goal, Puzzle, Random, Shape};
 
 /// Improves on the constructed solution, and checks every report. `is_enough` may stop the search.
 fn improve(
     problem: &Problem,
+    metric: Metric,
     resources: &Resources,
     slices: &[Option<Duration>],
     is_enough: impl Fn(usize) -> bool,
 ) -> usize {
     let (mut best, mut improver, stop) =
-        (construct(problem), Improver::new(problem, Metric::SingleTile), StopHandle::new());
+        (construct(problem), Improver::new(problem, metric), StopHandle::new());
     let (_own_core, caller) = (resources.cores.occupy(), std::thread::current().id());
     for slice in slices {
         let budget = Budget::new(resources, None, Some(&stop));
         let budget = slice.map_or(budget, |time| budget.at_most(time));
         improver.run(budget, &best.clone(), &mut |moves| {
             assert_solves(problem, &moves);
-            assert!(moves.len() < best.len());
+            assert!(metric.length(&moves) < metric.length(&best));
             assert_eq!(std::thread::current().id(), caller);
             best = moves;
-            if is_enough(best.len()) {
+            if is_enough(metric.length(&best)) {
                 stop.stop();
             }
         });
@@ -30,7 +31,7 @@ fn improve(
     drop(improver);
     assert_eq!(resources.memory.used(), 0);
     assert_eq!(resources.cores.idle(), resources.cores.total() as isize - 1);
-    best.len()
+    metric.length(&best)
 }
 
 #[test]
@@ -44,7 +45,8 @@ fn any_shape_goal_time_and_memory_give_only_shorter_solutions() {
         let resources = Resources::new(1 + random.below(3), 1 << (12 + random.below(16)))
             .ticking(Duration::from_micros(20));
         let slices = [(); 2].map(|()| Some(Duration::from_micros(1 << random.below(15))));
-        let is_shorter = improve(&problem, &resources, &slices, |_| false) < construct(&problem).len();
+        let is_shorter =
+            improve(&problem, Metric::SingleTile, &resources, &slices, |_| false) < construct(&problem).len();
         // With helpers, where the work is cut depends on which thread reads the clock.
         improved += usize::from(is_shorter && resources.cores.total() == 1);
     }
@@ -66,8 +68,13 @@ fn answers_come_close_to_the_manhattan_distance() {
     ] {
         let problem = uniform(&mut random, Shape::new(width, height).unwrap(), blank_home);
         let is_enough = |length| 100 * length <= percent * problem.manhattan();
-        let length =
-            improve(&problem, &Resources::new(2, 1 << 28), &[Some(Duration::from_secs(120))], is_enough);
+        let length = improve(
+            &problem,
+            Metric::SingleTile,
+            &Resources::new(2, 1 << 28),
+            &[Some(Duration::from_secs(120))],
+            is_enough,
+        );
         assert!(is_enough(length), "{width}x{height}: {length} for {}", problem.manhattan());
     }
 }
@@ -77,12 +84,48 @@ fn with_no_deadline_it_ends_by_itself_or_on_a_stop() {
     let (mut random, resources) = (Random::new(3), Resources::new(2, 1 << 28));
     for (width, height) in [(1, 9), (2, 2), (2, 3), (3, 3)] {
         let problem = uniform(&mut random, Shape::new(width, height).unwrap(), 1);
-        improve(&problem, &resources, &[None], |_| false);
+        improve(&problem, Metric::SingleTile, &resources, &[None], |_| false);
     }
     for side in [6, 18] {
         let problem = uniform(&mut random, Shape::new(side, side).unwrap(), 0);
-        assert!(improve(&problem, &resources, &[None], |_| true) < construct(&problem).len());
+        assert!(
+            improve(&problem, Metric::SingleTile, &resources, &[None], |_| true) < construct(&problem).len()
+        );
     }
+}
+
+#[test]
+fn the_multi_tile_metric_gives_only_solutions_with_fewer_slides() {
+    let (mut random, metric, mut improved) = (Random::new(6), Metric::MultiTile, 0);
+    for round in 0..40 {
+        let longest = [4, 7, 12, 24][round % 4];
+        let shape = Shape::new(1 + random.below(longest), 2 + random.below(longest)).unwrap();
+        let blank_home = random.below(shape.cells());
+        let problem = uniform(&mut random, shape, blank_home);
+        let resources = Resources::new(1 + round % 3 / 2, 1 << (18 + random.below(10)))
+            .ticking(Duration::from_micros(50));
+        let slices = [(); 2].map(|()| Some(Duration::from_micros(1 << (6 + random.below(8)))));
+        let length = improve(&problem, metric, &resources, &slices, |_| false);
+        improved += usize::from(length < metric.length(&construct(&problem)) && resources.cores.total() == 1);
+    }
+    assert!(improved >= 8, "only {improved} solutions got shorter");
+}
+
+#[test]
+fn with_no_deadline_a_small_board_gets_its_fewest_slides() {
+    let board = |tiles| Board::new(Shape::new(3, 3).unwrap(), tiles).unwrap();
+    let puzzle = Puzzle::new(board(&[7, 0, 4, 5, 6, 2, 3, 8, 1]), board(&[1, 2, 3, 4, 5, 6, 7, 8, 0]));
+    let problem = Problem::renumber(&puzzle.unwrap()).unwrap();
+    assert_eq!(improve(&problem, Metric::MultiTile, &Resources::new(1, 1 << 28), &[None], |_| false), 18);
+}
+
+#[test]
+fn a_short_walk_on_a_large_board_is_undone_in_few_slides() {
+    let goal = Goal::Standard.board(Shape::new(60, 60).unwrap());
+    let problem = Problem::renumber(&Puzzle::new(Random::new(7).walk(&goal, 24), goal).unwrap()).unwrap();
+    let resources = Resources::new(1, 1 << 28).ticking(Duration::from_micros(200));
+    let slices = [Some(Duration::from_millis(100))];
+    assert!(improve(&problem, Metric::MultiTile, &resources, &slices, |length| length <= 20) <= 20);
 }
 
 #[test]
@@ -96,7 +139,7 @@ fn a_search_from_the_goal_solves_the_problem() {
 fn the_end_of_a_long_path_is_solved_again() {
     let problem = uniform(&mut Random::new(5), Shape::new(18, 21).unwrap(), 40);
     let (constructed, resources, stop) = (construct(&problem), Resources::new(1, 1 << 28), StopHandle::new());
-    let best = Best::new(&constructed);
+    let best = Best::new(&constructed, Metric::SingleTile);
     let budget = Budget::new(&resources, None, Some(&stop));
     assert!(tail::improve(&problem, budget, &mut Reporter::new(&best, &mut |_| stop.stop())) > 0);
     assert_solves(&problem, &best.moves());

@@ -3,31 +3,40 @@
 use std::sync::OnceLock;
 
 use super::model::{MAX_SIDE, Model};
-use crate::puzzle::Shape;
+use crate::puzzle::{Metric, Shape};
 
-pub(super) const FILES: [&[u8]; 6] = [
+pub(super) const FILES: [&[u8]; 10] = [
     include_bytes!("weights/thin.bin"),
     include_bytes!("weights/5x5.bin"),
     include_bytes!("weights/6x6.bin"),
     include_bytes!("weights/7x7.bin"),
     include_bytes!("weights/10x10.bin"),
     include_bytes!("weights/14x14.bin"),
+    include_bytes!("weights/multi-thin.bin"),
+    include_bytes!("weights/multi-5x5.bin"),
+    include_bytes!("weights/multi-7x7.bin"),
+    include_bytes!("weights/multi-10x10.bin"),
 ];
 
 /// The weights that were trained on the boards most like `shape`. `None` for a line, or too long a side.
-pub(in crate::approx) fn model_for(shape: Shape) -> Option<&'static Model> {
+pub(in crate::approx) fn model_for(shape: Shape, metric: Metric) -> Option<&'static Model> {
     static MODELS: [OnceLock<Option<Model>>; FILES.len()] = [const { OnceLock::new() }; FILES.len()];
     let (short, long) = (shape.width().min(shape.height()), shape.width().max(shape.height()));
     if short == 1 || long > MAX_SIDE {
         return None;
     }
-    let index = match shape.cells() {
-        _ if short <= 4 && long >= short + 3 => 0,
-        ..=29 => 1,
-        30..=41 => 2,
-        42..=59 => 3,
-        60..=121 => 4,
-        _ => 5,
+    let is_thin = short <= 4 && long >= short + 3;
+    let index = match (metric, shape.cells()) {
+        (Metric::SingleTile, _) if is_thin => 0,
+        (Metric::SingleTile, ..=29) => 1,
+        (Metric::SingleTile, 30..=41) => 2,
+        (Metric::SingleTile, 42..=59) => 3,
+        (Metric::SingleTile, 60..=121) => 4,
+        (Metric::SingleTile, _) => 5,
+        (Metric::MultiTile, _) if is_thin => 6,
+        (Metric::MultiTile, ..=29) => 7,
+        (Metric::MultiTile, 30..=59) => 8,
+        (Metric::MultiTile, _) => 9,
     };
     MODELS[index].get_or_init(|| Model::from_bytes(FILES[index])).as_ref()
 }

@@ -51,6 +51,13 @@ impl EncodedMove {
         child[blank] = parent[tile] - self.tile_origin + self.blank_origin;
         child[tile] = parent[blank] - self.blank_origin + self.tile_origin;
     }
+
+    #[inline]
+    pub fn make_in_place(&self, board: &mut [Code]) {
+        let (tile, blank) = (usize::from(self.tile_cell), usize::from(self.blank_cell));
+        let homes = (board[tile] - self.tile_origin, board[blank] - self.blank_origin);
+        (board[blank], board[tile]) = (homes.0 + self.blank_origin, homes.1 + self.tile_origin);
+    }
 }
 
 /// The moves and codes of one layout.

@@ -3,7 +3,7 @@ use super::pattern::Arrangement;
 use super::*;
 use crate::approx::construct::tests::uniform;
 use crate::budget::{Budget, Limit, Resources};
-use crate::puzzle::{Problem, Random, Shape, Symmetry};
+use crate::puzzle::{Metric, Problem, Random, Shape, Symmetry};
 use crate::sys::simd::Vector;
 
 /// The score by its definition, with none of the tables.
@@ -33,7 +33,8 @@ fn each_change_is_the_difference_of_two_whole_scores() {
     let (mut random, resources) = (Random::new(1), Resources::new(1, 1 << 28));
     for (width, height) in [(2, 2), (3, 2), (5, 5), (6, 6), (7, 7), (4, 9), (10, 10), (16, 3), (13, 16)] {
         let shape = Shape::new(width, height).unwrap();
-        let (model, blank_home) = (model_for(shape).unwrap(), random.below(shape.cells()));
+        let (model, blank_home) =
+            (model_for(shape, Metric::ALL[width % 2]).unwrap(), random.below(shape.cells()));
         let mut problem = uniform(&mut random, shape, blank_home);
         let score =
             Score::new(model, problem.layout(), Budget::new(&resources, None, None), &mut || Ok(())).unwrap();
@@ -57,7 +58,7 @@ fn each_change_is_the_difference_of_two_whole_scores() {
 #[test]
 fn turning_or_mirroring_a_problem_keeps_its_score() {
     let problem = uniform(&mut Random::new(2), Shape::new(5, 7).unwrap(), 11);
-    let model = model_for(problem.shape()).unwrap();
+    let model = model_for(problem.shape(), Metric::SingleTile).unwrap();
     for bits in 1..8 {
         let symmetry =
             Symmetry { flip_rows: bits & 1 != 0, flip_columns: bits & 2 != 0, transpose: bits & 4 != 0 };
@@ -69,7 +70,13 @@ fn turning_or_mirroring_a_problem_keeps_its_score() {
 fn every_shape_up_to_the_longest_side_has_weights() {
     for (width, height) in (1..=20).flat_map(|width| (2..=20).map(move |height| (width, height))) {
         let expected = width > 1 && width.max(height) <= MAX_SIDE;
-        assert_eq!(model_for(Shape::new(width, height).unwrap()).is_some(), expected, "{width}x{height}");
+        for metric in Metric::ALL {
+            assert_eq!(
+                model_for(Shape::new(width, height).unwrap(), metric).is_some(),
+                expected,
+                "{width}x{height}"
+            );
+        }
     }
 }
 
@@ -89,7 +96,7 @@ fn tables_that_do_not_fit_are_refused() {
     let problem = uniform(&mut Random::new(3), Shape::new(10, 10).unwrap(), 0);
     let resources = Resources::new(1, 100_000);
     let score = Score::new(
-        model_for(problem.shape()).unwrap(),
+        model_for(problem.shape(), Metric::SingleTile).unwrap(),
         problem.layout(),
         Budget::new(&resources, None, None),
         &mut || Ok(()),

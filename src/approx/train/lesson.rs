@@ -9,7 +9,7 @@ use crate::approx::beam::{Beam, Candidate, Expansion};
 use crate::approx::score::model::Term;
 use crate::approx::score::{Code, Encoding, Score};
 use crate::budget::{Budget, Limit};
-use crate::puzzle::{Problem, Random};
+use crate::puzzle::{Metric, Problem, Random};
 
 /// A rival is drawn at one depth in this many. Neighbouring depths teach much the same.
 const SPACING: usize = 4;
@@ -19,14 +19,14 @@ pub(super) fn learn(
     weights: &mut Weights,
     score: &Score,
     problem: &Problem,
-    width: usize,
+    (metric, width): (Metric, usize),
     random: &mut Random,
     budget: Budget,
 ) -> Result<Option<usize>, Limit> {
     let (grid, mut go_on) = (score.grid(), || Ok(()));
-    let mut beam = Beam::new(score, problem, usize::MAX, width, budget)?;
+    let mut beam = Beam::new(score, problem, metric, usize::MAX, width, budget)?;
     let (phase, mut rivals) = (random.below(SPACING), Vec::new());
-    let (moves, is_solved) = loop {
+    let (steps, is_solved) = loop {
         match beam.expand(&mut go_on)? {
             Expansion::Open => {}
             Expansion::Solved(moves) => break (moves, true),
@@ -37,9 +37,12 @@ pub(super) fn learn(
         }
         beam.keep(width, &mut go_on)?;
     };
+    let moves: Vec<_> = metric.moves(&steps).collect();
     let (mut ancestor, mut played) = (problem.clone(), 0);
     for (depth, rival) in (phase + 1..moves.len()).step_by(SPACING).zip(rivals) {
-        moves[played..depth].iter().for_each(|&direction| ancestor.slide(direction));
+        for &(direction, tiles) in &moves[played..depth] {
+            (0..tiles).for_each(|_| ancestor.slide(direction));
+        }
         played = depth;
         add_gradients(weights, grid, [&grid.encode(&ancestor), &rival]);
     }

@@ -11,7 +11,7 @@ use weights::Weights;
 use super::score::Score;
 use super::score::model::Model;
 use crate::budget::{Budget, Limit, Resources};
-use crate::puzzle::{Board, Layout, Problem, Puzzle, Random, Shape};
+use crate::puzzle::{Board, Layout, Metric, Problem, Puzzle, Random, Shape};
 
 /// How the boards of the last tenth of a stage went.
 #[derive(Clone, Copy, Debug, Default)]
@@ -32,7 +32,7 @@ impl Recipe {
         let base = base.map(|bytes| Model::from_bytes(bytes).ok_or("the base is not a weights file"));
         let (mut model, mut random) = (base.transpose()?, Random::new(self.seed));
         for stage in self.stages {
-            let trained = stage.train(model.as_ref(), &mut random, report);
+            let trained = stage.train(self.metric, model.as_ref(), &mut random, report);
             model = Some(trained.map_err(|limit| format!("training met a limit: {limit:?}"))?);
         }
         Ok(model.unwrap_or_default().to_bytes())
@@ -42,6 +42,7 @@ impl Recipe {
 impl Round {
     fn train(
         &self,
+        metric: Metric,
         base: Option<&Model>,
         random: &mut Random,
         report: &mut dyn FnMut(Progress),
@@ -59,7 +60,7 @@ impl Round {
             let score = Score::new(&weights.export(), layout, budget, &mut || Ok(()))?;
             for _ in 0..self.boards {
                 let problem = scramble(layout, random);
-                match lesson::learn(&mut weights, &score, &problem, self.width, random, budget)? {
+                match lesson::learn(&mut weights, &score, &problem, (metric, self.width), random, budget)? {
                     Some(moves) => {
                         progress.moves += moves;
                         progress.distance += problem.manhattan();
@@ -104,14 +105,20 @@ mod tests {
     fn training_from_nothing_shortens_solutions() {
         let mut ratios = Vec::new();
         let mut report = |progress: Progress| ratios.push(progress.moves as f64 / progress.distance as f64);
-        STAGE.train(None, &mut Random::new(1), &mut report).unwrap();
+        STAGE.train(Metric::SingleTile, None, &mut Random::new(1), &mut report).unwrap();
         assert!(ratios[9] < 0.8 * ratios[0], "{ratios:?}");
     }
 
     /// If this hash changes, the recipes no longer make the built-in weights, so make those again.
     #[test]
     fn a_recipe_always_makes_the_same_file() {
-        let recipe = Recipe { name: "test", base: None, seed: 1, stages: &[Round { steps: 3, ..STAGE }] };
+        let recipe = Recipe {
+            name: "test",
+            base: None,
+            metric: Metric::SingleTile,
+            seed: 1,
+            stages: &[Round { steps: 3, ..STAGE }],
+        };
         let make = |recipe: Recipe| recipe.make(None, &mut |_| {}).unwrap();
         let file = make(recipe);
         assert_eq!(xxhash_rust::xxh3::xxh3_64(&file), 3_605_721_559_591_329_279);

@@ -1,5 +1,7 @@
 //! How each built-in weights file is made.
 
+use crate::puzzle::Metric;
+
 /// One run of training.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Round {
@@ -22,6 +24,7 @@ pub struct Recipe {
     pub name: &'static str,
     /// The file that it starts from, which an earlier recipe makes.
     pub base: Option<&'static str>,
+    pub(super) metric: Metric,
     pub(super) seed: u64,
     pub(super) stages: &'static [Round],
 }
@@ -42,24 +45,28 @@ pub const RECIPES: &[Recipe] = &[
     Recipe {
         name: "5x5",
         base: None,
+        metric: Metric::SingleTile,
         seed: 5,
         stages: &[stage(&[(5, 5)], 1000, 16, 32, 0.003), stage(&[(5, 5)], 1200, 24, 128, 0.001)],
     },
     Recipe {
         name: "6x6",
         base: Some("5x5"),
+        metric: Metric::SingleTile,
         seed: 6,
         stages: &[stage(&[(6, 6)], 500, 12, 48, 0.002), stage(&[(6, 6)], 1200, 12, 128, 0.0008)],
     },
     Recipe {
         name: "7x7",
         base: Some("6x6"),
+        metric: Metric::SingleTile,
         seed: 7,
         stages: &[stage(&[(7, 7)], 600, 8, 48, 0.0015), stage(&[(7, 7)], 1200, 10, 128, 0.0007)],
     },
     Recipe {
         name: "10x10",
         base: Some("7x7"),
+        metric: Metric::SingleTile,
         seed: 10,
         stages: &[
             stage(&[(8, 8), (8, 9), (6, 11)], 400, 6, 64, 0.0008),
@@ -69,6 +76,7 @@ pub const RECIPES: &[Recipe] = &[
     Recipe {
         name: "thin",
         base: Some("6x6"),
+        metric: Metric::SingleTile,
         seed: 3,
         stages: &[
             stage(&[(2, 8), (3, 7), (3, 9), (4, 7), (4, 9)], 600, 12, 48, 0.002),
@@ -78,10 +86,51 @@ pub const RECIPES: &[Recipe] = &[
     Recipe {
         name: "14x14",
         base: Some("10x10"),
+        metric: Metric::SingleTile,
         seed: 14,
         stages: &[
             stage(&[(11, 11), (12, 12), (9, 15)], 250, 3, 64, 0.0003),
             stage(&[(13, 13), (14, 14), (15, 15), (16, 16), (11, 16)], 350, 2, 64, 0.0002),
+        ],
+    },
+    Recipe {
+        name: "multi-5x5",
+        base: Some("5x5"),
+        metric: Metric::MultiTile,
+        seed: 105,
+        stages: &[
+            stage(&[(5, 5)], 600, 12, 32, 0.004),
+            stage(&[(4, 4), (5, 5), (5, 5), (5, 5)], 900, 16, 96, 0.0015),
+        ],
+    },
+    Recipe {
+        name: "multi-7x7",
+        base: Some("multi-5x5"),
+        metric: Metric::MultiTile,
+        seed: 107,
+        stages: &[
+            stage(&[(6, 6), (7, 7)], 500, 8, 32, 0.002),
+            stage(&[(6, 6), (7, 7), (7, 7)], 700, 8, 64, 0.001),
+        ],
+    },
+    Recipe {
+        name: "multi-10x10",
+        base: Some("multi-7x7"),
+        metric: Metric::MultiTile,
+        seed: 110,
+        stages: &[
+            stage(&[(8, 8), (8, 9), (6, 11)], 350, 4, 32, 0.0012),
+            stage(&[(9, 9), (10, 10), (10, 10), (10, 10), (7, 12)], 800, 4, 40, 0.0007),
+        ],
+    },
+    Recipe {
+        name: "multi-thin",
+        base: Some("multi-7x7"),
+        metric: Metric::MultiTile,
+        seed: 103,
+        stages: &[
+            stage(&[(2, 8), (3, 7), (3, 9), (4, 7), (4, 9)], 500, 8, 32, 0.002),
+            stage(&[(2, 11), (2, 16), (3, 10), (3, 15), (4, 10), (4, 14)], 600, 6, 48, 0.001),
         ],
     },
 ];

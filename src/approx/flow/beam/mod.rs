@@ -1,22 +1,35 @@
 //! A beam search whose states are only their latest moves.
 
-use super::cursor::{Cursor, RecentMoves};
+mod slides;
+mod steps;
+
+use super::cursor::Cursor;
 use super::cutoff::Cutoff;
 use super::energy::Energy;
 use super::field::Field;
+use super::pace::Pace;
 use super::pressure::Pressure;
 use super::stage::Placing;
+use super::trail::Trail;
 use crate::approx::construct::{Region, Spot, WorkingBoard};
-use crate::puzzle::Direction;
 use crate::sys::with_best_instructions;
 
 /// Thousands of stages in a row may need no move. If every child ran through them, a level would take
 /// longer than a stop may.
 const MAX_FINISHED_IN_LEVEL: usize = 50_000;
 
+/// The moves of one metric.
+pub(super) trait Expand: Trail {
+    /// What it keeps from one level to the next.
+    type Scratch: Default;
+
+    /// Writes the children and the first part of their ranks, and returns their number. There is at least one.
+    fn expand<const STAGED: bool>(beam: &mut Beam<Self>, steering: &Steering, pace: &Pace) -> usize;
+}
+
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct State {
-    trail: RecentMoves,
+pub(super) struct State<T> {
+    trail: T,
     /// The energy, and rewards for finished stages, relative to the best state's.
     score: f32,
     pub blank: Spot,
@@ -42,10 +55,14 @@ pub(super) struct Steering {
     pub reward: f32,
     /// The share of the next stage's moves that is not held against a state that begins it.
     pub forgiveness: f32,
+    /// The most tiles that a multi-tile move may slide.
+    pub reach: usize,
+    /// The cost of each tile that a multi-tile move slides. Below zero, it stirs the board.
+    pub friction: f32,
 }
 
-pub(super) struct Beam<'a> {
-    pub cursor: Cursor,
+pub(super) struct Beam<'a, T: Expand> {
+    pub cursor: Cursor<T>,
     pub energy: Energy,
     pub pressure: Pressure,
     /// The cost of entering each cell, until the search is staged.
@@ -54,24 +71,25 @@ pub(super) struct Beam<'a> {
     /// How many stages may be finished before each cell closes, plus one. Zero for the wall.
     open_until: Box<Field<u16>>,
     /// In the order of a walk round their tree, so that each is near the last.
-    states: Vec<State>,
+    states: Vec<State<T>>,
     /// How many of `states` are in the beam. The rest is room to write in.
     live: usize,
-    children: Vec<State>,
+    children: Vec<State<T>>,
     ranks: Vec<f32>,
     crowds: Box<Field<u16>>,
-    best: State,
+    best: State<T>,
     least_stage: u16,
     /// How many stages the newest children have finished, all together.
     finished_in_level: usize,
     cutoff: Cutoff,
+    scratch: T::Scratch,
     /// How many moves of the states' trails are not yet made on the grid.
     unsettled: u32,
 }
 
-impl<'a> Beam<'a> {
+impl<'a, T: Expand> Beam<'a, T> {
     /// An upper bound on the bytes that each unit of width takes.
-    pub const BYTES_PER_STATE: usize = 8 * (2 * size_of::<State>() + size_of::<f32>());
+    pub const BYTES_PER_STATE: usize = 8 * (2 * size_of::<State<T>>() + size_of::<f32>());
 
     pub fn new(region: Region, stages: &'a [Placing], energy: Energy) -> Self {
         let mut open_until = Field::new();
@@ -95,11 +113,12 @@ impl<'a> Beam<'a> {
             least_stage: 0,
             finished_in_level: 0,
             cutoff: Cutoff::default(),
+            scratch: T::Scratch::default(),
             unsettled: 0,
         }
     }
 
-    pub fn best(&self) -> State {
+    pub fn best(&self) -> State<T> {
         self.best
     }
 
@@ -111,37 +130,43 @@ impl<'a> Beam<'a> {
     /// Starts from `grid` alone, where `stage` stages are finished.
     pub fn start(&mut self, grid: &WorkingBoard, region: Region, stage: usize) {
         self.cursor.load(grid, region);
-        self.best = State { blank: grid.blank(), stage: stage as u16, ..State::default() };
+        self.best = State {
+            trail: T::starting_at(grid.blank()),
+            score: 0.0,
+            blank: grid.blank(),
+            stage: stage as u16,
+        };
         (self.states[0], self.live) = (self.best, 1);
         (self.least_stage, self.unsettled) = (self.best.stage, 0);
     }
 
     /// Makes the rest of the best state's moves on `grid`. The beam must then start again.
     pub fn settle(&mut self, grid: &mut WorkingBoard) {
-        (0..std::mem::take(&mut self.unsettled)).rev().for_each(|age| grid.slide(self.best.trail.at(age)));
+        (0..std::mem::take(&mut self.unsettled)).rev().for_each(|age| self.best.trail.play(age, grid));
     }
 
-    /// Goes one move deeper, keeps about `width` states, and makes on `grid` the move that this settles.
+    /// Goes one move deeper, keeps about the pace's width of states, and makes on `grid` the move that this settles.
     /// Only a `STAGED` search finishes stages. Returns the number of states expanded.
     pub fn deepen<const STAGED: bool>(
         &mut self,
         grid: &mut WorkingBoard,
-        width: usize,
+        pace: &Pace,
         steering: &Steering,
     ) -> usize {
         let expanded = self.live;
         with_best_instructions(
             #[inline(always)]
             || {
-                let count = self.expand::<STAGED>(steering);
+                self.finished_in_level = 0;
+                let count = T::expand::<STAGED>(self, steering, pace);
                 self.rank(count, steering);
-                self.select(count, width);
+                self.select(count, pace.width());
                 if STAGED {
                     let stages = self.states[..self.live].iter().map(|state| state.stage);
                     self.least_stage = stages.fold(u16::MAX, u16::min);
                 }
-                if self.unsettled == RecentMoves::UNSETTLED {
-                    grid.slide(self.best.trail.at(RecentMoves::UNSETTLED));
+                if self.unsettled == T::UNSETTLED {
+                    self.best.trail.play(T::UNSETTLED, grid);
                 } else {
                     self.unsettled += 1;
                 }
@@ -150,65 +175,32 @@ impl<'a> Beam<'a> {
         expanded
     }
 
-    /// Writes the children and the first part of their ranks, and returns their number.
+    /// Makes sure that `count` children can be written.
     #[inline(always)]
-    fn expand<const STAGED: bool>(&mut self, steering: &Steering) -> usize {
-        let room = (3 * self.live + 1).max(Cutoff::FEW);
+    fn make_room(&mut self, count: usize) {
+        let room = count.max(Cutoff::FEW);
         if self.children.len() < room {
             self.states.resize(room, State::default());
             self.children.resize(room, State::default());
             self.ranks.resize(room, 0.0);
         }
-        let mut count = 0;
-        self.finished_in_level = 0;
-        // Backward, because the cursor is still at the last level's far end.
-        for index in (0..self.live).rev() {
-            let state = self.states[index];
-            self.cursor.visit::<STAGED>(state.trail);
-            self.add_child::<STAGED>(state, Direction::Down, steering, &mut count);
-            self.add_child::<STAGED>(state, Direction::Left, steering, &mut count);
-            self.add_child::<STAGED>(state, Direction::Right, steering, &mut count);
-            self.add_child::<STAGED>(state, Direction::Up, steering, &mut count);
-        }
-        // Every open cell has two open neighbours, so the last state has a child.
-        self.cursor.advance(self.children[count - 1].trail.at(0));
-        count
-    }
-
-    #[inline(always)]
-    fn add_child<const STAGED: bool>(
-        &mut self,
-        parent: State,
-        direction: Direction,
-        steering: &Steering,
-        count: &mut usize,
-    ) {
-        let blank = parent.blank.step(direction);
-        let goes_back = (self.unsettled > 0) & (parent.trail.at(0) == direction.opposite());
-        let is_legal = !goes_back & (parent.stage < self.open_until[blank]);
-        if STAGED && !is_legal {
-            return;
-        }
-        let toll = if STAGED { 0.0 } else { self.tolls[blank] };
-        let score = parent.score + self.energy.change::<STAGED>(&self.cursor, direction) + toll;
-        let mut child = State { trail: parent.trail.then(direction), score, blank, stage: parent.stage };
-        let guidance = if STAGED { self.guide(&mut child, steering) } else { 0.0 };
-        // An illegal child is written too and then overwritten, which is faster than a branch.
-        self.children[*count] = child;
-        self.ranks[*count] = child.score + guidance;
-        *count += usize::from(is_legal);
     }
 
     /// Finishes the stages that a child of the cursor's state can, and returns the cost of its next.
+    /// `moved` says where the child's move takes the tile in a cell.
     #[inline(always)]
-    fn guide(&mut self, child: &mut State, steering: &Steering) -> f32 {
+    fn guide(
+        &mut self,
+        child: &mut State<T>,
+        steering: &Steering,
+        moved: impl Fn(Spot) -> Spot,
+        moves_left: impl Fn(&Placing, [Spot; 2]) -> f32,
+    ) -> f32 {
         let (cursor, begun) = (&self.cursor, child.stage);
-        let place_of =
-            |tile| if cursor.places[tile] == child.blank { cursor.blank } else { cursor.places[tile] };
         while let Some(stage) = self.stages.get(usize::from(child.stage)) {
-            let places = stage.tiles.map(place_of);
+            let places = stage.tiles.map(|tile| moved(cursor.places[tile]));
             if places != stage.tiles {
-                let moves = stage.moves_left(places, child.blank) as f32;
+                let moves = moves_left(stage, places);
                 if child.stage != begun {
                     child.score -= steering.forgiveness * steering.guidance * moves;
                 }
@@ -248,11 +240,11 @@ impl<'a> Beam<'a> {
         let (children, ranks) = (&self.children[..count], &self.ranks[..count]);
         let (best, limit) = self.cutoff.find(&self.ranks, count, width);
         let best = children[best];
-        let (settled, mut kept) = (best.trail.at(RecentMoves::UNSETTLED), 0);
+        let (settled, mut kept) = (best.trail.code(T::UNSETTLED), 0);
         let states = &mut self.states[..count];
         for (child, &rank) in children.iter().zip(ranks) {
             states[kept] = State { score: child.score - best.score, ..*child };
-            kept += usize::from((rank <= limit) & (child.trail.at(RecentMoves::UNSETTLED) == settled));
+            kept += usize::from((rank <= limit) & (child.trail.code(T::UNSETTLED) == settled));
         }
         (self.best, self.live) = (best, kept);
     }
