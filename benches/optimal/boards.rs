@@ -13,8 +13,8 @@ pub struct Case {
 
 /// Boards drawn uniformly from those that can reach `goal`: a name, or `random`.
 pub fn uniform(shape: Shape, goal: &str, count: usize, seed: u64) -> Result<Vec<Case>> {
-    let named =
-        [Goal::Standard, Goal::BlankFirst, Goal::Snail].into_iter().find(|named| named.name() == goal);
+    let goals = [Goal::Standard, Goal::BlankFirst, Goal::Snail, Goal::TopRow, Goal::LeftColumn, Goal::Fringe];
+    let named = goals.into_iter().find(|named| named.name() == goal);
     if named.is_none() && goal != "random" {
         return Err(format!("unknown goal {goal}").into());
     }
@@ -26,8 +26,10 @@ pub fn uniform(shape: Shape, goal: &str, count: usize, seed: u64) -> Result<Vec<
     };
     let mut cases = Vec::new();
     while cases.len() < count {
-        let puzzle =
-            Puzzle::new(shuffled()?, named.map_or_else(&mut shuffled, |goal| Ok(goal.board(shape)))?)?;
+        let puzzle = match named {
+            Some(goal) => Puzzle::with_goal(shuffled()?, goal),
+            None => Puzzle::new(shuffled()?, shuffled()?)?,
+        };
         cases.extend(puzzle.is_solvable().then_some(Case { puzzle, optimal: None }));
     }
     Ok(cases)

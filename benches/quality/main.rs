@@ -2,12 +2,13 @@
 //!
 //! ```text
 //! cargo bench --bench quality -- [SIZE | BOARDS.tsv]... [--limits 10ms,1s] [--count N] [--seed N]
-//!     [--goal NAME|random] [--threads N] [--plot FILE.svg] [--save BOARDS.tsv]
+//!     [--goal NAME|random] [--metric single|multi] [--threads N] [--plot FILE.svg] [--save BOARDS.tsv]
 //! ```
 //!
 //! A size means seeded uniform boards, which are measured against their Manhattan distance. A board file has
 //! the columns `id width height start goal` and a known length, against which it is measured. `--count` is the
-//! most boards of each set (10 unless given), and `--threads` is 1 unless given.
+//! most boards of each set (10 unless given), and `--threads` is 1 unless given. With `--metric multi`, each board is also
+//! solved in the single-tile metric, and the last column compares the moves with the runs of that answer.
 
 #[path = "../optimal/boards.rs"]
 mod boards;
@@ -20,11 +21,11 @@ use std::time::Duration;
 use std::{env, fs};
 
 use measure::Set;
-use tilepath::Solver;
+use tilepath::{Metric, Solver};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-const FLAGS: [&str; 7] = ["limits", "count", "seed", "goal", "threads", "plot", "save"];
+const FLAGS: [&str; 8] = ["limits", "count", "seed", "goal", "metric", "threads", "plot", "save"];
 
 fn parse_limit(text: &str) -> Result<Duration> {
     let (number, unit) =
@@ -52,20 +53,35 @@ fn main() -> Result<()> {
     let flag = |name: &str, default: &'static str| flags.get(name).map_or(default, String::as_str);
     let limits = flag("limits", "10ms,100ms,1s").split(',').map(parse_limit).collect::<Result<Vec<_>>>()?;
     let (count, seed) = (flag("count", "10").parse()?, flag("seed", "1").parse()?);
+    let metric = match flag("metric", "single") {
+        "single" => Metric::SingleTile,
+        "multi" => Metric::MultiTile,
+        name => return Err(format!("{name} is no metric; write single or multi").into()),
+    };
     let solver = Solver::builder().threads(flag("threads", "1").parse()?).build();
 
-    println!("boards\tcount\tlimit\tmean time\tlongest time\tmean moves\tproven\tlength");
+    let comparison = if metric == Metric::MultiTile { "\tagainst single-tile" } else { "" };
+    println!("boards\tcount\tlimit\tmean time\tlongest time\tmean moves\tproven\tlength{comparison}");
     let mut curves = Vec::new();
     for source in &sources {
         let set = Set::new(source, flag("goal", "standard"), count, seed)?;
         if let Some(path) = flags.get("save") {
+            if set.cases.iter().any(|case| case.puzzle.target().cells().any(|cell| cell.is_none())) {
+                return Err("a board file cannot hold a goal with free cells".into());
+            }
             fs::write(path, boards::write(&set.cases))?;
         }
         let mut points = Vec::new();
         for &limit in &limits {
-            let point = set.measure(&solver, limit)?;
+            let point = set.measure(&solver, metric, limit)?;
+            let comparison = if metric == Metric::MultiTile {
+                let runs = set.without_lengths().measure(&solver, Metric::SingleTile, limit)?.mean_runs;
+                format!("\t{:.3} times its {runs:.2} runs", point.mean_moves / runs)
+            } else {
+                String::new()
+            };
             println!(
-                "{}\t{}\t{limit:?}\t{:.1?}\t{:.1?}\t{:.2}\t{}\t{}",
+                "{}\t{}\t{limit:?}\t{:.1?}\t{:.1?}\t{:.2}\t{}\t{}{comparison}",
                 set.name,
                 set.cases.len(),
                 point.mean_time,
@@ -76,7 +92,7 @@ fn main() -> Result<()> {
             );
             points.push(point);
         }
-        let first_answer = set.measure(&solver, Duration::ZERO)?;
+        let first_answer = set.measure(&solver, metric, Duration::ZERO)?;
         curves.push(plot::Curve { set, points, first_answer });
     }
     if let Some(path) = flags.get("plot") {

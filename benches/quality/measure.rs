@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use tilepath::{Options, Outcome, Puzzle, Shape, Solver};
+use tilepath::{Metric, Options, Outcome, Puzzle, Shape, Solver};
 
 use crate::Result;
 use crate::boards::{self, Case};
@@ -45,6 +45,8 @@ pub struct Point {
     pub mean_time: Duration,
     pub longest_time: Duration,
     pub mean_moves: f64,
+    /// The mean length in the multi-tile metric, whichever was asked for.
+    pub mean_runs: f64,
     pub proven: usize,
     /// All the moves, over the yardstick of all the boards.
     pub ratio: f64,
@@ -72,12 +74,18 @@ impl Set {
         Ok(Self { name, cases, yardstick })
     }
 
+    /// The same boards with no known lengths, which hold in one metric only.
+    pub fn without_lengths(&self) -> Self {
+        let cases = self.cases.iter().map(|case| Case { puzzle: case.puzzle.clone(), optimal: None });
+        Self { name: self.name.clone(), cases: cases.collect(), yardstick: Yardstick::Manhattan }
+    }
+
     /// Solves every board, and fails on any answer that the known lengths show to be false.
-    pub fn measure(&self, solver: &Solver, limit: Duration) -> Result<Point> {
-        let (mut times, mut moves, mut yardsticks, mut proven) = (Vec::new(), 0, 0, 0);
+    pub fn measure(&self, solver: &Solver, metric: Metric, limit: Duration) -> Result<Point> {
+        let (mut times, mut moves, mut runs, mut yardsticks, mut proven) = (Vec::new(), 0, 0, 0, 0);
         for (index, Case { puzzle, optimal: known }) in self.cases.iter().enumerate() {
             let started = Instant::now();
-            let solution = solver.solve(puzzle, &Options::new().time_limit(limit));
+            let solution = solver.solve(puzzle, &Options::new().metric(metric).time_limit(limit));
             times.push(started.elapsed());
             let (length, bound) = solution.move_count().zip(solution.lower_bound()).ok_or("no solution")?;
             let is_too_short = |known| self.yardstick == Yardstick::Optimal && length < known;
@@ -87,6 +95,7 @@ impl Set {
                 );
             }
             moves += length;
+            runs += solution.moves().map_or(0, |moves| moves.length(Metric::MultiTile));
             proven += usize::from(solution.outcome() == Outcome::Optimal);
             yardsticks +=
                 known.filter(|_| self.yardstick != Yardstick::Manhattan).unwrap_or_else(|| manhattan(puzzle));
@@ -95,17 +104,23 @@ impl Set {
             mean_time: times.iter().sum::<Duration>() / times.len() as u32,
             longest_time: times.iter().copied().max().unwrap_or_default(),
             mean_moves: moves as f64 / times.len() as f64,
+            mean_runs: runs as f64 / times.len() as f64,
             proven,
             ratio: moves as f64 / yardsticks as f64,
         })
     }
 }
 
+/// Of the tiles that the goal shows.
 fn manhattan(puzzle: &Puzzle) -> usize {
     let width = puzzle.shape().width();
-    let mut homes = vec![0; puzzle.shape().cells()];
-    puzzle.goal().tiles().iter().enumerate().for_each(|(cell, &tile)| homes[usize::from(tile)] = cell);
+    let mut places = vec![0; puzzle.shape().cells()];
+    puzzle.start().tiles().iter().enumerate().for_each(|(cell, &tile)| places[usize::from(tile)] = cell);
     let distance = |a: usize, b: usize| (a / width).abs_diff(b / width) + (a % width).abs_diff(b % width);
-    let tiles = puzzle.start().tiles().iter().enumerate().filter(|&(_, &tile)| tile != 0);
-    tiles.map(|(cell, &tile)| distance(cell, homes[usize::from(tile)])).sum()
+    let tiles = puzzle
+        .target()
+        .cells()
+        .enumerate()
+        .filter_map(|(home, tile)| Some((home, tile.filter(|&tile| tile != 0)?)));
+    tiles.map(|(home, tile)| distance(home, places[usize::from(tile)])).sum()
 }

@@ -70,7 +70,7 @@ impl Expand for Slides {
                 beam.ranks[count] = rank + toll;
                 count += 1;
             }
-            // The pass ends when it next counts a move.
+            // Any children will do for a pass that is about to end.
             if (index + 1) % STATES_PER_CHECK == 0 && pace.is_stopped() {
                 break;
             }
