@@ -104,7 +104,7 @@ fn a_verdict_follows_the_metric_twins_and_free_cells() {
         (plain, Multi, "R RDD", 2, None, "12345678.", "solves the puzzle in 2 moves"),
         (plain, Multi, "2 6", 2, None, "12345678.", "in 2 moves"),
         (plain, Multi, "1 2 6", 3, None, "12345678.", "in 3 moves"),
-        (plain, Multi, "7 6 2 1", 4, None, ".14753862", "After 4 legal moves"),
+        (plain, Multi, "7 6 2 1", 4, None, "4.1752863", "After 4 legal moves"),
         (plain, Multi, "RD3L", 3, Some(2), "1.2453786", "Move 2 (D3) is illegal: it would slide 3 tiles"),
         (plain, Multi, "L2U2", 2, Some(1), ".12453786", "under the tile convention"),
         (plain, Multi, "2 5", 2, Some(2), "12.453786", "tile 5 is not in the blank's row or column"),
