@@ -11,10 +11,12 @@ mod projected;
 mod slopes;
 mod survey;
 mod tailor;
+mod transport;
 
 pub(crate) use any::{AnyHeuristic, WithHeuristic};
 pub(crate) use cells::{Bytes, Cells, Halfwords};
 pub(crate) use survey::{Catalog, WideNode};
+pub(crate) use transport::least_travel;
 
 use crate::budget::Budget;
 use crate::puzzle::{Direction, Instance, Metric, Problem};

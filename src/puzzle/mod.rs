@@ -10,6 +10,8 @@ mod moves;
 mod pair;
 mod pattern;
 mod problem;
+#[cfg(test)]
+pub(crate) mod samples;
 mod scramble;
 mod shape;
 mod solvability;

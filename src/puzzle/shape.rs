@@ -69,6 +69,24 @@ impl Shape {
         a.0.abs_diff(b.0) + a.1.abs_diff(b.1)
     }
 
+    /// For each cell, the nearest that `is_source` by Manhattan distance. `None` if no cell is one.
+    pub(crate) fn nearest_sources(self, is_source: impl Fn(usize) -> bool) -> Option<Vec<u16>> {
+        const FAR: u16 = u16::MAX / 2;
+        let (width, cells) = (self.width(), self.cells());
+        let own = |cell: usize| (if is_source(cell) { 0 } else { FAR }, cell as u16);
+        let mut nearest: Vec<_> = (0..cells).map(own).collect();
+        let mut offer = |from: usize, to: usize| {
+            nearest[to] = nearest[to].min((nearest[from].0 + 1, nearest[from].1));
+        };
+        for row in (0..cells).step_by(width) {
+            (row + 1..row + width).for_each(|cell| offer(cell - 1, cell));
+            (row + 1..row + width).rev().for_each(|cell| offer(cell, cell - 1));
+        }
+        (width..cells).for_each(|cell| offer(cell - width, cell));
+        (width..cells).rev().for_each(|cell| offer(cell, cell - width));
+        nearest.into_iter().map(|(distance, source)| (distance < FAR).then_some(source)).collect()
+    }
+
     /// The cell next to `cell`, unless that is off the board.
     #[inline]
     pub(crate) fn neighbour(self, cell: usize, direction: Direction) -> Option<usize> {

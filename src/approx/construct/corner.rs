@@ -32,10 +32,10 @@ static NEXT_CELL: LazyLock<[Option<u8>; CELLS.pow(3)]> = LazyLock::new(|| {
 });
 
 impl WorkingBoard {
-    /// Brings home `first` and the tile after it, which ends `line`.
-    pub(super) fn place_last_two(&mut self, line: Line, first: Spot) {
+    /// Brings `tiles` to `first` and the cell after it, which ends `line`.
+    pub(super) fn place_last_two(&mut self, line: Line, first: Spot, tiles: [Spot; 2]) {
         let second = first.step(line.along);
-        if self.is_home(first) && self.is_home(second) {
+        if tiles.map(|tile| self.place_of(tile)) == [first, second] {
             return;
         }
         let mut cells = [first, second, first, second, first, second];
@@ -44,16 +44,16 @@ impl WorkingBoard {
         }
         let window = Region::between(first, cells[CELLS - 1]);
 
-        if !self.enter(window, [first, second]) {
-            self.escort(first, second);
+        if !self.enter(window, tiles) {
+            self.escort(tiles[0], second);
             self.set_open(second, false);
-            while !self.enter(window, [first, second]) {
-                self.push(second, second.step(line.inward));
+            while !self.enter(window, tiles) {
+                self.push(tiles[1], second.step(line.inward));
             }
             self.set_open(second, true);
         }
         loop {
-            let places = [self.blank(), self.place_of(first), self.place_of(second)];
+            let places = [self.blank(), self.place_of(tiles[0]), self.place_of(tiles[1])];
             let state = places.map(|place| cells.iter().take_while(|&&cell| cell != place).count());
             let Some(cell) = NEXT_CELL[index(state)] else { return };
             self.step_toward(cells[usize::from(cell)]);

@@ -1,6 +1,6 @@
 //! A board laid out for long walks of the blank: no division, and walls instead of range tests.
 
-use crate::puzzle::{Direction, Problem};
+use crate::puzzle::{Direction, Problem, Shape};
 
 /// A cell of a [`WorkingBoard`], or the tile whose home is there. Rows and columns count from 1, inside a wall.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -13,6 +13,12 @@ impl Spot {
     #[inline]
     pub fn new(row: usize, column: usize) -> Self {
         Self((row * Self::STRIDE + column) as u16)
+    }
+
+    #[inline]
+    pub fn of_cell(shape: Shape, cell: usize) -> Self {
+        let (row, column) = shape.row_and_column(cell);
+        Self::new(row + 1, column + 1)
     }
 
     #[inline]
@@ -75,10 +81,7 @@ pub(in crate::approx) struct WorkingBoard {
 impl WorkingBoard {
     pub fn new(problem: &Problem) -> Self {
         let shape = problem.shape();
-        let spot = |cell| {
-            let (row, column) = shape.row_and_column(cell);
-            Spot::new(row + 1, column + 1)
-        };
+        let spot = |cell| Spot::of_cell(shape, cell);
         let size = (shape.height() + 2) * Spot::STRIDE;
         let mut grid = Self {
             tiles: vec![Spot::default(); size],
@@ -144,6 +147,10 @@ impl WorkingBoard {
         } else {
             self.moves.push(direction);
         }
+    }
+
+    pub fn moves(&self) -> &[Direction] {
+        &self.moves
     }
 
     pub fn into_moves(self) -> Vec<Direction> {

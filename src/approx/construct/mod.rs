@@ -3,10 +3,15 @@
 mod corner;
 mod escort;
 mod grid;
+mod placer;
 mod region;
+mod sides;
+mod supply;
 
 pub(super) use grid::{Spot, WorkingBoard};
+pub(super) use placer::{Placer, construct_pattern};
 pub(super) use region::{Line, Region};
+pub(super) use supply::hauling_cost;
 
 use crate::puzzle::{Direction, Problem};
 
@@ -33,7 +38,8 @@ impl WorkingBoard {
                 done += self.place_next(line, done);
             }
         }
-        self.turn_last_square(region);
+        let home = self.blank_home();
+        self.turn_last_square(region, |grid| region.spots().all(|tile| tile == home || grid.is_home(tile)));
     }
 
     /// Brings home the tile that follows the first `done` of `line`, or both if two are left, and closes
@@ -42,7 +48,7 @@ impl WorkingBoard {
         let tile = line.spots().nth(done).unwrap_or(line.first);
         let is_last_pair = done + 2 == line.length;
         if is_last_pair {
-            self.place_last_two(line, tile);
+            self.place_last_two(line, tile, [tile, tile.step(line.along)]);
             self.set_open(tile.step(line.along), false);
         } else {
             self.escort(tile, tile);
@@ -52,9 +58,7 @@ impl WorkingBoard {
     }
 
     /// The twelve states of a 2x2 square form one cycle, so the blank goes round until it is solved.
-    fn turn_last_square(&mut self, square: Region) {
-        let home = self.blank_home();
-        let is_solved = |grid: &Self| square.spots().all(|tile| tile == home || grid.is_home(tile));
+    fn turn_last_square(&mut self, square: Region, is_solved: impl Fn(&Self) -> bool) {
         let turn = |grid: &mut Self, clockwise: bool| {
             let (top, left) = (grid.blank().row() == square.top, grid.blank().column() == square.left);
             let vertical = if top { Direction::Down } else { Direction::Up };

@@ -77,30 +77,42 @@ impl Region {
         if self.longer_side() <= 2 {
             return None;
         }
-        let nearer_top = |spot: Spot| 2 * spot.row() < self.top + self.bottom;
-        let nearer_left = |spot: Spot| 2 * spot.column() < self.left + self.right;
-        let takes_row = self.height() >= self.width();
-        let (at_top, at_left) = if takes_row {
-            (keep.row() != self.top && (keep.row() == self.bottom || nearer_top(blank)), nearer_left(blank))
+        let inward = if self.height() >= self.width() {
+            let at_top = keep.row() != self.top && (keep.row() == self.bottom || self.is_nearer_top(blank));
+            if at_top { Down } else { Up }
         } else {
-            (
-                nearer_top(blank),
-                keep.column() != self.left && (keep.column() == self.right || nearer_left(blank)),
-            )
+            let at_left =
+                keep.column() != self.left && (keep.column() == self.right || self.is_nearer_left(blank));
+            if at_left { Right } else { Left }
+        };
+        Some(self.take_side(inward, blank))
+    }
+
+    /// Takes off the side from which `inward` leads in. The line starts as near to `blank` as it can.
+    pub fn take_side(&mut self, inward: Direction, blank: Spot) -> Line {
+        use Direction::{Down, Left, Right, Up};
+        let (at_top, at_left) = match inward {
+            Down | Up => (inward == Down, self.is_nearer_left(blank)),
+            Right | Left => (self.is_nearer_top(blank), inward == Right),
         };
         let (row, vertical) = if at_top { (self.top, Down) } else { (self.bottom, Up) };
         let (column, horizontal) = if at_left { (self.left, Right) } else { (self.right, Left) };
-        let (length, along, inward) = if takes_row {
-            (self.width(), horizontal, vertical)
-        } else {
-            (self.height(), vertical, horizontal)
-        };
+        let (length, along) =
+            if inward.is_vertical() { (self.width(), horizontal) } else { (self.height(), vertical) };
         match inward {
             Down => self.top += 1,
             Up => self.bottom -= 1,
             Right => self.left += 1,
             Left => self.right -= 1,
         }
-        Some(Line { first: Spot::new(row, column), length, along, inward })
+        Line { first: Spot::new(row, column), length, along, inward }
+    }
+
+    fn is_nearer_top(self, spot: Spot) -> bool {
+        2 * spot.row() < self.top + self.bottom
+    }
+
+    fn is_nearer_left(self, spot: Spot) -> bool {
+        2 * spot.column() < self.left + self.right
     }
 }

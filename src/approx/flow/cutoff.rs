@@ -2,7 +2,7 @@
 //! to mispredict, and so is faster than a selection.
 
 #[derive(Debug, Default)]
-pub(super) struct Cutoff {
+pub(in crate::approx) struct Cutoff {
     /// How far above the lowest rank the last limit was.
     margin: f32,
 }

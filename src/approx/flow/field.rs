@@ -7,7 +7,7 @@ use crate::approx::construct::Spot;
 const SPOTS: usize = Spot::STRIDE * Spot::STRIDE;
 
 /// Indices wrap around, so a look a few cells past the wall finds the default value.
-pub(super) struct Field<T>([T; SPOTS]);
+pub(in crate::approx) struct Field<T>([T; SPOTS]);
 
 impl<T: Copy + Default> Field<T> {
     pub fn new() -> Box<Self> {

@@ -19,6 +19,10 @@ mod trail;
 mod tuning;
 mod window;
 
+pub(super) use cutoff::Cutoff;
+pub(super) use field::Field;
+pub(super) use pressure::Pressure;
+
 use beam::Beam;
 use crop::disordered_part;
 use cursor::Disorder;

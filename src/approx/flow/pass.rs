@@ -128,7 +128,7 @@ impl<T: Expand> Pass<'_, '_, T> {
     fn survey(&mut self) -> Result<Disorder, Limit> {
         self.region = self.stages[self.beam.least_stage()].region;
         let Beam { cursor, energy, pressure, .. } = &mut self.beam;
-        pressure.refresh(&cursor.tiles, energy, self.region);
+        pressure.refresh(|place| energy.slopes(cursor.tiles[place], place), self.region);
         let disorder = cursor.disorder(self.region);
         self.pace.set_disorder(disorder).map(|()| disorder)
     }

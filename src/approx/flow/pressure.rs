@@ -4,7 +4,6 @@
 //! then trapped there. Only what it gains around closed loops lasts. The two parts are told apart as in a
 //! fluid: the pressure solves a Poisson equation whose source is the divergence of the tiles' pull.
 
-use super::energy::Energy;
 use super::field::Field;
 use crate::approx::construct::{Region, Spot};
 use crate::sys::with_best_instructions;
@@ -13,7 +12,7 @@ const ROW: usize = Spot::STRIDE;
 const ROUNDS: usize = 8;
 const MOMENTUM_KEPT: f32 = 0.6;
 
-pub(super) struct Pressure {
+pub(in crate::approx) struct Pressure {
     level: Box<Field<f32>>,
     source: Box<Field<f32>>,
     /// The latest change of each level. Keeping some of it makes relaxation converge much sooner.
@@ -30,12 +29,12 @@ impl Pressure {
         self.level[spot]
     }
 
-    /// Follows the board, starting from the last solution.
-    pub fn refresh(&mut self, tiles: &Field<Spot>, energy: &Energy, region: Region) {
+    /// Follows the `slopes` of the energy of the tile in each cell, by row and by column. It starts from the last solution.
+    pub fn refresh(&mut self, slopes: impl Fn(Spot) -> [f32; 2], region: Region) {
         with_best_instructions(
             #[inline(always)]
             || {
-                self.measure_source(tiles, energy, region);
+                self.measure_source(slopes, region);
                 self.level_lines(region);
                 for round in 0..ROUNDS {
                     self.relax(region, if round == 0 { 0.0 } else { MOMENTUM_KEPT });
@@ -46,7 +45,7 @@ impl Pressure {
 
     /// Crossing an edge moves one of its two tiles the other way, so it costs minus their mean slope.
     #[inline(always)]
-    fn measure_source(&mut self, tiles: &Field<Spot>, energy: &Energy, region: Region) {
+    fn measure_source(&mut self, slopes: impl Fn(Spot) -> [f32; 2], region: Region) {
         let (source, width) = (self.source.as_mut_slice(), region.width());
         let (mut above, mut vertical, mut horizontal) = ([0.0; ROW], [0.0; ROW], [0.0; ROW]);
         // The edge before each cell of a row. Those at its ends stay zero.
@@ -54,7 +53,7 @@ impl Pressure {
         for row in region.top..=region.bottom {
             for i in 0..width {
                 let place = Spot::new(row, region.left + i);
-                [vertical[i], horizontal[i]] = energy.slopes(tiles[place], place);
+                [vertical[i], horizontal[i]] = slopes(place);
             }
             for i in 1..width {
                 edges[i] = -(horizontal[i - 1] + horizontal[i]) / 2.0;
