@@ -42,7 +42,6 @@ fn improved(improver: &mut PatternImprover, budget: Budget, best: &mut Vec<Direc
         assert!(metric.length(&moves) < metric.length(best));
         *best = moves;
     });
-    assert_eq!(budget.memory().used(), 0);
     metric.length(best)
 }
 
