@@ -11,16 +11,19 @@ pub(in crate::approx) fn construct_pattern(pattern: &PatternProblem) -> Vec<Dire
     if pattern.shape().is_line() || pattern.shape().cells() == 4 {
         return construct(&numbering);
     }
-    let mut placer = Placer::new(pattern, &numbering);
-    if !placer.finish() {
-        // All that followed the last choice was forced, so taking the other tile there changes the parity.
-        placer = Placer { contrary_at: placer.last_choice, ..Placer::new(pattern, &numbering) };
-        if !placer.finish() {
-            debug_assert!(false, "both parities failed: {pattern:?}");
-            return construct(&numbering);
+    // All that follows the last choice is forced. So another tile there changes the parity, or leaves one later choice.
+    let mut contrary_at = Vec::new();
+    for _ in 0..3 {
+        let mut placer = Placer { contrary_at, ..Placer::new(pattern, &numbering) };
+        while placer.advance() {}
+        if placer.is_met() {
+            return placer.grid.into_moves();
         }
+        contrary_at = placer.contrary_at;
+        contrary_at.extend(placer.last_choice);
     }
-    placer.grid.into_moves()
+    debug_assert!(false, "no choice had the right parity: {pattern:?}");
+    construct(&numbering)
 }
 
 /// A board whose cells are filled and closed in turn. Between steps, anyone may move the tiles in its open cells.
@@ -39,8 +42,8 @@ pub(in crate::approx) struct Placer {
     witness: usize,
     /// The last cell that had a choice of tiles.
     last_choice: Option<Spot>,
-    /// The cell that is not to have its nearest tile.
-    contrary_at: Option<Spot>,
+    /// The cells that are not to have their nearest tiles.
+    contrary_at: Vec<Spot>,
 }
 
 impl Placer {
@@ -59,7 +62,7 @@ impl Placer {
             witness: 0,
             supply,
             last_choice: None,
-            contrary_at: None,
+            contrary_at: Vec::new(),
         }
     }
 
@@ -86,13 +89,8 @@ impl Placer {
         wrong.is_none()
     }
 
-    /// Says whether it met the pattern. It fails only if the choices so far leave the wrong parity.
-    pub fn finish(&mut self) -> bool {
-        while self.advance() {}
-        self.is_met()
-    }
-
-    /// Closes cells until that has taken some moves. Says whether there is more to do.
+    /// Closes cells until that has taken some moves. Says whether there is more to do. At the end the pattern is met,
+    /// unless the choices have left the wrong parity.
     pub fn advance(&mut self) -> bool {
         let trace = |grid: &WorkingBoard| (grid.blank(), grid.moves().len());
         let before = trace(&self.grid);
@@ -166,7 +164,7 @@ impl Placer {
             let is_allowed = |place| ![booked, barred].contains(&Some(grid.tile_at(place)));
             supply.nearest(grid, cell, *bounds, is_allowed)
         };
-        let tile = nearest(if self.contrary_at == Some(cell) { nearest(None) } else { None })?;
+        let tile = nearest(if self.contrary_at.contains(&cell) { nearest(None) } else { None })?;
         if self.supply.has_choice(cell, self.open_tiles) {
             self.last_choice = Some(cell);
         }

@@ -77,6 +77,15 @@ fn the_first_answer_ends_where_any_pattern_is_first_met() {
 }
 
 #[test]
+fn the_first_answer_finds_the_parity_among_spare_twins() {
+    let mut random = Random::new(7);
+    for _ in 0..3000 {
+        let pattern = random_pattern(&mut random, shape(3, 4), 9);
+        assert_meets(&pattern, &first_answer(&pattern));
+    }
+}
+
+#[test]
 fn the_first_answer_for_a_few_tiles_costs_only_what_they_need() {
     const SIDE: usize = 40;
     let targets: [fn(usize, usize) -> bool; 7] = [
