@@ -3,7 +3,7 @@
 use crate::puzzle::{PatternProblem, Shape};
 
 /// How many pairs of a cell and a tile all the exact assignments of one call may look at. It takes about 2 ms.
-const WORK: usize = 600_000;
+const WORK: usize = 200_000;
 
 /// A lower bound on the single-tile length: the least distance that the tiles must go in all, or less if that would
 /// take long to find.

@@ -266,15 +266,14 @@ impl<'a> ColourBeam<'a> {
         self.states.clear();
         for (index, (child, &rank)) in self.children.iter().zip(&self.ranks).enumerate() {
             let (hash, mask) = (child.hash ^ self.salt, self.seen.len() - 1);
-            let has_room = self.states.len() < width + width / 8;
+            let is_low = rank <= limit && self.states.len() < width + width / 8;
             if index == best {
                 self.best = self.states.len();
+            } else if !is_low || self.seen[hash as usize & mask] == hash {
+                continue;
             }
-            if (index == best || rank <= limit && has_room)
-                && (std::mem::replace(&mut self.seen[hash as usize & mask], hash) != hash || index == best)
-            {
-                self.states.push((self.states.len() as u32, *child));
-            }
+            self.seen[hash as usize & mask] = hash;
+            self.states.push((self.states.len() as u32, *child));
         }
         self.tree.push_level(self.states.iter().map(|(_, state)| state.node));
     }
