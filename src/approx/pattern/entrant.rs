@@ -57,8 +57,7 @@ pub(super) fn entrants(
     // The flow is quicker, but a numbering's exact homes cost it some moves for every cell.
     let is_affordable =
         budget.remaining().is_none_or(|time| passes.affordable_width(time) >= BREAK_EVEN_WIDTH);
-    let colours_lead =
-        is_loose && (is_affordable || distance < 5 * shape.cells() || metric == Metric::MultiTile);
+    let colours_lead = is_loose && (is_affordable || distance < 5 * shape.cells());
     if 4 * free >= 3 * shape.cells() {
         // A numbering would spend most of its moves on the free cells.
         numberings.clear();
