@@ -144,7 +144,7 @@ impl<const MULTI_TILE: bool> Heuristic for Crossings<MULTI_TILE> {
         let wrong =
             colours.iter().enumerate().map(|(cell, &colour)| self.is_wrong(cell, colour.into())).sum();
         let inherited = match &instance.form {
-            Form::Pattern(pattern) if !MULTI_TILE => 0 * pattern.blank() as u32,
+            Form::Pattern(pattern) if !MULTI_TILE => super::least_travel(pattern) as u32,
             _ => 0,
         };
         let estimate = self.bound(|line| traffic[line], instance.blank(), wrong).max(inherited);

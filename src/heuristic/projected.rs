@@ -1,5 +1,6 @@
 //! The greater of two distances in coarser puzzles, from [projection tables](crate::table::Projection).
 
+use std::marker::PhantomData;
 use std::sync::Arc;
 
 use super::{Cells, Heuristic};
@@ -23,17 +24,24 @@ pub(crate) struct Views {
     pub(super) tier: Tier,
     pub(super) is_exact: bool,
     views: [View; VIEWS],
+    /// How many cells each step has in a view's `passed`.
+    passed: usize,
+    /// By direction, the view to look up first. A step that is sideways there stays in its cache line.
+    first_view: [usize; 4],
 }
 
 /// A table, read with the board turned by a symmetry of the goal.
 struct View {
-    projection: usize,
+    ranking: Arc<Ranking>,
     first_byte: usize,
     symmetry: Symmetry,
     /// By the colour on the board.
     tiles: Vec<Tile>,
     /// By the blank's cell and its direction.
     steps: Vec<[TurnedStep; 4]>,
+    /// For each step up or down the turned board, the cells that its tile passes in reading order there. They are
+    /// padded with the blank's, which changes no rank.
+    passed: Vec<u16>,
 }
 
 /// A colour as a table's ranking sees it.
@@ -48,16 +56,19 @@ struct Tile {
 /// All that a step of the blank does on the turned board, whatever the tiles.
 #[derive(Clone, Copy, Default)]
 struct TurnedStep {
+    /// Its first place in the view's `passed`. A sideways step passes nothing.
+    passed: Option<u32>,
     /// The cell of the tile that slides, on the board itself and on the turned one.
     from: u16,
     turned_from: u16,
-    /// The cells that it passes in the turned board's reading order: the first, and how far on each next one is. If
-    /// it passes none, these are all the blank's cell, which changes no rank.
-    passed: u16,
-    stride: i8,
-    /// All ones if the tile goes forward in that order, and otherwise 0.
-    forward: i8,
+    /// All ones if the tile goes forward in reading order, and otherwise 0.
+    forward: i32,
+    /// For a sideways step of a slide that can go on for one or two more, how far off their entries are. Otherwise 0.
+    ahead: [i8; 2],
 }
+
+/// As many cells as a tile passes on 4x4. Reading a fixed number needs no loop.
+const USUALLY_PASSED: usize = 3;
 
 impl Source {
     #[inline(always)]
@@ -92,82 +103,93 @@ impl Views {
             Source::OnDemand(tables) => (Arc::clone(&tables.id.colouring), tables.id.metric, tables.id.tier),
         };
         let (image, projections) = source.parts();
-        let views = std::array::from_fn(|view| {
+        let passed = USUALLY_PASSED.max(colouring.shape().width() - 1);
+        let views: [View; VIEWS] = std::array::from_fn(|view| {
             let projection = view % projections.len();
             let mut ways = symmetric_views(&colouring, &projections[projection].merging);
             let (symmetry, merging) = ways.swap_remove(view / projections.len() % ways.len());
-            View::new(&colouring, (projection, &projections[projection]), symmetry, &merging)
+            View::new(&colouring, &projections[projection], (symmetry, &merging), passed)
         });
-        Self { is_exact: projections[0].is_exact(image), source, colouring, metric, tier, views }
-    }
-
-    #[inline(always)]
-    fn ranking(&self, view: &View) -> &Ranking {
-        &self.source.parts().1[view.projection].ranking
-    }
-
-    #[inline(always)]
-    fn address(&self, view: &View, rank: u32, turned_blank: usize) -> usize {
-        view.first_byte + rank as usize * view.steps.len() + turned_blank
+        let first_view =
+            Direction::ALL.map(|direction| usize::from(views[0].symmetry.direction(direction).is_vertical()));
+        Self {
+            passed,
+            first_view,
+            is_exact: projections[0].is_exact(image),
+            source,
+            colouring,
+            metric,
+            tier,
+            views,
+        }
     }
 
     /// Two coarser puzzles may both be solved where the true one is not.
     #[inline(always)]
     fn estimate(&self, distance: u8, cells: &impl Cells) -> u8 {
-        if distance > 0 { distance } else { u8::from(!self.colouring.is_met_by(|cell| cells.home(cell))) }
+        if distance > 0 { distance } else { u8::from(!self.is_met_by(cells)) }
+    }
+
+    #[cold]
+    fn is_met_by(&self, cells: &impl Cells) -> bool {
+        self.colouring.is_met_by(|cell| cells.home(cell))
     }
 }
 
 impl View {
     fn new(
         colouring: &Colouring,
-        (number, projection): (usize, &Projection),
-        symmetry: Symmetry,
-        merging: &[u16],
+        projection: &Projection,
+        (symmetry, merging): (Symmetry, &[u16]),
+        padded: usize,
     ) -> Self {
-        let (shape, ranking) = (colouring.shape(), &projection.ranking);
+        let (shape, ranking, mut passed) = (colouring.shape(), Arc::clone(&projection.ranking), Vec::new());
         let tile = |&colour: &u16| Tile {
             colour: colour.into(),
             row: ranking.row(colour.into()),
             weight: ranking.weight(colour.into()),
         };
-        let step = |blank: usize, direction| {
+        let mut step = |blank: usize, direction| {
             let from = shape.neighbour(blank, direction)?;
-            let [turned_from, turned_to] = [from, blank].map(|cell| symmetry.cell(shape, cell));
-            // Reading order wraps round at the end of a row, so only the turned cells lie evenly.
-            let (passed, stride) = match turned_from.abs_diff(turned_to) {
-                1 => (turned_to, 0),
-                _ => (turned_from.min(turned_to) + 1, 1),
+            let ([turned_from, turned_to], first) =
+                ([from, blank].map(|cell| symmetry.cell(shape, cell)), passed.len());
+            let between = turned_from.min(turned_to) + 1..turned_from.max(turned_to);
+            if !between.is_empty() {
+                passed.extend(between.map(|cell| symmetry.inverse().cell(shape, cell) as u16));
+                passed.resize(first + padded, blank as u16);
+            }
+            let onward = std::iter::successors(Some(from), |&cell| shape.neighbour(cell, direction))
+                .take(4)
+                .count() as i8
+                - 1;
+            let sense = if passed.len() == first && onward <= 2 {
+                (turned_from as isize - turned_to as isize) as i8
+            } else {
+                0
             };
-            let forward = -i8::from(turned_from < turned_to);
             Some(TurnedStep {
+                ahead: [1, 2].map(|steps| sense * onward.min(steps)),
+                passed: (passed.len() > first).then_some(first as u32),
                 from: from as u16,
                 turned_from: turned_from as u16,
-                passed: passed as u16,
-                stride,
-                forward,
+                forward: -i32::from(turned_from < turned_to),
             })
         };
-        Self {
-            projection: number,
-            first_byte: projection.bytes.start,
-            symmetry,
-            tiles: merging.iter().map(tile).collect(),
-            steps: (0..shape.cells())
-                .map(|blank| Direction::ALL.map(|it| step(blank, it).unwrap_or_default()))
-                .collect(),
-        }
+        let steps = (0..shape.cells())
+            .map(|blank| Direction::ALL.map(|it| step(blank, it).unwrap_or_default()))
+            .collect();
+        let tiles = merging.iter().map(tile).collect();
+        Self { ranking, first_byte: projection.bytes.start, symmetry, tiles, steps, passed }
+    }
+
+    #[inline(always)]
+    fn address(&self, rank: u32, turned_blank: usize) -> usize {
+        self.first_byte + rank as usize * self.steps.len() + turned_blank
     }
 }
 
 /// For boards that fit `C`, in the multi-tile metric or else the single-tile one.
-pub(super) struct Projected<C, const MULTI_TILE: bool> {
-    views: Arc<Views>,
-    /// By view, and then by a cell of the turned board, the cell of the board itself.
-    cells: [C; VIEWS],
-    /// How many cells a tile passes in reading order when it goes up or down.
-    passed: usize,
-}
+pub(super) struct Projected<C, const MULTI_TILE: bool>(Arc<Views>, PhantomData<C>);
 
 #[derive(Clone)]
 pub(super) struct Node<C> {
@@ -190,17 +212,14 @@ pub(super) struct Probe {
     standing: Standing,
     address: u32,
     from: u16,
+    view: u8,
+    ahead: [i8; 2],
     distance: u8,
 }
 
 impl<C: Cells, const MULTI_TILE: bool> Projected<C, MULTI_TILE> {
     pub fn new(views: &Arc<Views>) -> Self {
-        let shape = views.colouring.shape();
-        let cells = views.views.each_ref().map(|view| {
-            let cell = |turned| view.symmetry.inverse().cell(shape, turned) as u16;
-            C::new(&(0..shape.cells()).map(cell).collect::<Vec<_>>())
-        });
-        Self { views: Arc::clone(views), cells, passed: shape.width() - 1 }
+        Self(Arc::clone(views), PhantomData)
     }
 }
 
@@ -214,18 +233,18 @@ impl<C: Cells, const MULTI_TILE: bool> Heuristic for Projected<C, MULTI_TILE> {
     const PARTS: usize = VIEWS;
 
     fn root(&self, instance: &Instance) -> Node<C> {
-        let (views, cells, mut distance) = (&*self.views, C::new(&instance.colours()), 0);
+        let (views, cells, mut distance) = (&*self.0, C::new(&instance.colours()), 0);
         let standings = std::array::from_fn(|part| {
             let view = &views.views[part];
-            let (mut standing, mut prefix) = (Standing::default(), 0);
-            for turned in 0..view.steps.len() {
-                let tile = view.tiles[cells.home(self.cells[part].home(turned))];
-                standing.rank += views.ranking(view).offset(prefix, tile.colour as usize);
+            let (shape, mut standing, mut prefix) = (instance.shape(), Standing::default(), 0);
+            for turned in 0..shape.cells() {
+                let tile = view.tiles[cells.home(view.symmetry.inverse().cell(shape, turned))];
+                standing.rank += view.ranking.offset(prefix, tile.colour as usize);
                 standing.prefix = if tile.colour == 0 { prefix } else { standing.prefix };
                 prefix += tile.weight;
             }
-            let blank = view.symmetry.cell(instance.shape(), instance.blank());
-            distance = distance.max(views.source.parts().0[views.address(view, standing.rank, blank)]);
+            let address = view.address(standing.rank, view.symmetry.cell(shape, instance.blank()));
+            distance = distance.max(views.source.parts().0[address]);
             standing
         });
         Node { estimate: views.estimate(distance, &cells), cells, standings, blank: instance.blank() as u16 }
@@ -247,39 +266,56 @@ impl<C: Cells, const MULTI_TILE: bool> Heuristic for Projected<C, MULTI_TILE> {
 
     #[inline(always)]
     fn probe(&self, node: &Node<C>, direction: Direction, part: usize, probe: &mut Probe) {
-        let (views, Standing { rank, prefix }) = (&*self.views, node.standings[part]);
-        let view = &views.views[part];
-        let (step, ranking) = (view.steps[usize::from(node.blank)][direction.index()], views.ranking(view));
-        let tile = view.tiles[node.cells.home(step.from.into())];
-        let passed = (0..self.passed).map(|number| {
-            let turned = usize::from(step.passed) + number * step.stride as usize;
-            view.tiles[node.cells.home(self.cells[part].home(turned))]
-        });
+        let (views, number) = (&*self.0, (self.0.first_view[direction.index()] + part) % VIEWS);
+        let (view, Standing { mut rank, prefix }) = (&views.views[number], node.standings[number]);
+        let step = view.steps[usize::from(node.blank)][direction.index()];
+        let tile = |cell: u16| &view.tiles[node.cells.home(cell.into())];
         // The tile and those that it passes all stand after the blank, or, if it goes forward, before it.
-        let (forward, moved) =
-            (i32::from(step.forward), tile.weight + passed.clone().map(|it| it.weight).sum::<Prefix>());
-        let first = prefix - (moved & forward as u32);
-        let (change, _) = passed.fold((0i32, first), |(change, prefix), other| {
-            (change.wrapping_add(ranking.passing(prefix, tile.row, other.colour)), prefix + other.weight)
-        });
-        let rank = rank.wrapping_add_signed((change ^ !forward).wrapping_sub(!forward));
-        let address = views.address(view, rank, step.turned_from.into());
+        let (forward, mut moved) = (step.forward as u32, tile(step.from).weight);
+        if let Some(first) = step.passed {
+            let count = if size_of::<C>() <= 16 { USUALLY_PASSED } else { views.passed };
+            let passed = &view.passed[first as usize..][..count];
+            for &cell in passed {
+                moved += tile(cell).weight;
+            }
+            let (row, mut change, mut before) = (tile(step.from).row, 0i32, prefix - (moved & forward));
+            for &cell in passed {
+                change = change.wrapping_add(view.ranking.passing(before, row, tile(cell).colour));
+                before += tile(cell).weight;
+            }
+            rank = rank.wrapping_add_signed((change ^ !step.forward).wrapping_sub(!step.forward));
+        }
+        let address = view.address(rank, step.turned_from.into());
         prefetch(views.source.parts().0, address);
-        let standing = Standing { rank, prefix: first + (moved & !forward as u32) };
-        *probe = Probe { standing, address: address as u32, from: step.from, distance: 0 };
+        let standing = Standing { rank, prefix: prefix - (moved & forward) + (moved & !forward) };
+        *probe = Probe {
+            standing,
+            address: address as u32,
+            from: step.from,
+            view: number as u8,
+            ahead: step.ahead,
+            distance: 0,
+        };
     }
 
     #[inline(always)]
     fn resolve(&self, probe: &mut Probe) -> u32 {
-        probe.distance = self.views.source.parts().0[probe.address as usize];
-        probe.distance.into()
+        let (image, address) = (self.0.source.parts().0, probe.address as usize);
+        probe.distance = image[address];
+        if !MULTI_TILE {
+            return probe.distance.into();
+        }
+        // A search allows a move more where a slide can go on. If all its ends are at hand, that is taken back.
+        let [next, last] = probe.ahead.map(|offset| image[address.wrapping_add_signed(offset.into())]);
+        u32::from(probe.distance.min(next).min(last)) + u32::from(probe.ahead[0] != 0)
     }
 
     #[inline(always)]
     fn apply(&self, node: &mut Node<C>, _: Direction, [a, b]: [&Probe; 2]) -> u32 {
         node.cells.swap(node.blank.into(), a.from.into());
-        (node.standings, node.blank) = ([a.standing, b.standing], a.from);
-        node.estimate = self.views.estimate(a.distance.max(b.distance), &node.cells);
+        [a, b].into_iter().for_each(|probe| node.standings[usize::from(probe.view) % VIEWS] = probe.standing);
+        node.blank = a.from;
+        node.estimate = self.0.estimate(a.distance.max(b.distance), &node.cells);
         node.estimate.into()
     }
 }

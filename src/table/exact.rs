@@ -1,8 +1,8 @@
 //! The distance of every solvable board, a byte each.
 
-use super::flood::{Batch, Graph, add_neighbours};
+use super::flood::{Column, Fresh, Graph};
 use super::order::{Order, factorial};
-use crate::puzzle::{Layout, Metric};
+use crate::puzzle::{Layout, Shape};
 
 pub(super) fn entries(cells: usize) -> usize {
     factorial(cells) / 2
@@ -30,33 +30,25 @@ pub(super) fn board_at(Layout { shape, blank_home }: Layout, entry: u32) -> (u32
 }
 
 /// The solvable boards of a layout, and the moves between them.
-pub(super) struct AllBoards(pub Layout, pub Metric);
+pub(super) struct AllBoards(pub Layout);
 
 impl Graph for AllBoards {
-    fn cells(&self) -> usize {
-        self.0.shape.cells()
+    fn shape(&self) -> Shape {
+        self.0.shape
     }
 
     fn for_each_goal(&self, visit: &mut dyn FnMut(u32)) {
-        visit(exact_index(0, self.0.blank_home, self.cells()) as u32);
+        visit(exact_index(0, self.0.blank_home, self.0.shape.cells()) as u32);
     }
 
-    fn expand(&self, batch: Batch, neighbours: &mut Vec<u32>) {
-        let (&Self(layout, metric), width) = (self, self.0.shape.width());
-        for &entry in batch.entries {
-            let (rank, order, blank) = board_at(layout, entry);
-            let rank_change = |blank, is_down| match is_down {
-                true => order.rank_change(blank + width - 1, blank),
-                false => order.rank_change(blank - width, blank - 1),
-            };
-            let entry_of = |rank, blank| exact_index(rank, blank, self.cells());
-            add_neighbours(
-                &batch,
-                (entry, rank, blank),
-                (layout.shape, metric),
-                rank_change,
-                entry_of,
-                neighbours,
+    fn expand(&self, boards: &[Fresh], column: &mut Column) {
+        let cells = self.0.shape.cells();
+        for &board in boards {
+            let (rank, order, _) = board_at(self.0, board.order * cells as u32 + u32::from(board.blank));
+            column.add(
+                (board, rank),
+                |from, to| order.rank_change(from, to),
+                |rank, blank| exact_index(rank, blank, cells),
             );
         }
     }

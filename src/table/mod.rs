@@ -108,8 +108,8 @@ impl TableSet {
         let mut image = Pages::zeroed(tail.end)?;
         match contents {
             Contents::Exact => {
-                let boards = exact::AllBoards(id.layout(), id.metric());
-                flood::flood(&boards, &mut image[HEADER_BYTES..tail.start], cores, progress);
+                let boards = exact::AllBoards(id.layout());
+                flood::flood(&boards, id.metric(), &mut image[HEADER_BYTES..tail.start], cores, progress);
             }
             Contents::Projections(_) => {
                 Projection::build_all(&projections, id.metric(), &mut image, cores, progress)

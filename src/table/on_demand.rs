@@ -40,7 +40,10 @@ impl OnDemandId {
         let (shape, mut ids) = (colouring.shape(), Vec::<Self>::new());
         for (tier, room) in [(Tier::Small, 1_500_000), (Tier::Extra, Self::MAX_ENTRIES)] {
             let is_exact = colouring.boards() <= room as f64;
-            if shape.is_line() || !(is_exact || shape.cells() <= MAX_INEXACT_CELLS) {
+            if shape.is_line()
+                || shape.width() > flood::MAX_WIDTH
+                || !(is_exact || shape.cells() <= MAX_INEXACT_CELLS)
+            {
                 continue;
             }
             let mergings = design(colouring, room);
@@ -74,10 +77,12 @@ impl OnDemandId {
 
 impl OnDemandTables {
     pub fn memory_bytes(&self) -> usize {
-        /// With the page that the image ends in, and all that a search keeps beside it.
+        /// With the page that the image ends in.
         const OVERHEAD: usize = 16 << 10;
         let rankings: usize = self.projections.iter().map(|projection| projection.ranking.bytes()).sum();
-        self.image.len() + rankings + self.pruning.states() * Pruning::STATE_BYTES + OVERHEAD
+        let shape = self.id.colouring.shape();
+        let passed_cells = 16 * shape.cells() * (shape.width() + 4);
+        self.image.len() + rankings + self.pruning.states() * Pruning::STATE_BYTES + OVERHEAD + passed_cells
     }
 }
 

@@ -191,8 +191,8 @@ fn the_answers_that_people_get_wrong_are_right() {
     assert_eq!(Metric::ALL.map(|metric| length("7 0 4/5 6 2/3 8 1", "", metric)), [Some(25), Some(18)]);
     // Twins on a ring or a line still cannot pass the tile between them.
     assert_eq!(length("1 2 1 0/", "1 1 2 0/", Metric::SingleTile), None);
-    assert_eq!(length("1 3/2 0", "1 2/? ?", Metric::SingleTile), Some(4));
-    assert_eq!(length("1 3/2 0", "1 2/? 0", Metric::SingleTile), None);
+    assert_eq!(length("3 1/2 0", "1 2/? ?", Metric::SingleTile), Some(4));
+    assert_eq!(length("1 3/2 0", "1 2/? ?", Metric::SingleTile), None);
 }
 
 #[test]

@@ -108,7 +108,7 @@ fn merge_to_fit(colouring: &Colouring, row_weight: f64, entries: usize) -> Optio
     loop {
         let excess = colouring.merged(&merging).boards() / entries as f64;
         if excess <= 1.0 {
-            return (clusters.len() > 2).then_some(merging);
+            return (clusters.len() > 2).then(|| use_up_room(colouring, merging, entries));
         }
         let price = |&(a, b): &(usize, usize)| {
             clusters[a].loss(clusters[b], row_weight) / clusters[a].saving(clusters[b]).min(bits(excess))
@@ -125,5 +125,20 @@ fn merge_to_fit(colouring: &Colouring, row_weight: f64, entries: usize) -> Optio
                 *colour - u16::from(usize::from(*colour) > gone)
             };
         }
+    }
+}
+
+/// The last merger may have saved far more than was needed. This tells single colours apart again while there is room.
+fn use_up_room(colouring: &Colouring, merging: Merging, entries: usize) -> Merging {
+    let size = |merging: &Merging| colouring.merged(merging).boards();
+    let with_one_apart = |colour: usize| {
+        let mut finer = merging.clone();
+        finer[colour] = u16::MAX;
+        in_order(&finer)
+    };
+    let finer = (1..merging.len()).map(with_one_apart).filter(|finer| size(finer) <= entries as f64);
+    match finer.max_by_key(|finer| size(finer) as u64).filter(|finer| size(finer) > size(&merging)) {
+        Some(finer) => use_up_room(colouring, finer, entries),
+        None => merging,
     }
 }

@@ -5,15 +5,16 @@ mod design;
 mod ranking;
 
 use std::ops::Range;
+use std::sync::Arc;
 
 pub(super) use design::design;
 pub(crate) use design::{MAX_PROJECTIONS, symmetric_views};
 use ranking::Reader;
 pub(crate) use ranking::{Prefix, Ranking};
 
-use super::flood::{Batch, Graph, UNSEEN, add_neighbours, flood};
+use super::flood::{Column, Fresh, Graph, UNSEEN, flood};
 use crate::budget::Cores;
-use crate::puzzle::{Colouring, Metric};
+use crate::puzzle::{Colouring, Metric, Shape};
 
 /// For each colour of a puzzle, the colour that it has in a table.
 pub(crate) type Merging = Vec<u16>;
@@ -23,7 +24,7 @@ pub(crate) type Merging = Vec<u16>;
 pub(crate) struct Projection {
     pub merging: Merging,
     colouring: Colouring,
-    pub ranking: Ranking,
+    pub ranking: Arc<Ranking>,
     /// Where it lies in its image.
     pub bytes: Range<usize>,
 }
@@ -35,7 +36,7 @@ impl Projection {
             let colouring = colouring.merged(&merging);
             let bytes = first..first + colouring.boards() as usize;
             first = bytes.end;
-            Self { merging, ranking: Ranking::new(colouring.counts()), colouring, bytes }
+            Self { merging, ranking: Arc::new(Ranking::new(colouring.counts())), colouring, bytes }
         };
         mergings.into_iter().map(place).collect()
     }
@@ -49,7 +50,7 @@ impl Projection {
     ) {
         for (number, projection) in projections.iter().enumerate() {
             let progress = |share| progress((number as f64 + share) / projections.len() as f64);
-            flood(&Boards(projection, metric), &mut image[projection.bytes.clone()], cores, &progress);
+            flood(projection, metric, &mut image[projection.bytes.clone()], cores, &progress);
         }
     }
 
@@ -60,8 +61,6 @@ impl Projection {
     }
 }
 
-struct Boards<'a>(&'a Projection, Metric);
-
 /// A board that matches the goal, filled up to some cell.
 #[derive(Clone, Copy, Default)]
 struct PartialGoal {
@@ -71,65 +70,60 @@ struct PartialGoal {
     blank: usize,
 }
 
-impl Boards<'_> {
+impl Projection {
     /// Visits every way to fill the free cells that follow `goal` with the `spare` colours.
     fn complete(&self, mut goal: PartialGoal, spare: &mut [u16], visit: &mut dyn FnMut(u32)) {
-        let Projection { colouring, ranking, .. } = self.0;
+        let Self { colouring, ranking, .. } = self;
         let then = |goal: PartialGoal, colour: usize| PartialGoal {
             cell: goal.cell + 1,
             prefix: goal.prefix + ranking.weight(colour),
             rank: goal.rank + ranking.offset(goal.prefix, colour),
             blank: if colour == 0 { goal.cell } else { goal.blank },
         };
-        // The last choice for each cell goes on in this loop, so the recursion is only as deep as the spare tiles
-        // that are not of the last colour.
+        // The commonest colour goes on in this loop, which keeps the recursion shallow on a large board.
         let mut taken = Vec::new();
         while let Some(&wanted) = colouring.wanted().get(goal.cell) {
-            let last = wanted
+            let commonest = wanted
                 .map(usize::from)
                 .or_else(|| spare.iter().enumerate().max_by_key(|it| it.1).map(|it| it.0));
-            let last = last.unwrap_or(0);
+            let commonest = commonest.unwrap_or(0);
             if wanted.is_none() {
-                for colour in (0..spare.len()).filter(|&colour| colour != last) {
+                for colour in (0..spare.len()).filter(|&colour| colour != commonest) {
                     if spare[colour] > 0 {
                         spare[colour] -= 1;
                         self.complete(then(goal, colour), spare, visit);
                         spare[colour] += 1;
                     }
                 }
-                spare[last] -= 1;
-                taken.push(last);
+                spare[commonest] -= 1;
+                taken.push(commonest);
             }
-            goal = then(goal, last);
+            goal = then(goal, commonest);
         }
         taken.into_iter().for_each(|colour| spare[colour] += 1);
-        visit(goal.rank * self.cells() as u32 + goal.blank as u32);
+        visit(goal.rank * colouring.shape().cells() as u32 + goal.blank as u32);
     }
 }
 
-impl Graph for Boards<'_> {
-    fn cells(&self) -> usize {
-        self.0.colouring.shape().cells()
+impl Graph for Projection {
+    fn shape(&self) -> Shape {
+        self.colouring.shape()
     }
 
     fn for_each_goal(&self, visit: &mut dyn FnMut(u32)) {
-        self.complete(PartialGoal::default(), &mut self.0.colouring.spare(), visit);
+        self.complete(PartialGoal::default(), &mut self.colouring.spare(), visit);
     }
 
-    fn expand(&self, batch: Batch, neighbours: &mut Vec<u32>) {
-        let (&Self(Projection { colouring, ranking, .. }, metric), cells) = (self, self.cells());
-        let (shape, mut reader) = (colouring.shape(), Reader::new(ranking, cells - 1));
-        for &entry in batch.entries {
-            let (rank, blank) = (entry / cells as u32, entry as usize % cells);
-            let rank_change = |blank, is_down| {
-                reader.go_to(rank);
-                match is_down {
-                    true => reader.rank_change(blank + shape.width() - 1, blank),
-                    false => reader.rank_change(blank - shape.width(), blank - 1),
-                }
-            };
-            let entry_of = |rank, blank| rank as usize * cells + blank;
-            add_neighbours(&batch, (entry, rank, blank), (shape, metric), rank_change, entry_of, neighbours);
+    fn expand(&self, boards: &[Fresh], column: &mut Column) {
+        let cells = self.shape().cells();
+        let mut reader = Reader::new(&self.ranking, cells - 1);
+        for &board in boards {
+            reader.go_to(board.order);
+            column.add(
+                (board, board.order),
+                |from, to| reader.rank_change(from, to),
+                |rank, blank| rank as usize * cells + blank,
+            );
         }
     }
 }

@@ -105,30 +105,33 @@ impl<'a> Reader<'a> {
         let places = &mut self.places[..];
         let known =
             places.iter().rposition(|place| rank.wrapping_sub(place.first) < place.orders).unwrap_or(0);
-        let mut place = places[known];
-        for slot in &mut places[known..] {
+        let (mut place, tiles) = (places[known], places.len() - 1);
+        for slot in &mut places[known..tiles] {
             let earlier_here = &earlier[place.prefix as usize..][..*colours];
             let colour = earlier_here[1..].iter().filter(|&&orders| orders <= rank - place.first).count();
             *slot = Place { colour: colour as u32, ..place };
             let prefix = place.prefix + weights[colour];
-            let orders = earlier.get(prefix as usize).copied().unwrap_or(0);
+            let orders = earlier[prefix as usize];
             place = Place { colour: 0, prefix, first: place.first + earlier_here[colour], orders };
         }
+        places[tiles] = place;
     }
 
     /// The change in rank when the tile at place `from` goes to place `to`.
     #[inline(always)]
     pub fn rank_change(&self, from: usize, to: usize) -> i32 {
         let (ranking, tile) = (self.ranking, self.places[from].colour as usize);
-        let passing = |passed: &[Place], own_weight| {
-            let changes =
-                passed.iter().map(|it| ranking.passing(it.prefix - own_weight, ranking.row(tile), it.colour));
-            changes.fold(0, i32::wrapping_add)
-        };
-        match from < to {
-            true => passing(&self.places[from + 1..to + 1], ranking.weight(tile)),
-            false => passing(&self.places[to..from], 0).wrapping_neg(),
+        let (passed, own_weight, sense) =
+            if from < to { (from + 1..to + 1, ranking.weight(tile), 1) } else { (to..from, 0, -1) };
+        let mut change = 0i32;
+        for other in &self.places[passed] {
+            change = change.wrapping_add(ranking.passing(
+                other.prefix - own_weight,
+                ranking.row(tile),
+                other.colour,
+            ));
         }
+        change.wrapping_mul(sense)
     }
 }
 
