@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Builds large tables with the real command, and holds the answers against published ones.
 # PUBLIC_BOARDS names a folder of public boards and histograms.tsv; without it those are skipped.
-# SLOW_TABLES=1 adds two tables that take a slow machine minutes. Smaller ones of their kinds are always tested.
+# SLOW_TABLES=1 adds the tables that take a slow machine minutes. Smaller ones of their kinds are always tested.
 set -euo pipefail
 # shellcheck source=tests/common/server.sh
 source tests/common/server.sh
@@ -58,20 +58,29 @@ done
 echo "huge tables give the same lengths on ${huge_sizes[*]}"
 
 [[ -n ${PUBLIC_BOARDS:-} ]] || skip "published lengths, histograms and 5x5 tables" "PUBLIC_BOARDS is not set"
-# as_published NAME COUNT
+# as_published NAME COUNT [FLAG...]: the first so many boards of that file.
 as_published() {
-    awk -F'\t' 'NR > 1 { print "optimal", $6 }' "$PUBLIC_BOARDS/$1.tsv" >"$scratch/published"
-    lengths "$PUBLIC_BOARDS/$1.tsv" >"$scratch/found"
+    head -n $(($2 + 1)) "$PUBLIC_BOARDS/$1.tsv" >"$scratch/public.tsv"
+    awk -F'\t' 'NR > 1 { print "optimal", $6 }' "$scratch/public.tsv" >"$scratch/published"
+    lengths "$scratch/public.tsv" "${@:3}" >"$scratch/found"
     agree "$2" "$scratch/published" "$scratch/found"
     echo "$1: published lengths"
 }
 as_published korf100 100
 as_published antipodes-15 17
+if [[ -n ${SLOW_TABLES:-} ]]; then
+    "$TILEPATH" tables build 4x4 --metric multi
+    as_published multi-tile-100 100 --metric multi
+else
+    as_published multi-tile-100 10 --metric multi
+fi
 for size in "${exact_sizes[@]}"; do
-    "$TILEPATH" tables build "$size"
-    published=$(awk -F'\t' -v size="$size" '$1 "x" $2 == size { print $6 }' "$PUBLIC_BOARDS/histograms.tsv")
-    found=$("$TILEPATH" tables verify "$size" | sed -n 's/.*by distance: //p')
-    [[ -n $found && $found == "$published" ]] || fail "$size: wrong histogram"
+    for pair in single:histograms multi:multi-tile-histograms; do
+        "$TILEPATH" tables build "$size" --metric "${pair%:*}"
+        published=$(awk -F'\t' -v size="$size" '$1 "x" $2 == size { print $6 }' "$PUBLIC_BOARDS/${pair#*:}.tsv")
+        found=$("$TILEPATH" tables verify "$size" --metric "${pair%:*}" | sed -n 's/.*by distance: //p')
+        [[ -n $found && $found == "$published" ]] || fail "$size: wrong ${pair#*:}"
+    done
 done
 echo "exact tables: published histograms"
 
@@ -87,4 +96,4 @@ cut -f 6 "$scratch"/proof/records/*.tsv | sort -u | expect 'large pattern tables
     fail "korf-felner50: a published length is outside its bounds"
 echo "5x5: published lengths, and honest bounds"
 
-[[ -n ${SLOW_TABLES:-} ]] || skip "the huge catalog of 2x7 and the exact table of 4x3" "SLOW_TABLES is not set"
+[[ -n ${SLOW_TABLES:-} ]] || skip "the huge catalog of 2x7, the exact tables of 4x3 and the large multi-tile tables of 4x4" "SLOW_TABLES is not set"

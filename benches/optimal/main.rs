@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! cargo bench --bench optimal -- [SIZE | BOARDS.tsv] [--count N] [--seed N] [--goal NAME|random]
-//!     [--large] [--threads N] [--rounds N] [--save BOARDS.tsv]
+//!     [--large] [--metric single|multi] [--threads N] [--rounds N] [--save BOARDS.tsv]
 //! ```
 //!
 //! A board file has the columns `id width height start goal optimal`; known lengths are checked. Large tables
@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 use std::{env, fs};
 
 use boards::Case;
-use tilepath::{Options, Outcome, Shape, Solver};
+use tilepath::{Metric, Options, Outcome, Shape, Solver};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -34,7 +34,7 @@ impl Arguments {
             match word.strip_prefix("--") {
                 Some("bench") => {}
                 Some("large") => arguments.large = true,
-                Some(name @ ("count" | "seed" | "goal" | "threads" | "rounds" | "save")) => {
+                Some(name @ ("count" | "metric" | "seed" | "goal" | "threads" | "rounds" | "save")) => {
                     arguments
                         .values
                         .insert(name.into(), words.next().ok_or(format!("{word} needs a value"))?);
@@ -66,14 +66,19 @@ impl Arguments {
 fn main() -> Result<()> {
     let arguments = Arguments::read()?;
     let mut cases = arguments.cases()?;
-    let options = Options::new().require_optimal(true).time_limit(Duration::MAX);
+    let metric = match arguments.values.get("metric").map_or("single", String::as_str) {
+        "single" => Metric::SingleTile,
+        "multi" => Metric::MultiTile,
+        other => return Err(format!("unknown metric {other}").into()),
+    };
+    let options = Options::new().metric(metric).require_optimal(true).time_limit(Duration::MAX);
     let builder = Solver::builder().threads(arguments.number("threads", 1)?);
 
     let started = Instant::now();
     let solver = if arguments.large {
         let dir = env::var("TILEPATH_TABLE_DIR").unwrap_or_else(|_| env!("CARGO_TARGET_TMPDIR").into());
         let solver = builder.table_dir(dir).build();
-        cases.iter().try_for_each(|case| solver.load_large_tables(case.puzzle.goal()))?;
+        cases.iter().try_for_each(|case| solver.load_large_tables_in(metric, case.puzzle.goal()))?;
         println!("tables ready after {:.2?}", started.elapsed());
         solver
     } else {
@@ -83,8 +88,11 @@ fn main() -> Result<()> {
     // Without `--large`, the first round includes building the small tables.
     for round in 1..=arguments.number("rounds", 3)? {
         let (started, mut moves, mut nodes) = (Instant::now(), 0, 0);
+        let mut slowest = Duration::ZERO;
         for case in &mut cases {
+            let began = Instant::now();
             let solution = solver.solve(&case.puzzle, &options);
+            slowest = slowest.max(began.elapsed());
             assert_eq!(solution.outcome(), Outcome::Optimal);
             let length = solution.move_count().ok_or("no solution")?;
             assert_eq!(length, *case.optimal.get_or_insert(length), "{:?}", case.puzzle);
@@ -93,7 +101,7 @@ fn main() -> Result<()> {
         let (seconds, boards) = (started.elapsed().as_secs_f64(), cases.len());
         let (micros, nanos) = (seconds * 1e6 / boards as f64, seconds * 1e9 / nodes as f64);
         println!(
-            "round {round}: {boards} boards, {moves} moves, {nodes} nodes, {seconds:.4} s, {micros:.2} µs a board, {nanos:.1} ns a node"
+            "round {round}: {boards} boards, {moves} moves, {nodes} nodes, {seconds:.4} s, {micros:.2} µs a board, {nanos:.1} ns a node, slowest {slowest:.2?}"
         );
     }
     if let Some(path) = arguments.values.get("save") {

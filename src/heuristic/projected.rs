@@ -1,14 +1,16 @@
-//! The greater of two distances in coarser puzzles, from [projection tables](crate::table::Projection).
+//! The greatest of a few distances in coarser puzzles, from [projection tables](crate::table::Projection).
+//!
+//! Views come in pairs, mostly a table and its transpose. A step is sideways in one of the two, and so stays in its
+//! parent's cache line there. Those views are looked up first, and the others only for the steps that survive.
 
 use std::marker::PhantomData;
 use std::sync::Arc;
 
 use super::{Cells, Heuristic};
-use crate::puzzle::{Colouring, Direction, Instance, Metric, Symmetry};
+use crate::puzzle::{Colouring, Direction, Instance, Metric, Shape, Symmetry};
 use crate::sys::prefetch;
 use crate::table::{
-    MAX_PROJECTIONS as VIEWS, OnDemandTables, Prefix, Projection, Pruning, Ranking, TableSet, Tier,
-    symmetric_views,
+    MAX_PROJECTIONS, OnDemandTables, Prefix, Projection, Pruning, Ranking, TableSet, Tier, symmetric_views,
 };
 
 pub(crate) enum Source {
@@ -16,21 +18,22 @@ pub(crate) enum Source {
     OnDemand(Box<OnDemandTables>),
 }
 
-/// The tables of one goal, and two ways to look a board up in them.
+/// The tables of one goal, and the ways to look a board up in them.
 pub(crate) struct Views {
     pub(super) source: Source,
     pub(super) colouring: Arc<Colouring>,
     pub(super) metric: Metric,
     pub(super) tier: Tier,
     pub(super) is_exact: bool,
-    views: [View; VIEWS],
+    pairs: Vec<[View; 2]>,
     /// How many cells each step has in a view's `passed`.
     passed: usize,
-    /// By direction, the view to look up first. A step that is sideways there stays in its cache line.
+    /// By direction, the view of each pair to look up first.
     first_view: [usize; 4],
 }
 
 /// A table, read with the board turned by a symmetry of the goal.
+#[derive(Clone)]
 struct View {
     ranking: Arc<Ranking>,
     first_byte: usize,
@@ -63,8 +66,6 @@ struct TurnedStep {
     turned_from: u16,
     /// All ones if the tile goes forward in reading order, and otherwise 0.
     forward: i32,
-    /// For a sideways step of a slide that can go on for one or two more, how far off their entries are. Otherwise 0.
-    ahead: [i8; 2],
 }
 
 /// As many cells as a tile passes on 4x4. Reading a fixed number needs no loop.
@@ -104,12 +105,14 @@ impl Views {
         };
         let (image, projections) = source.parts();
         let passed = USUALLY_PASSED.max(colouring.shape().width() - 1);
-        let views: [View; VIEWS] = std::array::from_fn(|view| {
-            let projection = view % projections.len();
-            let mut ways = symmetric_views(&colouring, &projections[projection].merging);
-            let (symmetry, merging) = ways.swap_remove(view / projections.len() % ways.len());
-            View::new(&colouring, &projections[projection], (symmetry, &merging), passed)
-        });
+        let views_of = |projection: &Projection| {
+            let views = symmetric_views(&colouring, &projection.merging).into_iter().take(2);
+            views
+                .map(|(symmetry, merging)| View::new(&colouring, projection, (symmetry, &merging), passed))
+                .collect::<Vec<_>>()
+        };
+        let views: Vec<_> = projections.iter().flat_map(views_of).collect();
+        let pairs = views.chunks(2).map(|pair| [pair[0].clone(), pair[pair.len() - 1].clone()]).collect();
         let first_view =
             Direction::ALL.map(|direction| usize::from(views[0].symmetry.direction(direction).is_vertical()));
         Self {
@@ -120,7 +123,7 @@ impl Views {
             colouring,
             metric,
             tier,
-            views,
+            pairs,
         }
     }
 
@@ -158,17 +161,7 @@ impl View {
                 passed.extend(between.map(|cell| symmetry.inverse().cell(shape, cell) as u16));
                 passed.resize(first + padded, blank as u16);
             }
-            let onward = std::iter::successors(Some(from), |&cell| shape.neighbour(cell, direction))
-                .take(4)
-                .count() as i8
-                - 1;
-            let sense = if passed.len() == first && onward <= 2 {
-                (turned_from as isize - turned_to as isize) as i8
-            } else {
-                0
-            };
             Some(TurnedStep {
-                ahead: [1, 2].map(|steps| sense * onward.min(steps)),
                 passed: (passed.len() > first).then_some(first as u32),
                 from: from as u16,
                 turned_from: turned_from as u16,
@@ -186,6 +179,44 @@ impl View {
     fn address(&self, rank: u32, turned_blank: usize) -> usize {
         self.first_byte + rank as usize * self.steps.len() + turned_blank
     }
+
+    fn place(&self, cells: &impl Cells, shape: Shape) -> Standing {
+        let (mut standing, mut prefix) = (Standing::default(), 0);
+        for turned in 0..shape.cells() {
+            let tile = self.tiles[cells.home(self.symmetry.inverse().cell(shape, turned))];
+            standing.rank += self.ranking.offset(prefix, tile.colour as usize);
+            standing.prefix = if tile.colour == 0 { prefix } else { standing.prefix };
+            prefix += tile.weight;
+        }
+        standing
+    }
+
+    /// The standing after `step`, which has `count` cells in `passed` unless it is sideways.
+    #[inline(always)]
+    fn after(
+        &self,
+        Standing { mut rank, prefix }: Standing,
+        cells: &impl Cells,
+        step: TurnedStep,
+        count: usize,
+    ) -> Standing {
+        let tile = |cell: u16| &self.tiles[cells.home(cell.into())];
+        // The tile and those that it passes all stand after the blank, or, if it goes forward, before it.
+        let (forward, mut moved) = (step.forward as u32, tile(step.from).weight);
+        if let Some(first) = step.passed {
+            let passed = &self.passed[first as usize..][..count];
+            for &cell in passed {
+                moved += tile(cell).weight;
+            }
+            let (row, mut change, mut before) = (tile(step.from).row, 0i32, prefix - (moved & forward));
+            for &cell in passed {
+                change = change.wrapping_add(self.ranking.passing(before, row, tile(cell).colour));
+                before += tile(cell).weight;
+            }
+            rank = rank.wrapping_add_signed((change ^ !step.forward).wrapping_sub(!step.forward));
+        }
+        Standing { rank, prefix: prefix - (moved & forward) + (moved & !forward) }
+    }
 }
 
 /// For boards that fit `C`, in the multi-tile metric or else the single-tile one.
@@ -195,7 +226,7 @@ pub(super) struct Projected<C, const MULTI_TILE: bool>(Arc<Views>, PhantomData<C
 pub(super) struct Node<C> {
     /// The colour in each cell.
     cells: C,
-    standings: [Standing; VIEWS],
+    standings: [[Standing; 2]; MAX_PROJECTIONS],
     blank: u16,
     estimate: u8,
 }
@@ -209,11 +240,11 @@ struct Standing {
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Probe {
-    standing: Standing,
-    address: u32,
+    /// By pair.
+    standings: [Standing; MAX_PROJECTIONS],
+    addresses: [u32; MAX_PROJECTIONS],
     from: u16,
     view: u8,
-    ahead: [i8; 2],
     distance: u8,
 }
 
@@ -230,23 +261,16 @@ impl<C: Cells, const MULTI_TILE: bool> Heuristic for Projected<C, MULTI_TILE> {
 
     const METRIC: Metric = super::metric_of(MULTI_TILE);
     const BATCH: usize = 16;
-    const PARTS: usize = VIEWS;
+    const PARTS: usize = 2;
 
     fn root(&self, instance: &Instance) -> Node<C> {
         let (views, cells, mut distance) = (&*self.0, C::new(&instance.colours()), 0);
-        let standings = std::array::from_fn(|part| {
-            let view = &views.views[part];
-            let (shape, mut standing, mut prefix) = (instance.shape(), Standing::default(), 0);
-            for turned in 0..shape.cells() {
-                let tile = view.tiles[cells.home(view.symmetry.inverse().cell(shape, turned))];
-                standing.rank += view.ranking.offset(prefix, tile.colour as usize);
-                standing.prefix = if tile.colour == 0 { prefix } else { standing.prefix };
-                prefix += tile.weight;
-            }
+        let (shape, mut standings) = (instance.shape(), [[Standing::default(); 2]; MAX_PROJECTIONS]);
+        for (view, standing) in views.pairs.as_flattened().iter().zip(standings.as_flattened_mut()) {
+            *standing = view.place(&cells, shape);
             let address = view.address(standing.rank, view.symmetry.cell(shape, instance.blank()));
             distance = distance.max(views.source.parts().0[address]);
-            standing
-        });
+        }
         Node { estimate: views.estimate(distance, &cells), cells, standings, blank: instance.blank() as u16 }
     }
 
@@ -266,54 +290,34 @@ impl<C: Cells, const MULTI_TILE: bool> Heuristic for Projected<C, MULTI_TILE> {
 
     #[inline(always)]
     fn probe(&self, node: &Node<C>, direction: Direction, part: usize, probe: &mut Probe) {
-        let (views, number) = (&*self.0, (self.0.first_view[direction.index()] + part) % VIEWS);
-        let (view, Standing { mut rank, prefix }) = (&views.views[number], node.standings[number]);
-        let step = view.steps[usize::from(node.blank)][direction.index()];
-        let tile = |cell: u16| &view.tiles[node.cells.home(cell.into())];
-        // The tile and those that it passes all stand after the blank, or, if it goes forward, before it.
-        let (forward, mut moved) = (step.forward as u32, tile(step.from).weight);
-        if let Some(first) = step.passed {
-            let count = if size_of::<C>() <= 16 { USUALLY_PASSED } else { views.passed };
-            let passed = &view.passed[first as usize..][..count];
-            for &cell in passed {
-                moved += tile(cell).weight;
-            }
-            let (row, mut change, mut before) = (tile(step.from).row, 0i32, prefix - (moved & forward));
-            for &cell in passed {
-                change = change.wrapping_add(view.ranking.passing(before, row, tile(cell).colour));
-                before += tile(cell).weight;
-            }
-            rank = rank.wrapping_add_signed((change ^ !step.forward).wrapping_sub(!step.forward));
+        let (views, side) = (&*self.0, (self.0.first_view[direction.index()] + part) % 2);
+        let count = if size_of::<C>() <= 16 { USUALLY_PASSED } else { views.passed };
+        probe.view = side as u8;
+        for (number, pair) in views.pairs.iter().enumerate().take(MAX_PROJECTIONS) {
+            let step = pair[side].steps[usize::from(node.blank)][direction.index()];
+            let standing = pair[side].after(node.standings[number][side], &node.cells, step, count);
+            let address = pair[side].address(standing.rank, step.turned_from.into());
+            prefetch(views.source.parts().0, address);
+            (probe.standings[number], probe.from) = (standing, step.from);
+            // With one pair, its entry is read twice.
+            probe.addresses = [if number == 0 { address as u32 } else { probe.addresses[0] }, address as u32];
         }
-        let address = view.address(rank, step.turned_from.into());
-        prefetch(views.source.parts().0, address);
-        let standing = Standing { rank, prefix: prefix - (moved & forward) + (moved & !forward) };
-        *probe = Probe {
-            standing,
-            address: address as u32,
-            from: step.from,
-            view: number as u8,
-            ahead: step.ahead,
-            distance: 0,
-        };
     }
 
     #[inline(always)]
     fn resolve(&self, probe: &mut Probe) -> u32 {
-        let (image, address) = (self.0.source.parts().0, probe.address as usize);
-        probe.distance = image[address];
-        if !MULTI_TILE {
-            return probe.distance.into();
-        }
-        // A search allows a move more where a slide can go on. If all its ends are at hand, that is taken back.
-        let [next, last] = probe.ahead.map(|offset| image[address.wrapping_add_signed(offset.into())]);
-        u32::from(probe.distance.min(next).min(last)) + u32::from(probe.ahead[0] != 0)
+        let image = self.0.source.parts().0;
+        probe.distance =
+            probe.addresses.into_iter().fold(0, |most, address| most.max(image[address as usize]));
+        probe.distance.into()
     }
 
     #[inline(always)]
     fn apply(&self, node: &mut Node<C>, _: Direction, [a, b]: [&Probe; 2]) -> u32 {
         node.cells.swap(node.blank.into(), a.from.into());
-        [a, b].into_iter().for_each(|probe| node.standings[usize::from(probe.view) % VIEWS] = probe.standing);
+        for (number, pair) in node.standings.iter_mut().enumerate() {
+            [a, b].into_iter().for_each(|probe| pair[usize::from(probe.view) % 2] = probe.standings[number]);
+        }
         node.blank = a.from;
         node.estimate = self.0.estimate(a.distance.max(b.distance), &node.cells);
         node.estimate.into()

@@ -103,9 +103,6 @@ impl<H: Heuristic> Search for IdaStar<H> {
         let (rules, stack) = (self.space.rules(bound), &mut self.stack);
         if let Some(spent) = &mut self.on_leads {
             let first = *spent;
-            if let Ok(d) = std::env::var("LEADS") {
-                self.previous_nodes /= d.parse::<u64>().unwrap();
-            } // EXPERIMENT
             while !stack.is_empty() && *spent < self.previous_nodes {
                 let (slice, before) = (rules.legal.clock_stride().min(self.previous_nodes - *spent), *spent);
                 let ending = stack.expand(&rules, slice, quota.budget, spent);

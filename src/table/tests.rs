@@ -1,9 +1,19 @@
 use super::*;
-use crate::puzzle::{Layout, Random, Shape};
+use crate::puzzle::{Layout, Metric, Random, Shape};
 
 fn build(width: usize, height: usize, threads: usize) -> TableSet {
     let id = TableId::new(Layout { shape: Shape::new(width, height).unwrap(), blank_home: 0 }, Tier::Small);
     TableSet::build(id.unwrap(), &Cores::new(threads), &|_| {}).unwrap()
+}
+
+fn multi_tile(width: usize, height: usize) -> TableSet {
+    let layout = Layout { shape: Shape::new(width, height).unwrap(), blank_home: 0 };
+    TableSet::build(
+        TableId::in_metric(layout, Tier::Small, Metric::MultiTile).unwrap(),
+        &Cores::new(2),
+        &|_| {},
+    )
+    .unwrap()
 }
 
 fn open(bytes: &[u8]) -> Result<TableSet, FormatError> {
@@ -23,11 +33,41 @@ fn an_exact_table_counts_the_boards_at_each_distance() {
     }
 }
 
+/// The published counts, from Tarakanov's complete searches.
+#[test]
+fn an_exact_multi_tile_table_does_too() {
+    let counts = multi_tile(3, 3).histogram().unwrap();
+    assert_eq!((&counts[..8], &counts[22..]), (&[1, 4, 8, 16, 32, 64, 127, 244][..], &[589, 41, 1][..]));
+}
+
+/// A change here needs a new format version.
+#[test]
+fn multi_tile_tables_keep_the_bytes_of_format_3() {
+    let id = TableId::in_metric(
+        Layout { shape: Shape::new(3, 4).unwrap(), blank_home: 1 },
+        Tier::Small,
+        Metric::MultiTile,
+    );
+    let mut mergings = [[0; TableId::MAX_CELLS]; MAX_PROJECTIONS];
+    mergings[0][..12].copy_from_slice(&[0, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3]);
+    mergings[1][..12].copy_from_slice(&[0, 1, 2, 1, 1, 2, 1, 1, 2, 1, 1, 2]);
+    let contents = (Contents::Projections(spec::Mergings(mergings)), Vec::new());
+    let tables = TableSet::build_as(id.unwrap(), contents, 6, &Cores::new(1), &|_| {}).unwrap();
+    let distances = &tables.image()[32..tables.projections()[1].bytes.end];
+    assert_eq!(
+        (&tables.image()[16..26], xxhash_rust::xxh3::xxh3_64(distances)),
+        (&[3, 0, 0, 0, 3, 4, 1, 0, 4, 1][..], 0)
+    );
+    assert_eq!(open(tables.image()).unwrap().header(), tables.header());
+}
+
 #[test]
 fn every_set_that_can_be_built_can_be_read() {
     let shapes =
         (1..=25).flat_map(|width| (1..=25 / width).filter_map(move |height| Shape::new(width, height).ok()));
-    for id in shapes.flat_map(TableId::all_of) {
+    for id in shapes.flat_map(|shape| {
+        Metric::ALL.into_iter().flat_map(move |metric| TableId::all_in_metric(shape, metric))
+    }) {
         let ((contents, keys), mut image) = (id.contents(), [0; 4096]);
         let header = Header { id, contents, pruning_states: 5 };
         header.seal(&keys, &mut image);
@@ -66,7 +106,12 @@ fn catalogs_keep_the_bytes_of_format_2() {
 #[test]
 fn any_damage_is_refused() {
     let mut random = Random::new(1);
-    for tables in [build(2, 4, 1), build(3, 4, 1), TableSet::small_catalog(Shape::new(2, 9).unwrap(), 5)] {
+    for tables in [
+        build(2, 4, 1),
+        multi_tile(2, 3),
+        build(3, 4, 1),
+        TableSet::small_catalog(Shape::new(2, 9).unwrap(), 5),
+    ] {
         let whole = tables.image();
         assert_eq!(open(whole).unwrap().header(), tables.header());
         for place in

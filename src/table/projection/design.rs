@@ -1,36 +1,55 @@
 //! Chooses which colours a table does not tell apart.
 
 use super::Merging;
-use crate::puzzle::{Colouring, Symmetry};
+use crate::puzzle::{Colouring, Layout, Shape, Symmetry};
 
-/// A search looks up this many views, so there are no more tables than that.
+/// A board that looks near in one table seldom does in another. So on 4x4 two tables cut three times as many nodes as
+/// one of twice their size.
 pub(crate) const MAX_PROJECTIONS: usize = 2;
 /// With more colours, a table that fits knows too little of the board.
 const MAX_COLOURS: usize = 25;
-/// For each table, how much a row between two homes weighs against a column, so that the two differ.
-const ROW_WEIGHTS: [f64; MAX_PROJECTIONS] = [1.6, 0.6];
+/// How much a row between two homes may weigh against a column. Each gives a design, and the first that differ are built.
+const ROW_WEIGHTS: [f64; 6] = [1.6, 0.6, 1.3, 1.05, 4.0, 0.25];
+/// For a 4x4 goal with its blank in a corner: its rows, and bands that straddle them. No other design tried did as well.
+const CORNER_OF_4X4: [&[u8; 16]; MAX_PROJECTIONS] = [b"0111222233334444", b"0112112233223344"];
 /// What merging two tiles loses even if their homes lie around the same point.
 const LOSS_AT_NO_DISTANCE: f64 = 0.25;
 
 /// Tables of `entries` in all: the exact one if that fits, and none if nothing does that is worth having.
 pub(in crate::table) fn design(colouring: &Colouring, entries: usize) -> Vec<Merging> {
-    if let Ok(text) = std::env::var("DESIGN") {
-        if entries > 100_000_000 {
-            return text.split(',').map(|t| t.bytes().map(|b| u16::from(b - b'0')).collect()).collect();
-        }
-    } // EXPERIMENT
-    let colours = colouring.counts().len();
+    let (colours, size) =
+        (colouring.counts().len(), |merging: &Merging| colouring.merged(merging).boards() as usize);
     if colouring.boards() <= entries as f64 {
         return vec![(0..colours as u16).collect()];
+    } else if colours > MAX_COLOURS {
+        return Vec::new();
     }
-    let merge = |row_weight, entries| {
-        (colours <= MAX_COLOURS).then(|| merge_to_fit(colouring, row_weight, entries))?
-    };
-    let Some(whole) = merge(ROW_WEIGHTS[0], entries) else { return Vec::new() };
-    let halves: Vec<_> =
-        ROW_WEIGHTS.iter().filter_map(|&weight| merge(weight, entries / MAX_PROJECTIONS)).collect();
-    let has_two_views = symmetric_views(colouring, &whole).len() > 1;
-    if has_two_views || halves.len() < 2 || halves[0] == halves[1] { vec![whole] } else { halves }
+    let mut mergings = known_design(colouring)
+        .filter(|known| known.iter().map(size).sum::<usize>() <= entries)
+        .unwrap_or_default();
+    for row_weight in ROW_WEIGHTS {
+        let is_new = |new: &Merging| {
+            let views = mergings.iter().flat_map(|merging| symmetric_views(colouring, merging));
+            views.into_iter().all(|(_, view)| in_order(&view) != *new)
+        };
+        if mergings.len() < MAX_PROJECTIONS {
+            mergings.extend(merge_to_fit(colouring, row_weight, entries / MAX_PROJECTIONS).filter(is_new));
+        }
+    }
+    if mergings.len() < MAX_PROJECTIONS {
+        mergings = Vec::from_iter(merge_to_fit(colouring, ROW_WEIGHTS[0], entries));
+    }
+    for table in 0..mergings.len() {
+        let room = entries - mergings.iter().map(size).sum::<usize>() + size(&mergings[table]);
+        mergings[table] = use_up_room(colouring, std::mem::take(&mut mergings[table]), room);
+    }
+    mergings
+}
+
+fn known_design(colouring: &Colouring) -> Option<Vec<Merging>> {
+    let corner = Colouring::of_layout(Layout { shape: Shape::new(4, 4).ok()?, blank_home: 0 });
+    (*colouring == corner)
+        .then(|| CORNER_OF_4X4.map(|digits| digits.map(|digit| (digit - b'0').into()).into()).into())
 }
 
 /// The different ways to read one table: a symmetry of the goal, and the merging that the table is then.
@@ -108,7 +127,7 @@ fn merge_to_fit(colouring: &Colouring, row_weight: f64, entries: usize) -> Optio
     loop {
         let excess = colouring.merged(&merging).boards() / entries as f64;
         if excess <= 1.0 {
-            return (clusters.len() > 2).then(|| use_up_room(colouring, merging, entries));
+            return (clusters.len() > 2).then_some(merging);
         }
         let price = |&(a, b): &(usize, usize)| {
             clusters[a].loss(clusters[b], row_weight) / clusters[a].saving(clusters[b]).min(bits(excess))
