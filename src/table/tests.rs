@@ -56,7 +56,7 @@ fn multi_tile_tables_keep_the_bytes_of_format_3() {
     let distances = &tables.image()[32..tables.projections()[1].bytes.end];
     assert_eq!(
         (&tables.image()[16..26], xxhash_rust::xxh3::xxh3_64(distances)),
-        (&[3, 0, 0, 0, 3, 4, 1, 0, 4, 1][..], 0)
+        (&[3, 0, 0, 0, 3, 4, 1, 0, 4, 1][..], 14_499_425_047_946_199_038)
     );
     assert_eq!(open(tables.image()).unwrap().header(), tables.header());
 }

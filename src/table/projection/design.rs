@@ -128,6 +128,8 @@ fn merge_to_fit(colouring: &Colouring, row_weight: f64, entries: usize) -> Optio
         let excess = colouring.merged(&merging).boards() / entries as f64;
         if excess <= 1.0 {
             return (clusters.len() > 2).then_some(merging);
+        } else if let [_, a, b] = clusters[..] {
+            return shrink_to_fit(colouring, merging, if a.tiles < b.tiles { 1 } else { 2 }, entries);
         }
         let price = |&(a, b): &(usize, usize)| {
             clusters[a].loss(clusters[b], row_weight) / clusters[a].saving(clusters[b]).min(bits(excess))
@@ -145,6 +147,19 @@ fn merge_to_fit(colouring: &Colouring, row_weight: f64, entries: usize) -> Optio
             };
         }
     }
+}
+
+/// Two halves of a board may be too many. Then the `smaller` of colours 1 and 2 gives way to the other.
+fn shrink_to_fit(
+    colouring: &Colouring,
+    mut merging: Merging,
+    smaller: u16,
+    entries: usize,
+) -> Option<Merging> {
+    while colouring.merged(&merging).boards() > entries as f64 {
+        *merging.iter_mut().find(|colour| **colour == smaller)? = 3 - smaller;
+    }
+    merging.contains(&smaller).then(|| in_order(&merging))
 }
 
 /// The last merger may have saved far more than was needed. This tells single colours apart again while there is room.
