@@ -1,17 +1,20 @@
 //! Measures how short the answers are at a time limit, through `Solver`.
 //!
 //! ```text
-//! cargo bench --bench quality -- [SIZE | BOARDS.tsv]... [--limits 10ms,1s] [--count N] [--seed N]
+//! cargo bench --bench quality -- [SIZE[:KIND] | BOARDS.tsv]... [--limits 10ms,1s] [--count N] [--seed N]
 //!     [--goal NAME|random] [--metric single|multi] [--threads N] [--plot FILE.svg] [--save BOARDS.tsv]
 //! ```
 //!
-//! A size means seeded uniform boards, which are measured against their Manhattan distance. A board file has
+//! A size means seeded uniform boards, which are measured against their Manhattan distance. The kind `walk1000`
+//! means seeded walks of 1,000 moves, measured against that length. The kinds `transposed`, `turned`, `mirrored` and
+//! `far-swaps` are the goal in that pattern, measured against its Manhattan distance. A board file has
 //! the columns `id width height start goal` and a known length, against which it is measured. `--count` is the
 //! most boards of each set (10 unless given), and `--threads` is 1 unless given. With `--metric multi`, each board is also
 //! solved in the single-tile metric, and the last column compares the moves with the runs of that answer.
 
 #[path = "../optimal/boards.rs"]
 mod boards;
+mod kinds;
 mod measure;
 mod plot;
 
@@ -61,7 +64,9 @@ fn main() -> Result<()> {
     let solver = Solver::builder().threads(flag("threads", "1").parse()?).build();
 
     let comparison = if metric == Metric::MultiTile { "\tagainst single-tile" } else { "" };
-    println!("boards\tcount\tlimit\tmean time\tlongest time\tmean moves\tproven\tlength{comparison}");
+    println!(
+        "boards\tcount\tlimit\tmean time\tlongest time\tmean moves\tmean bound\tproven\tlength{comparison}"
+    );
     let mut curves = Vec::new();
     for source in &sources {
         let set = Set::new(source, flag("goal", "standard"), count, seed)?;
@@ -81,12 +86,13 @@ fn main() -> Result<()> {
                 String::new()
             };
             println!(
-                "{}\t{}\t{limit:?}\t{:.1?}\t{:.1?}\t{:.2}\t{}\t{}{comparison}",
+                "{}\t{}\t{limit:?}\t{:.1?}\t{:.1?}\t{:.2}\t{:.2}\t{}\t{}{comparison}",
                 set.name,
                 set.cases.len(),
                 point.mean_time,
                 point.longest_time,
                 point.mean_moves,
+                point.mean_bound,
                 point.proven,
                 set.yardstick.describe(point.ratio),
             );

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use tilepath::{Metric, Options, Outcome, Puzzle, Shape, Solver};
 
-use crate::Result;
 use crate::boards::{self, Case};
+use crate::{Result, kinds};
 
 /// What the lengths of a set are divided by.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -15,6 +15,8 @@ pub enum Yardstick {
     Optimal,
     BestKnown,
     Manhattan,
+    /// The length of the walk that made each board.
+    Walk(usize),
 }
 
 impl Yardstick {
@@ -23,13 +25,20 @@ impl Yardstick {
             Self::Optimal => "optimal",
             Self::BestKnown => "best known",
             Self::Manhattan => "Manhattan distance",
+            Self::Walk(_) => "walk",
         }
     }
 
+    /// Whether lengths are shown as multiples of it, and not as percentages over it.
+    pub fn is_rough(self) -> bool {
+        matches!(self, Self::Manhattan | Self::Walk(_))
+    }
+
     pub fn describe(self, ratio: f64) -> String {
-        match self {
-            Self::Manhattan => format!("{ratio:.3} times the {}", self.name()),
-            Self::Optimal | Self::BestKnown => format!("{:+.2}% on {}", 100.0 * (ratio - 1.0), self.name()),
+        if self.is_rough() {
+            format!("{ratio:.3} times the {}", self.name())
+        } else {
+            format!("{:+.2}% on {}", 100.0 * (ratio - 1.0), self.name())
         }
     }
 }
@@ -45,6 +54,7 @@ pub struct Point {
     pub mean_time: Duration,
     pub longest_time: Duration,
     pub mean_moves: f64,
+    pub mean_bound: f64,
     /// The mean length in the multi-tile metric, whichever was asked for.
     pub mean_runs: f64,
     pub proven: usize,
@@ -53,10 +63,21 @@ pub struct Point {
 }
 
 impl Set {
-    /// At most `count` boards from `source`, which is a size or a file.
+    /// At most `count` boards from `source`, which is a size, a size and a kind, or a file.
     pub fn new(source: &str, goal: &str, count: usize, seed: u64) -> Result<Self> {
+        let sized_kind = source.split_once(':').and_then(|(size, kind)| Some((size.parse().ok()?, kind)));
         let (name, mut cases, yardstick) = if let Ok(shape) = source.parse::<Shape>() {
             (format!("uniform {shape}"), boards::uniform(shape, goal, count, seed)?, Yardstick::Manhattan)
+        } else if let Some((shape, kind)) = sized_kind {
+            let walk = kind.strip_prefix("walk").and_then(|length| length.parse().ok());
+            // A pattern makes one board of each goal.
+            let count = if walk.is_some() || goal == "random" { count } else { 1 };
+            let mut cases = boards::uniform(shape, goal, count, seed)?;
+            match walk {
+                Some(length) => kinds::walk(&mut cases, length, seed)?,
+                None => kinds::pattern(&mut cases, kind)?,
+            }
+            (format!("{kind} {shape}"), cases, walk.map_or(Yardstick::Manhattan, Yardstick::Walk))
         } else {
             let text = fs::read_to_string(source).map_err(|error| format!("{source}: {error}"))?;
             let cases = boards::read(&text)?;
@@ -83,7 +104,9 @@ impl Set {
     /// Solves every board, and fails on any answer that the known lengths show to be false.
     pub fn measure(&self, solver: &Solver, metric: Metric, limit: Duration) -> Result<Point> {
         let (mut times, mut moves, mut runs, mut yardsticks, mut proven) = (Vec::new(), 0, 0, 0, 0);
-        for (index, Case { puzzle, optimal: known }) in self.cases.iter().enumerate() {
+        let mut bounds = 0;
+        for (index, Case { puzzle, optimal }) in self.cases.iter().enumerate() {
+            let known = if let Yardstick::Walk(length) = self.yardstick { Some(length) } else { *optimal };
             let started = Instant::now();
             let solution = solver.solve(puzzle, &Options::new().metric(metric).time_limit(limit));
             times.push(started.elapsed());
@@ -95,6 +118,7 @@ impl Set {
                 );
             }
             moves += length;
+            bounds += bound;
             runs += solution.moves().map_or(0, |moves| moves.length(Metric::MultiTile));
             proven += usize::from(solution.outcome() == Outcome::Optimal);
             yardsticks +=
@@ -104,6 +128,7 @@ impl Set {
             mean_time: times.iter().sum::<Duration>() / times.len() as u32,
             longest_time: times.iter().copied().max().unwrap_or_default(),
             mean_moves: moves as f64 / times.len() as f64,
+            mean_bound: bounds as f64 / times.len() as f64,
             mean_runs: runs as f64 / times.len() as f64,
             proven,
             ratio: moves as f64 / yardsticks as f64,

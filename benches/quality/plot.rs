@@ -1,6 +1,6 @@
 //! Length against time as an SVG, a panel for each set of boards.
 
-use crate::measure::{Point, Set, Yardstick};
+use crate::measure::{Point, Set};
 
 const PANEL: (f64, f64) = (330.0, 270.0);
 /// The edges of the plotting area within a panel.
@@ -82,7 +82,7 @@ impl Lengths {
 }
 
 fn panel(Curve { set, points, first_answer }: &Curve) -> String {
-    let is_multiple = set.yardstick == Yardstick::Manhattan;
+    let is_multiple = set.yardstick.is_rough();
     let mut ratios: Vec<f64> = points.iter().map(|point| point.ratio).collect();
     ratios.extend(is_multiple.then_some(first_answer.ratio));
     let lengths = Lengths::around(&ratios);
