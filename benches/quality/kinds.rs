@@ -47,7 +47,9 @@ pub fn pattern(cases: &mut [Case], name: &str) -> Result<()> {
                 swap_first_two(tiles.iter_mut().rev());
             }
             _ => {
-                return Err(format!("{name} is none of walkN, transposed, turned, mirrored, far-swaps").into());
+                return Err(
+                    format!("{name} is none of walkN, transposed, turned, mirrored, far-swaps").into()
+                );
             }
         }
         let target = puzzle.target().clone();

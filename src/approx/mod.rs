@@ -13,8 +13,8 @@ pub(crate) mod train;
 
 pub(crate) use construct::construct;
 pub(crate) use schedule::Improver;
-pub(crate) use shorten::shorten;
-pub(crate) use shortener::{Shortener, first_answer};
+use shorten::shorten;
+pub(crate) use shortener::{Shortener, first_answer, tighten};
 
 /// Asked after every few microseconds of work whether a search may go on.
 type Check<'a> = &'a mut dyn FnMut() -> Result<(), crate::budget::Limit>;

@@ -1,7 +1,7 @@
 //! The first answer and shorter ones, for an instance of either form.
 
 use super::pattern::{self, PatternImprover};
-use super::{Improver, construct};
+use super::{Improver, construct, shorten};
 use crate::budget::Budget;
 use crate::puzzle::{Direction, Form, Instance};
 
@@ -10,6 +10,17 @@ pub(crate) fn first_answer(instance: &Instance) -> Vec<Direction> {
     match &instance.form {
         Form::Numbered(problem) => construct(problem),
         Form::Pattern(pattern) => pattern::first_answer(pattern),
+    }
+}
+
+/// A solution that follows the solution `moves`, and is no longer.
+pub(crate) fn tighten(instance: &Instance, moves: &[Direction], budget: Budget) -> Vec<Direction> {
+    match &instance.form {
+        Form::Numbered(problem) => shorten(problem, moves, instance.metric, budget),
+        Form::Pattern(pattern) => {
+            let cut = |moves| pattern::cut_where_met(pattern, moves);
+            cut(shorten(&pattern.numbering(), &cut(moves.to_vec()), instance.metric, budget))
+        }
     }
 }
 

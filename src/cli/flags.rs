@@ -7,8 +7,9 @@ use std::time::Duration;
 use clap::ValueEnum;
 
 use super::exit::bad_input;
-use crate::notation::{MoveFormat, MoveStyle};
-use crate::puzzle::{Convention, Metric, Puzzle};
+use super::input::{PuzzleArgs, read_text};
+use crate::notation::{MAX_MOVE_TEXT_BYTES, MoveFormat, MoveStyle};
+use crate::puzzle::{Convention, Metric};
 use crate::request::{Query, Settings};
 use crate::solver::{Algorithm, Options, Solver, SolverBuilder};
 
@@ -51,6 +52,14 @@ pub(super) struct SearchFlags {
     /// server's maximum
     #[arg(long)]
     optimal: bool,
+
+    /// A solution that you have, in any notation of moves. The answer is never longer
+    #[arg(long, value_name = "MOVES", conflicts_with = "known_file", allow_hyphen_values = true)]
+    known: Option<String>,
+
+    /// Read such a solution from this file
+    #[arg(long, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
+    known_file: Option<PathBuf>,
 
     #[command(flatten)]
     pub style: StyleFlags,
@@ -127,20 +136,26 @@ impl StyleFlags {
 }
 
 impl SearchFlags {
-    pub fn query(&self, puzzle: Puzzle) -> anyhow::Result<Query> {
-        self.settings().query(puzzle).map_err(bad_input)
+    pub fn query(&self, puzzle: &PuzzleArgs) -> anyhow::Result<Query> {
+        let settings = self.settings()?;
+        let puzzle = puzzle.read(settings.style())?;
+        settings.query(puzzle).map_err(bad_input)
     }
 
-    pub fn settings(&self) -> Settings {
+    pub fn settings(&self) -> anyhow::Result<Settings> {
         self.settings_with(self.optimal)
     }
 
     /// The settings as if --optimal were given.
-    pub fn proof_settings(&self) -> Settings {
+    pub fn proof_settings(&self) -> anyhow::Result<Settings> {
         self.settings_with(true)
     }
 
-    fn settings_with(&self, optimal: bool) -> Settings {
+    fn settings_with(&self, optimal: bool) -> anyhow::Result<Settings> {
+        let known = match &self.known_file {
+            Some(path) => read_text(path, MAX_MOVE_TEXT_BYTES, |_| false)?,
+            None => self.known.clone().unwrap_or_default(),
+        };
         let algorithm = match self.algorithm {
             None => Algorithm::Auto,
             Some(AlgorithmName::AStar) => Algorithm::AStar,
@@ -150,7 +165,8 @@ impl SearchFlags {
         let time_limit = self.time_limit.or(optimal.then_some(Duration::MAX));
         let options = Options { time_limit, ..Options::new() }.algorithm(algorithm).require_optimal(optimal);
         let MoveStyle { format, convention, metric } = self.style.style();
-        Settings { options: options.metric(metric), convention, format }
+        Ok(Settings { options: options.metric(metric), convention, format, known_solution: None }
+            .knowing(&known))
     }
 }
 

@@ -35,7 +35,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
-    let query = HintQuery(args.search.query(args.puzzle.read()?)?);
+    let query = HintQuery(args.search.query(&args.puzzle)?);
     let hint = args.backend.open()?.ask(&query)?;
     let solution = hint.solution();
     let exit =
@@ -51,9 +51,9 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
     match solution.outcome() {
         Outcome::Optimal if solution.move_count() == Some(0) => note("The start is already the goal."),
         Outcome::Optimal if !hint.is_complete() => note("Time ran out; other moves may be as good."),
-        Outcome::Feasible => {
-            note("Hints for such a board can circle; follow one `tilepath solve --moves` instead.")
-        }
+        Outcome::Feasible if query.0.puzzle.known_solution().is_none() => note(
+            "Fresh hints for such a board can circle; give the rest of the plan in --json as --known next time.",
+        ),
         _ => {}
     }
     Ok(exit)

@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 use super::exit::bad_input;
 use super::output::note;
 use super::source::Source;
-use crate::notation::{self, MAX_TEXT_BYTES};
-use crate::puzzle::{Board, Puzzle, Shape};
+use crate::notation::{self, MAX_TEXT_BYTES, MoveStyle};
+use crate::puzzle::{Board, Goal, Puzzle, Shape, undone};
 use crate::request::text;
+use crate::solver::{Verdict, judge};
 
 /// What a board's own text may leave unsaid.
 #[derive(Debug, clap::Args)]
@@ -43,12 +44,41 @@ pub(super) struct PuzzleArgs {
     #[arg(long, value_name = "FILE", conflicts_with = "start", value_hint = clap::ValueHint::FilePath)]
     file: Option<PathBuf>,
 
+    /// Start from the board that these moves make of the goal. It needs --size, or a board as --goal
+    #[arg(long, value_name = "MOVES", conflicts_with_all = ["start", "file"], allow_hyphen_values = true)]
+    from_moves: Option<String>,
+
     #[command(flatten)]
     board: BoardFlags,
 }
 
+impl BoardFlags {
+    /// The puzzle that a scramble makes, which is solved by taking it back.
+    fn scrambled_by(&self, moves: &str, style: MoveStyle) -> anyhow::Result<Puzzle> {
+        let text = self.goal.as_deref().unwrap_or_default();
+        let goal = match self.size {
+            Some(shape) => notation::read_lone_goal(text, shape),
+            None if self.goal.is_some() && text.parse::<Goal>().is_err() => text.parse(),
+            None => return Err(bad_input("--from-moves needs a size; give --size, or a board as --goal")),
+        };
+        let goal = goal.map_err(|error| bad_input(format!("--goal: {error}")))?;
+        let solved = Puzzle::with_target(goal.board().clone(), goal.clone())?;
+        let refuse = |fault| bad_input(format!("--from-moves: {fault}"));
+        let (check, steps) = judge(&solved, moves, style.convention, style.metric)
+            .map_err(|error| refuse(error.to_string()))?;
+        if check.verdict() == Verdict::IllegalMove {
+            return Err(refuse(format!("{} Check --convention and --goal.", check.explanation())));
+        }
+        Ok(Puzzle::with_target(check.end, goal)?.knowing(undone(&steps), style.metric))
+    }
+}
+
 impl PuzzleArgs {
-    pub fn read(&self) -> anyhow::Result<Puzzle> {
+    /// `style` is that of --from-moves.
+    pub fn read(&self, style: MoveStyle) -> anyhow::Result<Puzzle> {
+        if let Some(moves) = &self.from_moves {
+            return self.board.scrambled_by(moves, style);
+        }
         let BoardFlags { goal, size } = &self.board;
         let read =
             |text: &str, goal: Option<&String>| notation::read_puzzle(text, *size, goal.map(String::as_str));
@@ -72,9 +102,9 @@ impl PuzzleArgs {
     }
 
     /// Like [`read`](Self::read), but reads standard input only for `-`.
-    pub fn read_if_given(&self) -> anyhow::Result<Option<Puzzle>> {
-        if self.start.is_some() || self.file.is_some() {
-            self.read().map(Some)
+    pub fn read_if_given(&self, style: MoveStyle) -> anyhow::Result<Option<Puzzle>> {
+        if self.start.is_some() || self.file.is_some() || self.from_moves.is_some() {
+            self.read(style).map(Some)
         } else if self.board.goal.is_some() || self.board.size.is_some() {
             Err(bad_input("--goal and --size need a start; give START, or - for standard input"))
         } else {
@@ -86,6 +116,7 @@ impl PuzzleArgs {
     pub fn takes_standard_input(&self) -> bool {
         let is_dash = |path: &Path| path == Path::new("-");
         self.second.is_none()
+            && self.from_moves.is_none()
             && self.start.as_deref().map(Path::new).or(self.file.as_deref()).is_none_or(is_dash)
     }
 

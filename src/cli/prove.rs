@@ -71,9 +71,9 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
 }
 
 fn prove(args: &Args) -> anyhow::Result<Exit> {
-    let mut settings = args.search.proof_settings();
+    let mut settings = args.search.proof_settings()?;
     args.check(&settings)?;
-    let (puzzle, dir) = (args.puzzle.read_if_given()?, args.dir.display());
+    let (puzzle, dir) = (args.puzzle.read_if_given(settings.style())?, args.dir.display());
     let (started, folder) = (Instant::now(), ProofFolder::open(&args.dir)?);
     let kept = folder.as_ref().map(|folder| folder.ledger().puzzle().clone());
     if let Some(folder) = folder.as_ref().filter(|_| args.search.style.metric.is_none()) {
@@ -110,7 +110,7 @@ fn prove(args: &Args) -> anyhow::Result<Exit> {
         },
     };
     let kept = folder.ledger().puzzle();
-    if *kept != query.puzzle {
+    if (kept.start(), kept.target()) != (query.puzzle.start(), query.puzzle.target()) {
         let (start, goal) = (kept.start(), kept.target());
         return Err(bad_input(format!(
             "{dir} holds the proof of another puzzle, {start} to {goal}; give another --dir"
@@ -123,8 +123,13 @@ fn prove(args: &Args) -> anyhow::Result<Exit> {
         )));
     }
 
-    let run =
-        ProofRun { solver: &solver, options: &options, started, part: args.part.unwrap_or(Part::WHOLE) };
+    let run = ProofRun {
+        solver: &solver,
+        options: &options,
+        started,
+        part: args.part.unwrap_or(Part::WHOLE),
+        known_solution: query.puzzle.known_solution(),
+    };
     if args.status || args.plan_only {
         drop(watch);
         return print_status(&run, folder.ledger(), &args.shown, &query);
@@ -226,6 +231,9 @@ fn reword(arg: clap::Arg) -> clap::Arg {
     match arg.get_id().as_str() {
         "start" => arg.help("The board to start from, or - for standard input [default: the one in DIR]"),
         "time_limit" => arg.help("Stop after this long, such as 90s or 2h [default: no limit]"),
+        "metric" => {
+            arg.help("Whether a move slides one tile, or any number [default: that in DIR, or single]")
+        }
         "algorithm" | "optimal" => arg.hide(true),
         _ => arg,
     }

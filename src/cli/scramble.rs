@@ -9,7 +9,7 @@ use super::flags::{StyleFlags, parse_duration};
 use super::output::note;
 use crate::notation;
 use crate::puzzle::{Goal, Shape, Target};
-use crate::request::ScrambleQuery;
+use crate::request::ScrambleFields;
 
 const EXAMPLES: &str = "\
 It prints one board a line, each of which can reach the goal. With --moves, a tab and the moves from \
@@ -18,6 +18,8 @@ the goal to that board follow.
 Examples:
   tilepath scramble --size 4x4
   tilepath scramble --size 3x3 --distance 20 --count 5 --seed 7
+  tilepath scramble --size 5x5 --min-distance 80 --max-distance 110 --count 5 --distinct
+  tilepath scramble --size 10x10 --walk 200 --moves
   tilepath scramble --size 4x4 --moves --move-format compact --convention tile
   tilepath scramble --size 5x5 --goal snail | tilepath solve --goal snail";
 
@@ -49,6 +51,22 @@ pub(super) struct Args {
     #[arg(long, value_name = "MOVES", allow_negative_numbers = true)]
     distance: Option<i32>,
 
+    /// Make boards that are proven to need at least this many moves
+    #[arg(long, value_name = "MOVES", allow_negative_numbers = true)]
+    min_distance: Option<i32>,
+
+    /// Make boards that are proven to need at most this many moves
+    #[arg(long, value_name = "MOVES", allow_negative_numbers = true)]
+    max_distance: Option<i32>,
+
+    /// Make each board by this many random moves from the goal, none undoing the last
+    #[arg(long, value_name = "MOVES", allow_negative_numbers = true)]
+    walk: Option<i32>,
+
+    /// Give no board twice
+    #[arg(long)]
+    distinct: bool,
+
     /// The same seed gives the same boards [default: a new one, which --json shows]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     seed: Option<i64>,
@@ -57,7 +75,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "TIME", value_parser = parse_duration, allow_hyphen_values = true)]
     time_limit: Option<Duration>,
 
-    /// Also print moves that lead from the goal to each board: the fewest with --distance, or else a short way
+    /// Also print moves that lead from the goal to each board: the fewest with --distance, the walk with
+    /// --walk, or else a short way
     #[arg(long)]
     moves: bool,
 
@@ -73,9 +92,30 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
-    let query = ScrambleQuery::new(read_goal(args)?, args.count, args.distance, args.seed, args.time_limit);
-    let query =
-        query.and_then(|query| query.with_style(args.style.style(), args.moves)).map_err(bad_input)?;
+    let &Args {
+        count,
+        seed,
+        distance,
+        min_distance,
+        max_distance,
+        walk,
+        distinct,
+        moves: with_moves,
+        time_limit,
+        ..
+    } = args;
+    let fields = ScrambleFields {
+        count,
+        seed,
+        distance,
+        min_distance,
+        max_distance,
+        walk,
+        distinct,
+        with_moves,
+        time_limit,
+    };
+    let query = fields.query(read_goal(args)?, args.style.style()).map_err(bad_input)?;
     let scrambles = args.backend.open()?.ask(&query)?;
     let exit = print(if scrambles.is_complete() { Exit::Success } else { Exit::LimitReached }, |output| {
         if args.json {

@@ -38,7 +38,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
-    let query = ListingQuery::new(args.search.query(args.puzzle.read()?)?, args.limit).map_err(bad_input)?;
+    let query = ListingQuery::new(args.search.query(&args.puzzle)?, args.limit).map_err(bad_input)?;
     let listing = args.backend.open()?.ask(&query)?;
     let (total, listed) = (listing.total(), listing.solutions().len());
     let exit = print(if total.is_some() { Exit::Success } else { Exit::LimitReached }, |output| {

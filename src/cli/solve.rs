@@ -39,7 +39,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
-    let query = args.search.query(args.puzzle.read()?)?;
+    let query = args.search.query(&args.puzzle)?;
     args.shown.check(&query)?;
     let solution = search(&args.backend.open()?, &query)?;
     args.shown.print(&query, &solution)

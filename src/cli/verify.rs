@@ -62,7 +62,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
             "the puzzle and the moves cannot both come from standard input; give START or --file",
         ));
     }
-    let query = args.search.query(args.puzzle.read()?)?;
+    let query = args.search.query(&args.puzzle)?;
     let moves = match &args.moves_file {
         Some(path) => input::read_text(path, MAX_MOVE_TEXT_BYTES, |_| false)?,
         None => args.moves.clone().unwrap_or_default(),

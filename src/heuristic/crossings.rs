@@ -4,6 +4,9 @@
 //! If one side of a line has too few tiles of a colour, so many must come over, whichever of the twins they are. Each
 //! takes the blank the other way, and the blank's crossings alternate. For distinct tiles the sum is at least the
 //! Manhattan distance. A slide crosses each line at most once, and slides alternate between rows and columns.
+//!
+//! The blank must also come to every cell that lacks its tile. So it crosses each line that has such a cell beyond it,
+//! even if no tile must.
 
 use std::sync::Arc;
 
@@ -86,6 +89,25 @@ impl<const MULTI_TILE: bool> Crossings<MULTI_TILE> {
             .into()
     }
 
+    /// `traffic`, with a tile toward the blank's side over each line that it must cross to reach a wrong cell.
+    fn with_journey(&self, traffic: &[Traffic], colours: &[u16], blank: usize) -> Vec<Traffic> {
+        let mut traffic = traffic.to_vec();
+        let mut span = self.coordinates[blank].map(|place| (place, place));
+        for cell in (0..colours.len()).filter(|&cell| self.is_wrong(cell, colours[cell].into()) > 0) {
+            for ((first, last), place) in span.iter_mut().zip(self.coordinates[cell]) {
+                (*first, *last) = (place.min(*first), place.max(*last));
+            }
+        }
+        for (axis, (first, last)) in span.into_iter().enumerate() {
+            for before in first..last {
+                let Traffic(tiles) = &mut traffic[self.lines(axis).start + usize::from(before)];
+                let way = usize::from(before < self.coordinates[blank][axis]);
+                tiles[way] = tiles[way].max(1);
+            }
+        }
+        traffic
+    }
+
     fn bound(&self, traffic: impl Fn(usize) -> Traffic, blank: usize, wrong: u16) -> u32 {
         // By axis: the crossings of all lines, and the most that one line has in each direction.
         let [(vertical, down, up), (horizontal, right, left)] = [0, 1].map(|axis| {
@@ -143,17 +165,18 @@ impl<const MULTI_TILE: bool> Heuristic for Crossings<MULTI_TILE> {
         }
         let wrong =
             colours.iter().enumerate().map(|(cell, &colour)| self.is_wrong(cell, colour.into())).sum();
-        let inherited = match &instance.form {
+        let travel = match &instance.form {
             Form::Pattern(pattern) if !MULTI_TILE => super::least_travel(pattern) as u32,
             _ => 0,
         };
-        let estimate = self.bound(|line| traffic[line], instance.blank(), wrong).max(inherited);
+        let journey = self.with_journey(&traffic, &colours, instance.blank());
+        let estimate = self.bound(|line| journey[line], instance.blank(), wrong).max(travel);
         Node {
             cells: Cells::new(&colours),
             traffic,
             wrong,
             blank: instance.blank() as u16,
-            inherited,
+            inherited: estimate,
             estimate,
         }
     }

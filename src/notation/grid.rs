@@ -154,10 +154,15 @@ impl CellGrid<'_> {
     fn why_wrong(&self, wrong: &Cell, shape: Shape) -> Fault {
         let mut blanks = self.blanks();
         let missing = self.missing(shape.cells()).last().unwrap_or(0);
+        let may_lack_blank = self.has_free_cells();
         match (blanks.next(), blanks.next(), wrong.value as usize) {
             (Some(first), Some(second), _) => Fault::TwoBlanks(first.text.into(), second.text.into()),
-            (None, _, value) if value <= shape.cells() && self.vocabulary.has_patterns() => Fault::NoBlank,
-            (blank, _, value) if value < shape.cells() + usize::from(blank.is_none()) => {
+            (None, _, value)
+                if value <= shape.cells() && self.vocabulary.has_patterns() && !may_lack_blank =>
+            {
+                Fault::NoBlank
+            }
+            (blank, _, value) if value < shape.cells() + usize::from(blank.is_none() && !may_lack_blank) => {
                 Fault::Repeated { tile: wrong.value, missing }
             }
             _ => {
@@ -169,10 +174,10 @@ impl CellGrid<'_> {
 
     /// The cells of a target of `count` cells, or the first that is too high or may not be repeated.
     fn tiles_among(&self, count: usize) -> Result<Vec<Option<u16>>, &Cell<'_>> {
-        let has_blank = self.blanks().next().is_some();
+        let has_blank = self.blanks().next().is_some() || self.has_free_cells();
         let blank = if has_blank { 0 } else { count };
-        // The highest number is plainly the blank only where no tile repeats.
-        let may_repeat = self.vocabulary.has_patterns() && (has_blank || self.has_free_cells());
+        // The highest number is plainly the blank only where no tile repeats, and no cell is free.
+        let may_repeat = self.vocabulary.has_patterns() && has_blank;
         let mut present = vec![false; count];
         self.cells()
             .map(|cell| {

@@ -35,6 +35,9 @@ pub enum BoardError {
     )]
     #[non_exhaustive]
     TileLacking { tile: u16, in_start: usize, in_goal: usize },
+    /// Moves that were given as a solution are none.
+    #[error("the moves leave the board, or do not end at the goal; give a solution of this puzzle")]
+    NotASolution,
 }
 
 fn name(tile: u16, blank: &str) -> String {

@@ -54,6 +54,11 @@ impl Direction {
     }
 }
 
+/// The steps that take `steps` back.
+pub(crate) fn undone(steps: &[Direction]) -> Vec<Direction> {
+    steps.iter().rev().map(|step| step.opposite()).collect()
+}
+
 /// What the letters of a solution follow.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]

@@ -1,10 +1,13 @@
-use super::{Board, BoardError, Direction, Goal, PatternProblem, Shape, Target, solvability};
+use std::sync::Arc;
 
-/// A start and a goal of the same size.
+use super::{Board, BoardError, Direction, Goal, Metric, Moves, PatternProblem, Shape, Target, solvability};
+
+/// A start and a goal of the same size, and perhaps a known solution.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Puzzle {
     start: Board,
     target: Target,
+    known: Option<Arc<Moves>>,
 }
 
 impl Puzzle {
@@ -16,7 +19,7 @@ impl Puzzle {
     /// The puzzle of getting from `start` to any board that matches `target`, which must be made of its tiles.
     pub fn with_target(start: Board, target: Target) -> Result<Self, BoardError> {
         if start.shape() == target.shape() {
-            Ok(Self { target: target.with_tiles_of(&start)?, start })
+            Ok(Self { target: target.with_tiles_of(&start)?, start, known: None })
         } else {
             Err(BoardError::SizesDiffer { start: start.shape(), goal: target.shape() })
         }
@@ -25,7 +28,44 @@ impl Puzzle {
     /// The puzzle of getting from `start` to a named goal. If the start has twins and so lacks a tile of that goal,
     /// it is unsolvable.
     pub fn with_goal(start: Board, goal: Goal) -> Self {
-        Self { target: goal.target(start.shape()), start }
+        Self { target: goal.target(start.shape()), start, known: None }
+    }
+
+    /// The same puzzle, with a solution that the caller has. No answer is longer: it is the first answer, the start of
+    /// shortening, and the length at which a proof ends.
+    ///
+    /// ```
+    /// use tilepath::Puzzle;
+    ///
+    /// let puzzle: Puzzle = "123.46758".parse()?;
+    /// assert!(puzzle.clone().with_known_solution("UDRDR".parse()?).is_ok());
+    /// assert!(puzzle.with_known_solution("RD".parse()?).is_err());
+    /// # Ok::<(), tilepath::NotationError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Unless the moves are all legal, and end at the goal.
+    pub fn with_known_solution(self, moves: Moves) -> Result<Self, BoardError> {
+        match self.is_solved_by(&moves) {
+            true => Ok(Self { known: Some(moves.into()), ..self }),
+            false => Err(BoardError::NotASolution),
+        }
+    }
+
+    /// Keeps the shorter of its known solution and `moves`, if they are one.
+    pub(crate) fn knowing(self, moves: Vec<Direction>, metric: Metric) -> Self {
+        let is_shorter =
+            self.known_solution().is_none_or(|known| metric.length(&moves) < known.length(metric));
+        if is_shorter && self.is_solved_by(&moves) {
+            Self { known: Some(Arc::new(moves.into())), ..self }
+        } else {
+            self
+        }
+    }
+
+    /// The solution that it was [given](Self::with_known_solution).
+    pub fn known_solution(&self) -> Option<&Moves> {
+        self.known.as_deref()
     }
 
     /// The board to start from.

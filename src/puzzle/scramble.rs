@@ -3,8 +3,9 @@
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
+use smallvec::SmallVec;
 
-use super::{Board, Direction, Puzzle, Shape, Target, Tiles, solvability};
+use super::{Board, Direction, Metric, Puzzle, Shape, Target, Tiles, solvability};
 
 /// A seeded source of numbers and boards, the same on every platform.
 #[derive(Clone, Debug)]
@@ -83,19 +84,43 @@ impl Random {
         }
     }
 
-    /// The board after `length` random moves, none of which undoes the last unless it must.
+    /// The board after `length` random moves of one tile, none of which undoes the last unless it must.
+    #[cfg(any(test, feature = "internals"))]
     pub fn walk(&mut self, from: &Board, length: usize) -> Board {
-        let mut board = from.clone();
-        let mut back = None;
-        for _ in 0..length {
-            let legal = board.shape().neighbours(board.blank()).map(|(direction, _)| direction);
-            let onward: smallvec::SmallVec<[Direction; 4]> = legal.filter(|&d| Some(d) != back).collect();
-            let choice = if onward.is_empty() { back } else { Some(onward[self.below(onward.len())]) };
-            if let Some(direction) = choice {
-                board.slide(direction);
-                back = Some(direction.opposite());
-            }
-        }
-        board
+        self.walk_in(Metric::SingleTile, from, length).0
     }
+
+    /// The board after `length` random [onward moves](onward_moves), and their steps.
+    pub fn walk_in(&mut self, metric: Metric, from: &Board, length: usize) -> (Board, Vec<Direction>) {
+        let (mut board, mut steps) = (from.clone(), Vec::with_capacity(length));
+        for _ in 0..length {
+            let moves = onward_moves(&board, steps.last().copied(), metric);
+            let (direction, count) = moves[self.below(moves.len())];
+            board.make_slide(direction, count.into());
+            steps.extend(std::iter::repeat_n(direction, count.into()));
+        }
+        (board, steps)
+    }
+}
+
+/// The moves that neither undo nor only lengthen one toward `last`, or all if there are none such. Each is a direction,
+/// and how many tiles slide.
+pub(crate) fn onward_moves(
+    board: &Board,
+    last: Option<Direction>,
+    metric: Metric,
+) -> SmallVec<[(Direction, u8); 8]> {
+    let (shape, mut moves) = (board.shape(), SmallVec::new());
+    let is_barred =
+        |way: Direction| last == Some(way.opposite()) || (metric == Metric::MultiTile && last == Some(way));
+    for (direction, first) in shape.neighbours(board.blank()).filter(|&(way, _)| !is_barred(way)) {
+        moves.push((direction, 1));
+        if metric == Metric::MultiTile {
+            let next = |&cell: &usize| shape.neighbour(cell, direction);
+            moves.extend(
+                std::iter::successors(next(&first), next).zip(2..).map(|(_, count)| (direction, count)),
+            );
+        }
+    }
+    if moves.is_empty() { onward_moves(board, None, metric) } else { moves }
 }

@@ -18,7 +18,7 @@ pub(crate) use games::{HintQuery, ListingQuery, VerifyQuery};
 pub(crate) use names::{outcome_name, reported_length, verdict_name};
 pub(crate) use prove::ProofRun;
 pub(crate) use query::{Query, Settings};
-pub(crate) use scramble::ScrambleQuery;
+pub(crate) use scramble::{ScrambleFields, ScrambleQuery};
 
 use crate::solver::{Options, Solver};
 

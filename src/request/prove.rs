@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use crate::budget::Limit;
 use crate::proof::{Ledger, Part, Plan, Record, Unit};
+use crate::puzzle::Moves;
 use crate::solver::{Options, Solution, Solver, Stats, UnitSearch};
 use crate::store::{ProofError, ProofFolder};
 
@@ -22,6 +23,8 @@ pub(crate) struct ProofRun<'a> {
     pub options: &'a Options,
     pub started: Instant,
     pub part: Part,
+    /// A solution of the caller's, which may be shorter than any in the folder.
+    pub known_solution: Option<&'a Moves>,
 }
 
 impl ProofRun<'_> {
@@ -38,7 +41,13 @@ impl ProofRun<'_> {
         let expected = saturating_duration(ledger.tally(self.part).core_seconds_left);
         let time_left = self.options.time_limit_for(puzzle.shape()).saturating_sub(self.started.elapsed());
         report(&self.best(ledger));
+        let known = self.known_solution.map(|known| (ledger.bound_below(known), known.to_vec()));
+        let shorter = known.filter(|&(bound, _)| bound < ledger.bound()).zip(ledger.resume(last));
         let mut recorder = folder.recorder()?;
+        if let Some(((bound, solution), record)) = shorter {
+            recorder.add(Record { bound, solution: Some(solution), ..record })?;
+            recorder.save(last)?;
+        }
 
         let work = |search: &mut UnitSearch| {
             let now = Instant::now();

@@ -1,11 +1,12 @@
 //! A puzzle to solve, with which most other questions begin too.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::{FieldError, Operation};
 use crate::notation::{MoveFormat, MoveStyle};
 use crate::puzzle::{Board, Convention, Moves, Puzzle};
-use crate::solver::{Algorithm, Options, Solution, Solver};
+use crate::solver::{Algorithm, Options, Solution, Solver, Verdict, judge};
 
 /// How long to look for a short solution, when a search that was only after a proof is stopped.
 const LAST_LOOK: Duration = Duration::from_millis(100);
@@ -16,13 +17,36 @@ pub(crate) struct Settings {
     pub options: Options,
     pub convention: Convention,
     pub format: MoveFormat,
+    /// As written. A query has it in its puzzle instead.
+    pub known_solution: Option<Arc<str>>,
 }
 
 impl Settings {
     #[inline]
-    pub fn query(self, puzzle: Puzzle) -> Result<Query, FieldError> {
+    pub fn query(mut self, mut puzzle: Puzzle) -> Result<Query, FieldError> {
         check_format(self.style(), puzzle.start()).map_err(|error| error.within("options"))?;
+        if let Some(text) = self.known_solution.take() {
+            puzzle = self.with_known_solution(puzzle, &text).map_err(|error| error.within("options"))?;
+        }
         Ok(Query { puzzle, settings: self })
+    }
+
+    /// The same settings with this known solution, unless it is empty.
+    pub fn knowing(self, text: &str) -> Self {
+        if text.trim().is_empty() { self } else { Self { known_solution: Some(text.into()), ..self } }
+    }
+
+    fn with_known_solution(&self, puzzle: Puzzle, text: &str) -> Result<Puzzle, FieldError> {
+        let refuse = |fault| FieldError::new("known_solution", fault);
+        match judge(&puzzle, text, self.convention, self.options.metric) {
+            Ok((check, steps)) if check.verdict() == Verdict::Solved => {
+                Ok(puzzle.knowing(steps, self.options.metric))
+            }
+            Ok((check, _)) => {
+                Err(refuse(format!("these moves do not solve the puzzle. {}", check.explanation())))
+            }
+            Err(error) => Err(refuse(error.to_string())),
+        }
     }
 
     pub fn style(&self) -> MoveStyle {
@@ -47,7 +71,7 @@ impl Query {
     /// The same question, for a caller who has stopped waiting: any solution will do, and soon.
     pub fn last_look(&self) -> Self {
         let options = self.options().clone().algorithm(Algorithm::Auto).require_optimal(false);
-        let settings = Settings { options: options.time_limit(LAST_LOOK), ..self.settings };
+        let settings = Settings { options: options.time_limit(LAST_LOOK), ..self.settings.clone() };
         Self { puzzle: self.puzzle.clone(), settings }
     }
 

@@ -30,6 +30,7 @@ pub(crate) fn a_star(heuristic: &AnyHeuristic, instance: &Instance) -> Box<dyn S
                 open: OpenList { base_cost, lengths, lowest: 0, tops: vec![0, END] },
                 tree: Tree::new(Visit { node: root, depth: 0, below: END }, heap_bytes),
                 expanded: 0,
+                checked: 0,
             })
         }
     }
@@ -88,6 +89,8 @@ struct AStar<H: Heuristic> {
     tree: Tree<Visit<H::Node>>,
     open: OpenList,
     expanded: u64,
+    /// Its nodes at the last look at the clock. A run may end sooner than the next is due.
+    checked: u64,
 }
 
 impl<H: Heuristic> AStar<H> {
@@ -96,12 +99,13 @@ impl<H: Heuristic> AStar<H> {
 
     #[inline(always)]
     fn search(&mut self, bound: usize, quota: Quota) -> Ending {
-        let (first, stride) = (self.expanded, self.legal.clock_stride().min(quota.nodes));
-        let mut next_check = first + stride;
+        let (first, stride) = (self.expanded, self.legal.best_first_stride(self.shape, H::METRIC));
         loop {
-            if self.expanded >= next_check {
+            if self.expanded > first
+                && self.expanded >= (self.checked + stride).min(first.saturating_add(quota.nodes))
+            {
+                self.checked = self.expanded;
                 quota.check(self.expanded - first)?;
-                next_check += stride;
             }
             let tree = &mut self.tree;
             tree.make_room(H::METRIC.most_moves(self.shape), &quota.budget)?;

@@ -57,7 +57,8 @@ impl<C: Cells> Search for BreadthFirst<C> {
     }
 
     fn run(&mut self, bound: usize, _: &mut Backlog, quota: Quota, nodes: &mut NodeCount) -> Ending {
-        let (tree, first, stride) = (&mut self.tree, self.next, self.legal.clock_stride().min(quota.nodes));
+        let (tree, first) = (&mut self.tree, self.next);
+        let stride = self.legal.best_first_stride(self.shape, self.metric);
         while self.depth <= bound {
             let (id, branch) = (self.next, tree.get(self.next));
             if self.goal.is_met_by(|cell| branch.node.cells.home(cell)) {
@@ -85,7 +86,7 @@ impl<C: Cells> Search for BreadthFirst<C> {
                 (self.depth, self.first_deeper) = (self.depth + 1, tree.len());
             }
             let expanded = u64::from(self.next - first);
-            if expanded % stride == 0 {
+            if u64::from(self.next) % stride == 0 || expanded >= quota.nodes {
                 quota.check(expanded)?;
             }
         }

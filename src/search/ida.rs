@@ -35,6 +35,12 @@ pub(crate) fn ida_star(heuristic: &AnyHeuristic, pruning: Pruning, instance: &In
     heuristic.run(Start(pruning, instance))
 }
 
+/// A search that needs no table, of any instance.
+pub(crate) fn by_crossings(instance: &Instance) -> Box<dyn Search> {
+    let heuristic = AnyHeuristic::Crossings(instance.colouring(), instance.metric);
+    ida_star(&heuristic, heuristic.pruning(), instance)
+}
+
 /// What the trees of all bounds have in common.
 struct Space<H: Heuristic> {
     heuristic: Arc<H>,

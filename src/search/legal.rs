@@ -49,6 +49,11 @@ impl LegalMoves {
     pub fn clock_stride(&self) -> u64 {
         (65_536 / self.0.len() as u32).clamp(16, 1024).into()
     }
+
+    /// The same, for a search whose nodes have a child for each whole move.
+    pub fn best_first_stride(&self, shape: Shape, metric: Metric) -> u64 {
+        self.clock_stride().div_ceil(metric.most_moves(shape).div_ceil(4) as u64)
+    }
 }
 
 /// As a bit, the step that costs nothing after one toward `last`, since it only makes that move longer.

@@ -25,7 +25,8 @@ impl Hint {
         self.complete
     }
 
-    /// The answer behind the hint. If it is not proven shortest, follow its moves, as fresh hints could circle.
+    /// The answer behind the hint. If it is not proven shortest, fresh hints could circle. So give what is left of
+    /// it as the next puzzle's [known solution](Puzzle::with_known_solution), and each hint brings the goal nearer.
     pub fn solution(&self) -> &Solution {
         &self.solution
     }

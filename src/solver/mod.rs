@@ -31,6 +31,7 @@ pub(crate) use parts::UnitSearch;
 use recipe::Recipe;
 pub use scramble::{ScrambleError, ScrambleOptions, Scrambles};
 pub use solution::{Outcome, Solution, Stats};
+pub(crate) use verify::judge;
 pub use verify::{Verdict, Verification, VerifyOptions};
 
 use crate::budget::{Budget, Limit, Resources};
@@ -71,7 +72,7 @@ impl Solver {
 
     /// Solves `puzzle` on the calling thread, and on idle ones if it is hard.
     pub fn solve(&self, puzzle: &Puzzle, options: &Options) -> Solution {
-        self.run(puzzle, options, None)
+        self.run(puzzle, options, options.now(), None)
     }
 
     /// Like [`solve`](Self::solve), and reports each shorter solution or higher bound on the calling thread.
@@ -104,7 +105,7 @@ impl Solver {
         options: &Options,
         mut report: impl FnMut(&Solution),
     ) -> Solution {
-        self.run(puzzle, options, Some(&mut report))
+        self.run(puzzle, options, options.now(), Some(&mut report))
     }
 
     /// The answer, if it takes only microseconds and no waiting, so that an async thread may ask.
@@ -118,9 +119,9 @@ impl Solver {
         &self,
         puzzle: &Puzzle,
         options: &Options,
+        started: Instant,
         mut report: Option<&mut dyn FnMut(&Solution)>,
     ) -> Solution {
-        let started = options.now();
         let Some((instance, back)) = Instance::normalise(puzzle, options.metric) else {
             return Solution::unsolvable(puzzle, options.now() - started);
         };
@@ -131,6 +132,7 @@ impl Solver {
             solution_of(puzzle, back, driver, best.filter(is_answer), limit)
         };
         let mut driver = Driver::new(self, &instance, options, started);
+        driver.know(puzzle, back);
         // A lookup in an exact table is over before a helper could be recalled.
         let _core = (!driver.is_exact()).then(|| self.resources.cores.occupy());
         let ending = driver.run(&mut |driver| {

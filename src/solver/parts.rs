@@ -50,12 +50,14 @@ impl Solver {
         options: &Options,
         mut report: impl FnMut(&Solution),
     ) -> Result<Plan, Solution> {
+        // Only its tree can be cut into units.
         let (options, started) =
-            (options.clone().algorithm(Algorithm::Auto).require_optimal(true), Instant::now());
+            (options.clone().algorithm(Algorithm::IdaStar).require_optimal(true), Instant::now());
         let (instance, back) = Instance::normalise(puzzle, options.metric)
             .ok_or_else(|| Solution::unsolvable(puzzle, started.elapsed()))?;
         let (mut driver, _core) =
             (Driver::new(self, &instance, &options, started), self.resources.cores.occupy());
+        driver.know(puzzle, back);
         let so_far =
             |driver: &Driver, limit| super::solution_of(puzzle, back, driver, driver.best().cloned(), limit);
         let planned = driver.plan(&mut |driver| report(&so_far(driver, Limit::Time)));

@@ -1,12 +1,8 @@
 //! The verdict on a player's attempt.
 
-use std::time::Instant;
-
-use super::policy::ATTEMPT_SHORTENING_PARTS;
-use super::{Algorithm, Options, Outcome, Solution, Solver, Stats};
-use crate::approx::shorten;
+use super::{Options, Solution, Solver};
 use crate::notation::{NotationError, Obstacle, Replay, WrittenMoves, read_moves};
-use crate::puzzle::{Board, Convention, Direction, Metric, Problem, Puzzle};
+use crate::puzzle::{Board, Convention, Direction, Metric, Puzzle};
 
 /// How [`Solver::verify`] reads and judges an attempt.
 #[derive(Clone, Debug, Default)]
@@ -135,63 +131,39 @@ impl Solver {
         moves: &str,
         options: &VerifyOptions,
     ) -> Result<Verification, NotationError> {
-        let (convention, metric) = (options.convention, options.metric.unwrap_or(options.search.metric));
-        let search = options.search.clone().metric(metric);
-        let (started, written) = (search.now(), read_moves(moves, puzzle.shape())?);
-        let replay = written.play(puzzle.start(), convention, metric)?;
-        let verdict = match replay.obstacle {
-            Some(_) => Verdict::IllegalMove,
-            None if puzzle.target().matches(&replay.end) => Verdict::Solved,
-            None => Verdict::NotSolved,
-        };
-        let explanation = Attempt { puzzle, written, convention, metric }.explain(&replay, verdict);
-        let Replay { steps, end, moves_made, moves_written: move_count, obstacle } = replay;
-        let attempt = (verdict == Verdict::Solved).then_some(steps);
-        let best = options.compare.then(|| self.best_solution(puzzle, attempt, &search, started));
-        let best_count = best.as_ref().and_then(Solution::move_count).filter(|_| verdict == Verdict::Solved);
-        let excess_moves = best_count.map(|best| move_count.saturating_sub(best));
-        let illegal_move = obstacle.map(|_| moves_made + 1);
-        Ok(Verification { verdict, move_count, illegal_move, end, explanation, best, excess_moves })
+        let metric = options.metric.unwrap_or(options.search.metric);
+        let (search, started) = (options.search.clone().metric(metric), options.search.now());
+        let (check, steps) = judge(puzzle, moves, options.convention, metric)?;
+        let best =
+            options.compare.then(|| self.run(&puzzle.clone().knowing(steps, metric), &search, started, None));
+        let best_count =
+            best.as_ref().and_then(Solution::move_count).filter(|_| check.verdict == Verdict::Solved);
+        let excess_moves = best_count.map(|best| check.move_count.saturating_sub(best));
+        Ok(Verification { best, excess_moves, ..check })
     }
+}
 
-    /// The better of a fresh solution and a shortened `attempt`.
-    fn best_solution(
-        &self,
-        puzzle: &Puzzle,
-        attempt: Option<Vec<Direction>>,
-        options: &Options,
-        started: Instant,
-    ) -> Solution {
-        let budget = self.budget(options, puzzle.shape(), started);
-        // Shortening proves nothing, so it gets time only where an unproven answer will do.
-        let fresh = match budget.remaining() {
-            Some(left) if attempt.is_some() && options.accepts_feasible() => {
-                self.solve(puzzle, &options.clone().time_limit(left - left / ATTEMPT_SHORTENING_PARTS))
-            }
-            Some(left) => self.solve(puzzle, &options.clone().time_limit(left)),
-            None => self.solve(puzzle, options),
-        };
-        let may_improve = fresh.outcome() != Outcome::Optimal && options.algorithm == Algorithm::Auto;
-        let (Some(attempt), Some(bound)) = (attempt.filter(|_| may_improve), fresh.lower_bound()) else {
-            return fresh;
-        };
-        let moves = match Problem::renumber(puzzle).filter(|_| options.metric == Metric::SingleTile) {
-            Some(problem) if attempt.len() > bound => {
-                let _core = self.resources.cores.occupy();
-                shorten(&problem, &attempt, budget.for_polishing())
-            }
-            _ => attempt,
-        };
-        if options.metric.length(&moves) < fresh.move_count().unwrap_or(bound + 1) {
-            let stats = Stats {
-                algorithm: "shortening the attempt".into(),
-                elapsed: options.now() - started,
-                ..fresh.stats().clone()
-            };
-            return Solution::solved(puzzle, options.metric, moves.into(), bound, stats);
-        }
-        fresh
-    }
+/// The verdict on `moves`, with no comparison, and the steps of those that are legal.
+pub(crate) fn judge(
+    puzzle: &Puzzle,
+    moves: &str,
+    convention: Convention,
+    metric: Metric,
+) -> Result<(Verification, Vec<Direction>), NotationError> {
+    let written = read_moves(moves, puzzle.shape())?;
+    let replay = written.play(puzzle.start(), convention, metric)?;
+    let verdict = match replay.obstacle {
+        Some(_) => Verdict::IllegalMove,
+        None if puzzle.target().matches(&replay.end) => Verdict::Solved,
+        None => Verdict::NotSolved,
+    };
+    let explanation = Attempt { puzzle, written, convention, metric }.explain(&replay, verdict);
+    let Replay { steps, end, moves_made, moves_written: move_count, obstacle } = replay;
+    let illegal_move = obstacle.map(|_| moves_made + 1);
+    Ok((
+        Verification { verdict, move_count, illegal_move, end, explanation, best: None, excess_moves: None },
+        steps,
+    ))
 }
 
 /// An attempt as it was written, to be explained.

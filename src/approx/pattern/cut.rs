@@ -3,7 +3,10 @@
 use crate::puzzle::{Direction, PatternProblem};
 
 /// Drops the legal `moves` that follow the first board that matches.
-pub(super) fn cut_where_met(pattern: &PatternProblem, mut moves: Vec<Direction>) -> Vec<Direction> {
+pub(in crate::approx) fn cut_where_met(
+    pattern: &PatternProblem,
+    mut moves: Vec<Direction>,
+) -> Vec<Direction> {
     let (shape, wanted) = (pattern.shape(), pattern.colouring().wanted());
     let is_wrong = |cell: usize, colour: u16| usize::from(wanted[cell].is_some_and(|it| it != colour));
     let (mut colours, mut blank) = (pattern.colours().to_vec(), pattern.blank());

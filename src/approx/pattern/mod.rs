@@ -18,7 +18,7 @@ mod tuning;
 
 use std::time::Duration;
 
-use cut::cut_where_met;
+pub(super) use cut::cut_where_met;
 use entrant::{Entrant, entrants};
 
 use super::construct::construct_pattern;

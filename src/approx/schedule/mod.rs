@@ -126,7 +126,7 @@ impl Improver {
             self.name = "path shortening";
         }
         if budget.check().is_ok() {
-            reporter.offer(shorten(&self.problem, &reporter.best.moves(), budget));
+            reporter.offer(shorten(&self.problem, &reporter.best.moves(), self.metric, budget));
         }
     }
 

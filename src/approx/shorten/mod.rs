@@ -9,15 +9,20 @@ pub(super) use stretch::crop;
 use crate::budget::{Budget, Limit};
 use crate::heuristic::AnyHeuristic;
 use crate::proof::{Proof, Step};
-use crate::puzzle::{Direction, Problem};
+use crate::puzzle::{Direction, Metric, Problem};
 use crate::search::ida_star;
 
 /// Different paths to one board take at least six moves each, so shorter stretches gain little.
 const FIRST_STRETCH: usize = 14;
 
-/// A path to where the legal `moves` lead, and no longer. Returns when the budget ends, or when the
+/// A path to where the legal `moves` lead, and no longer in `metric`. Returns when the budget ends, or when the
 /// whole path has been searched as one stretch.
-pub(crate) fn shorten(problem: &Problem, moves: &[Direction], budget: Budget) -> Vec<Direction> {
+pub(crate) fn shorten(
+    problem: &Problem,
+    moves: &[Direction],
+    metric: Metric,
+    budget: Budget,
+) -> Vec<Direction> {
     // The path is held twice.
     let Ok(_memory) = budget.memory().reserve(2 * moves.len()) else { return moves.to_vec() };
     let mut path = moves.to_vec();
@@ -27,7 +32,7 @@ pub(crate) fn shorten(problem: &Problem, moves: &[Direction], budget: Budget) ->
             path = remove_loops(problem, &path, budget);
         }
         before = path.len();
-        if tighten(problem, &mut path, stretch, budget).is_err() || before <= stretch {
+        if tighten(problem, &mut path, stretch, metric, budget).is_err() || before <= stretch {
             break;
         }
         // A length is tried again for as long as it pays well.
@@ -39,18 +44,27 @@ pub(crate) fn shorten(problem: &Problem, moves: &[Direction], budget: Budget) ->
 }
 
 /// Replaces overlapping stretches of `length` moves by their shortest forms, from start to end.
-fn tighten(problem: &Problem, path: &mut Vec<Direction>, length: usize, budget: Budget) -> Result<(), Limit> {
+fn tighten(
+    problem: &Problem,
+    path: &mut Vec<Direction>,
+    length: usize,
+    metric: Metric,
+    budget: Budget,
+) -> Result<(), Limit> {
     let shape = problem.shape();
     // `path[..settled]` is the new path, and `path[start..]` the rest. Savings widen the gap between them.
     let (mut settled, mut start, mut blank) = (0, 0, problem.blank());
     let end = loop {
         let stop = path.len().min(start + length);
+        // With the steps on either side, as a slide may go on across its ends.
+        let (before, after) = (&path[settled.max(1) - 1..settled], &path[stop..path.len().min(stop + 1)]);
+        let cost = |stretch: &[Direction]| metric.length(&[before, stretch, after].concat());
         match shortcut(&crop(shape, blank, &path[start..stop]), stop - start, budget) {
-            Ok(Some(shorter)) => {
+            Ok(Some(shorter)) if cost(&shorter) <= cost(&path[start..stop]) => {
                 start = stop - shorter.len();
                 path[start..stop].copy_from_slice(&shorter);
             }
-            Ok(None) => {}
+            Ok(_) => {}
             Err(limit) => break Err(limit),
         }
         if stop == path.len() {
@@ -91,7 +105,7 @@ mod tests {
     use crate::approx::construct::construct;
     use crate::approx::construct::tests::{assert_solves, uniform};
     use crate::budget::{Resources, StopHandle};
-    use crate::puzzle::{Layout, Random, Shape};
+    use crate::puzzle::{Layout, Random, Shape, undone};
 
     /// Any legal moves, those that undo the last included.
     fn wander(random: &mut Random, problem: &Problem, length: usize) -> Vec<Direction> {
@@ -101,10 +115,6 @@ mod tests {
             .filter(|&way| shape.neighbour(blank, way).map(|cell| blank = cell).is_some())
             .take(length)
             .collect()
-    }
-
-    fn undone(moves: &[Direction]) -> Vec<Direction> {
-        moves.iter().rev().map(|direction| direction.opposite()).collect()
     }
 
     /// By breadth-first search, which shares nothing with the code under test.
@@ -129,7 +139,8 @@ mod tests {
                 let problem = uniform(&mut random, Shape::new(width, height).unwrap(), blank_home);
                 let mut moves = wander(&mut random, &problem, 200);
                 moves.extend(construct(&problem.after(&moves)));
-                let shorter = shorten(&problem, &moves, Budget::new(&resources, None, None));
+                let shorter =
+                    shorten(&problem, &moves, Metric::SingleTile, Budget::new(&resources, None, None));
                 assert_solves(&problem, &shorter);
                 assert_eq!(shorter.len(), optimal_length(&problem), "{problem:?}");
             }
@@ -146,7 +157,7 @@ mod tests {
             let resources = Resources::new(1, 1 << random.below(24)).ticking(Duration::from_micros(10));
             let budget =
                 Budget::new(&resources, None, None).at_most(Duration::from_micros(random.below(4000) as u64));
-            let shorter = shorten(&problem, &moves, budget);
+            let shorter = shorten(&problem, &moves, Metric::SingleTile, budget);
             cut_midway += usize::from(shorter.len() < moves.len() && budget.check().is_err());
             assert_eq!(problem.after(&shorter), problem.after(&moves));
             assert!(shorter.len() <= moves.len());
@@ -160,7 +171,7 @@ mod tests {
         let problem = uniform(&mut Random::new(3), Shape::new(12, 9).unwrap(), 40);
         let (moves, resources) = (construct(&problem), Resources::new(1, 1 << 26));
         let mut path = moves.clone();
-        tighten(&problem, &mut path, 24, Budget::new(&resources, None, None)).unwrap();
+        tighten(&problem, &mut path, 24, Metric::SingleTile, Budget::new(&resources, None, None)).unwrap();
         assert_solves(&problem, &path);
         assert!(path.len() < moves.len());
     }
@@ -171,7 +182,7 @@ mod tests {
         let mut moves = wander(&mut Random::new(4), &problem, 150_000);
         moves.extend(undone(&moves));
         let resources = Resources::new(1, 1 << 26);
-        assert_eq!(shorten(&problem, &moves, Budget::new(&resources, None, None)), []);
+        assert_eq!(shorten(&problem, &moves, Metric::SingleTile, Budget::new(&resources, None, None)), []);
     }
 
     #[test]
@@ -179,6 +190,9 @@ mod tests {
         let problem = uniform(&mut Random::new(5), Shape::new(6, 6).unwrap(), 0);
         let (moves, resources, stop) = (construct(&problem), Resources::new(1, 1 << 26), StopHandle::new());
         stop.stop();
-        assert_eq!(shorten(&problem, &moves, Budget::new(&resources, None, Some(&stop))), moves);
+        assert_eq!(
+            shorten(&problem, &moves, Metric::SingleTile, Budget::new(&resources, None, Some(&stop))),
+            moves
+        );
     }
 }

@@ -36,7 +36,7 @@ const READ_AHEAD: usize = 512 << 10;
 
 const EXAMPLES: &str = "\
 The file is one of:
-  a table (TSV or CSV) whose header has `start`, and perhaps `id`, `goal`, `width` and `height`
+  a table (TSV or CSV) whose header has `start`, and perhaps `id`, `goal`, `width`, `height` and `known_solution`
   JSON Lines of requests, such as {\"id\":\"a\",\"start\":{\"text\":\"123.46758\"}}
   one board a line
 
@@ -81,7 +81,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
     {
         name.parse::<Goal>().map_err(|error| bad_input(format!("--goal: {error}")))?;
     }
-    let settings = args.search.settings();
+    let settings = args.search.settings()?;
     let done = read_done(&args.skip_done)?;
     let earlier_answers = (!args.skip_done.is_empty()).then(|| done.count());
     let connect = |server| Connection::open(server, &args.streams, &settings);

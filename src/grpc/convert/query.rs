@@ -5,7 +5,7 @@ use std::time::Duration;
 use humantime::format_duration;
 
 use super::board::{write_target_tiles, write_tiles};
-use super::solution::read_solution;
+use super::solution::{read_count, read_solution};
 use super::style::{StyleFields, ignored_metric};
 use super::{Unary, board_fields, read_enum, write_enum, write_solution};
 use crate::grpc::proto;
@@ -41,7 +41,7 @@ impl Unary for Query {
         proto::SolveRequest {
             start: Some(write_tiles(self.puzzle.start())),
             goal: Some(write_target_tiles(self.puzzle.target())),
-            options: Some(write_settings(&self.settings, max_time_limit)),
+            options: Some(write_options(self, max_time_limit)),
         }
     }
 
@@ -54,7 +54,10 @@ impl Unary for Query {
     }
 
     fn ignored_option(&self, response: &Self::Response) -> Option<&'static str> {
-        ignored_metric(self.settings.options.metric, response.metric)
+        let metric = self.settings.options.metric;
+        let known = self.puzzle.known_solution().zip(read_count(response.move_count));
+        let is_longer = known.is_some_and(|(known, length)| length > known.length(metric));
+        ignored_metric(metric, response.metric).or(is_longer.then_some("a known solution"))
     }
 }
 
@@ -74,8 +77,16 @@ fn apply_options(
     settings: &mut Settings,
     max_time_limit: Duration,
 ) -> Result<(), FieldError> {
-    let proto::SolveOptions { time_limit, algorithm, require_optimal, move_convention, metric, move_format } =
-        message;
+    let proto::SolveOptions {
+        time_limit,
+        algorithm,
+        require_optimal,
+        move_convention,
+        metric,
+        move_format,
+        known_solution,
+    } = message;
+    *settings = std::mem::take(settings).knowing(&known_solution);
     let (style, options) = (settings.style(), &mut settings.options);
     read_enum("algorithm", algorithm, &ALGORITHMS, proto::Algorithm::as_str_name, &mut options.algorithm)?;
     let style = StyleFields { move_convention, metric, move_format }.read(style)?;
@@ -85,7 +96,7 @@ fn apply_options(
     Ok(())
 }
 
-fn write_settings(settings: &Settings, max: Option<Duration>) -> proto::SolveOptions {
+fn write_options(Query { puzzle, settings }: &Query, max: Option<Duration>) -> proto::SolveOptions {
     let StyleFields { move_convention, metric, move_format } = StyleFields::write(settings.style());
     proto::SolveOptions {
         time_limit: write_time_limit(settings.options.time_limit, max),
@@ -94,6 +105,9 @@ fn write_settings(settings: &Settings, max: Option<Duration>) -> proto::SolveOpt
         move_convention,
         metric,
         move_format,
+        known_solution: puzzle
+            .known_solution()
+            .map_or_else(String::new, |known| known.letters(settings.convention)),
     }
 }
 

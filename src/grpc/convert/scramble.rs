@@ -8,8 +8,8 @@ use super::style::{StyleFields, ignored_metric, read_letters, write_metric};
 use super::{Unary, board_fields, write_count};
 use crate::grpc::proto;
 use crate::notation::MoveStyle;
-use crate::request::{FieldError, ScrambleQuery};
-use crate::solver::Scrambles;
+use crate::request::{FieldError, ScrambleFields, ScrambleQuery};
+use crate::solver::{ScrambleOptions, Scrambles};
 
 impl Unary for ScrambleQuery {
     const METHOD: &str = "Scramble";
@@ -21,8 +21,21 @@ impl Unary for ScrambleQuery {
         let goal = board_fields(request.goal.as_ref()).lone_goal(request.width, request.height)?;
         let proto::ScrambleRequest { move_convention, metric, move_format, with_moves, .. } = request;
         let style = StyleFields { move_convention, metric, move_format }.read(MoveStyle::default())?;
-        Self::new(goal, request.count, request.distance, request.seed, time_limit)?
-            .with_style(style, with_moves)
+        let proto::ScrambleRequest {
+            count, seed, distance, min_distance, max_distance, walk, distinct, ..
+        } = request;
+        let fields = ScrambleFields {
+            count,
+            seed,
+            distance,
+            min_distance,
+            max_distance,
+            walk,
+            distinct,
+            with_moves,
+            time_limit,
+        };
+        fields.query(goal, style)
     }
 
     fn write_request(&self, max_time_limit: Option<Duration>) -> Self::Request {
@@ -31,6 +44,10 @@ impl Unary for ScrambleQuery {
             goal: Some(write_target_tiles(&self.goal)),
             seed: self.options.seed.map(u64::cast_signed),
             distance: self.options.distance.map(write_count),
+            min_distance: self.options.min_distance.map(write_count),
+            max_distance: self.options.max_distance.map(write_count),
+            walk: self.options.walk.map(write_count),
+            distinct: self.options.distinct,
             count: write_count(self.options.count),
             time_limit: write_time_limit(self.options.search.time_limit, max_time_limit),
             metric,
@@ -48,6 +65,7 @@ impl Unary for ScrambleQuery {
             complete: Some(scrambles.complete),
             moves: scrambles.moves.iter().map(|moves| self.move_text(moves)).collect(),
             metric: write_metric(self.style.metric),
+            constrained: is_constrained(&self.options),
         }
     }
 
@@ -66,6 +84,13 @@ impl Unary for ScrambleQuery {
 
     fn ignored_option(&self, response: &Self::Response) -> Option<&'static str> {
         let lacks_moves = self.options.with_moves && response.moves.len() != response.boards.len();
-        ignored_metric(self.style.metric, response.metric).or(lacks_moves.then_some("--moves"))
+        ignored_metric(self.style.metric, response.metric)
+            .or(lacks_moves.then_some("--moves"))
+            .or((is_constrained(&self.options) && !response.constrained)
+                .then_some("a range, --walk or --distinct"))
     }
+}
+
+fn is_constrained(options: &ScrambleOptions) -> bool {
+    options.distinct || options.min_distance.or(options.max_distance).or(options.walk).is_some()
 }

@@ -54,7 +54,8 @@ pub(super) async fn scramble(
     let scramble = ScrambleQuery::read_request(request, call.clock.max_time_limit)?;
     let (shape, options) = (scramble.goal.shape(), &scramble.options);
     let uniform = if options.with_moves { shape.cells() } else { shape.cells() / CELLS_PER_EFFORT };
-    let effort = options.count.saturating_mul(options.distance.unwrap_or(uniform));
+    let length = options.distance.or(options.min_distance.max(options.max_distance)).or(options.walk);
+    let effort = options.count.saturating_mul(length.unwrap_or(uniform));
     let job = Job { yields_after: None, ..call.clock.job(call.rpc, scramble.options(), shape, effort) };
     answer(&call, job, scramble, |scrambles| (None, scrambles.complete)).await
 }

@@ -3,13 +3,13 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-use super::{Driver, Found, Observer, Task};
-use crate::approx::{Shortener, first_answer};
+use super::{Driver, Found, KNOWN, Observer, Task};
+use crate::approx::{Shortener, first_answer, tighten};
 use crate::budget::{Budget, Limit};
-use crate::proof::{Proof, Step};
+use crate::proof::Step;
 use crate::search;
 use crate::solver::Algorithm;
-use crate::solver::policy::Last;
+use crate::solver::policy::{CONSTRUCTION_MAY_WIN, KNOWN_SHORTENING_PARTS, Last, UNLIMITED_KNOWN_SHORTENING};
 use crate::solver::recipe::Recipe;
 
 /// A proof turns to its other end only if that has less than this share of the nodes, as it loses its leads.
@@ -70,10 +70,20 @@ impl<'a> Driver<'a> {
                 observer(driver);
             }
         };
-        if self.best.is_none() {
+        if let Some((known, KNOWN)) = &self.best {
+            let time =
+                budget.remaining().map_or(UNLIMITED_KNOWN_SHORTENING, |left| left / KNOWN_SHORTENING_PARTS);
+            let moves = tighten(self.instance, known, budget.at_most(time));
+            offer(self, (moves, KNOWN));
+        }
+        if self.state.shortened_at.is_none()
+            && self.state.best.is_none_or(|best| best > CONSTRUCTION_MAY_WIN * bound)
+        {
             let moves = first_answer(self.instance);
-            self.answer_memory = Some(budget.memory().overdraw(moves.len()));
-            offer(self, (moves, "row by row"));
+            if self.state.best.is_none_or(|best| metric.length(&moves) < best) {
+                self.answer_memory = Some(budget.memory().overdraw(moves.len()));
+                offer(self, (moves, "row by row"));
+            }
         }
         let to_beat =
             self.best.as_ref().filter(|(moves, _)| metric.length(moves) > bound && budget.check().is_ok());
@@ -105,7 +115,7 @@ impl<'a> Driver<'a> {
         // The proof's own search may be tailored, which the other end's is not.
         let mut nodes = self.setup.search().tree_size(bound, affordable, budget);
         let other = nodes.and_then(|_| self.setup.reversed(self.instance)).and_then(|setup| {
-            let proof = Proof::new(setup.search());
+            let proof = setup.proof();
             Some((proof.tree_size(bound, affordable, budget)?, proof, setup))
         });
         // What has been searched of this iteration would be lost.

@@ -17,11 +17,13 @@ use super::{Algorithm, Options, Solver, Stats};
 use crate::approx::Shortener;
 use crate::budget::{Budget, Limit, Reservation};
 use crate::proof::{End, Forecast, Proof, Unit};
-use crate::puzzle::{Direction, Instance, Metric};
+use crate::puzzle::{Direction, Instance, Metric, Puzzle, Symmetry};
 use crate::search::Count;
 
 /// Up to this many cells, a proof is quicker than any help from the beam search.
 const MAX_CELLS_UNHELPED: usize = 12;
+
+const KNOWN: &str = "the known solution";
 
 /// A solution, and the name of what found it.
 pub(super) type Found = (Vec<Direction>, &'static str);
@@ -40,6 +42,8 @@ pub(super) struct Driver<'a> {
     first_nodes: [u64; 2],
     shortener: Option<Box<Shortener>>,
     best: Option<Found>,
+    /// The length of the caller's own solution. That may be far too long, so the policy hears of it only once shortened.
+    known_length: Option<usize>,
     /// For `best`, which is never longer than the first answer.
     answer_memory: Option<Reservation>,
 }
@@ -70,7 +74,7 @@ impl<'a> Driver<'a> {
         started: Instant,
     ) -> Self {
         let (setup, shape) = (Setup::new(&solver.cache, options, instance, end), instance.shape());
-        let (heuristic, proof) = (setup.tables.heuristic(), Proof::new(setup.search()));
+        let (heuristic, proof) = (setup.tables.heuristic(), setup.proof());
         let is_helped = options.algorithm == Algorithm::Auto && shape.cells() > MAX_CELLS_UNHELPED;
         // The table of a pattern may be of a board so large that reading it takes more than a moment.
         let is_exact = heuristic.is_exact() && instance.numbered().is_some();
@@ -97,7 +101,19 @@ impl<'a> Driver<'a> {
             first_nodes: [0; 2],
             shortener: None,
             best: None,
+            known_length: None,
             answer_memory: None,
+        }
+    }
+
+    /// Starts from the known solution of `puzzle`, if it has one. `back` takes the instance's moves to the puzzle.
+    #[inline]
+    pub fn know(&mut self, puzzle: &Puzzle, back: Symmetry) {
+        if let Some(known) = puzzle.known_solution() {
+            let mut moves = known.to_vec();
+            back.inverse().turn_moves(&mut moves);
+            self.answer_memory = Some(self.budget.memory().overdraw(moves.len()));
+            (self.known_length, self.best) = (Some(known.length(self.metric())), Some((moves, KNOWN)));
         }
     }
 
@@ -142,7 +158,8 @@ impl<'a> Driver<'a> {
         match &self.task {
             Task::Length(range) => {
                 let bound = self.lower_bound().max(*range.start());
-                self.state.best.is_some_and(|best| best <= bound) || bound >= *range.end()
+                self.state.best.or(self.known_length).is_some_and(|best| best <= bound)
+                    || bound >= *range.end()
             }
             Task::Count(count) => count.graph().is_complete(),
             Task::Units(units) => units.is_empty() || self.best.is_some(),

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::heuristic::AnyHeuristic;
-use crate::proof::End;
+use crate::proof::{End, Proof};
 use crate::puzzle::{Form, Instance};
 use crate::search::{self, Search};
 use crate::solver::cache::TableCache;
@@ -53,6 +53,18 @@ impl<'a> Setup<'a> {
         let other =
             instance.numbered().map(|_| Self::new(self.cache, self.options, instance, self.end.other()))?;
         (other.tables.tier() >= self.tables.tier()).then_some(other)
+    }
+
+    pub fn proof(&self) -> Proof {
+        let is_large =
+            self.instance.shape().cells() > TableId::MAX_CELLS && self.options.algorithm != Algorithm::Bfs;
+        if !is_large || !matches!(self.tables.heuristic(), AnyHeuristic::LinearConflict(_)) {
+            return Proof::new(self.search());
+        }
+        // Linear conflict is the quicker to search with, but it does not count the blank's journey.
+        let mut proof = Proof::new(search::by_crossings(&self.instance));
+        proof.switch(self.search());
+        proof
     }
 
     pub fn search(&self) -> Box<dyn Search> {

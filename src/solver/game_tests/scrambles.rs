@@ -1,7 +1,7 @@
 use super::*;
 
 fn options(distance: Option<usize>, count: usize) -> ScrambleOptions {
-    ScrambleOptions { seed: Some(1), distance, count, with_moves: false, search: unhurried() }
+    ScrambleOptions { seed: Some(1), distance, count, search: unhurried(), ..ScrambleOptions::new() }
 }
 
 fn boards(solver: &Solver, goal: &Board, distance: Option<usize>, count: usize) -> Vec<Board> {
@@ -139,7 +139,7 @@ fn limits_are_refused_or_end_the_call() {
 #[test]
 fn a_zero_limit_gives_the_first_board() {
     let search = Options::new().time_limit(Duration::ZERO);
-    let options = ScrambleOptions { seed: Some(1), distance: Some(25), count: 5, with_moves: false, search };
+    let options = ScrambleOptions { search, ..options(Some(25), 5) };
     let scrambles = Solver::new().scramble(&Goal::Standard.board(shape("4x4")), &options).unwrap();
     assert_eq!((scrambles.boards.len(), scrambles.complete), (1, false));
 }

@@ -19,8 +19,11 @@ struct Share {
 /// The default time limits.
 pub(super) const TIME_TO_PROVE: Duration = Duration::from_secs(10);
 pub(super) const TIME_TO_SHORTEN: Duration = Duration::from_secs(1);
-/// A verdict's fresh solution leaves one such part of the time to shortening the attempt.
-pub(super) const ATTEMPT_SHORTENING_PARTS: u32 = 4;
+/// While the caller's own solution is the best, it gets one such part of each spell of shortening.
+pub(super) const KNOWN_SHORTENING_PARTS: u32 = 4;
+pub(super) const UNLIMITED_KNOWN_SHORTENING: Duration = Duration::from_secs(1);
+/// A solution is built row by row beside the caller's only if that is over this many times the bound.
+pub(super) const CONSTRUCTION_MAY_WIN: usize = 2;
 
 const FIRST_TRY_IF_SMALL: Share = Share { percent: 60, at_most: Duration::from_secs(2) };
 const FIRST_TRY: Share = Share { percent: 3, at_most: Duration::from_millis(50) };

@@ -1,87 +1,35 @@
-//! Random boards: uniform over all that can reach the goal, or at an exact distance from it.
+//! Random boards: uniform over all that can reach the goal, by a walk, or in a range of distances from it.
 //!
-//! No choice here depends on the clock or on which tables are loaded, so a seed always gives the same boards.
+//! No choice here depends on the clock or on which tables are loaded, so a request with a seed always gives the same boards.
 
 mod climb;
+mod effort;
 mod moves;
+mod options;
 mod reach;
+mod spread;
 
+use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
-use std::time::Duration;
+use std::ops::RangeInclusive;
+use std::time::{Duration, Instant};
 
 use climb::Climber;
-use moves::{MoveFinder, most_boards_with_moves};
+use effort::Effort;
+use moves::MoveFinder;
+use options::Draw;
+pub use options::{ScrambleError, ScrambleOptions};
 
 use super::{Options, Recipe, Solver};
-use crate::budget::StopHandle;
-use crate::puzzle::{Board, Instance, Metric, Moves, Puzzle, Random, Shape, Symmetry, Target, Tiles};
+use crate::budget::Budget;
+use crate::puzzle::{Board, Direction, Instance, Moves, Puzzle, Random, Symmetry, Target, Tiles};
 use crate::table::Level;
 
-/// Which boards [`Solver::scramble`] makes.
-#[derive(Clone, Debug)]
-#[must_use]
-pub struct ScrambleOptions {
-    pub(crate) seed: Option<u64>,
-    pub(crate) distance: Option<usize>,
-    pub(crate) count: usize,
-    pub(crate) with_moves: bool,
-    /// The time limit and the stop handle, which only proving a distance needs.
-    pub(crate) search: Options,
-}
+/// Distinct boards have run out after this many repeats in a row, and so many more for each board that was found.
+const REPEATS: (usize, usize) = (1000, 32);
 
-impl ScrambleOptions {
-    pub(crate) const MAX_COUNT: usize = 10_000;
-    pub(crate) const MAX_CELLS: usize = 250_000;
-
-    /// One board from a new seed, uniform over all that can reach the goal.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// How many boards: at most 10,000, and 250,000 cells in all.
-    pub fn count(self, count: usize) -> Self {
-        Self { count, ..self }
-    }
-
-    /// The same seed gives the same uniform boards on every platform and in every release. Without one, a new
-    /// seed below 2^53 is picked, which any JSON reader keeps exact.
-    pub fn seed(self, seed: u64) -> Self {
-        Self { seed: Some(seed), ..self }
-    }
-
-    /// Makes boards whose shortest solution is proven to have exactly this many moves.
-    pub fn distance(self, distance: usize) -> Self {
-        Self { distance: Some(distance), ..self }
-    }
-
-    /// The metric of the distance.
-    pub fn metric(self, metric: Metric) -> Self {
-        Self { search: self.search.metric(metric), ..self }
-    }
-
-    /// Also finds [moves](Scrambles::moves) from the goal to each board. They are proven fewest for a board at a
-    /// distance, and otherwise as few as up to 100 ms of search finds. The time limit covers them too.
-    pub fn with_moves(self, with_moves: bool) -> Self {
-        Self { with_moves, ..self }
-    }
-
-    /// The longest that proving distances may take, as in [`Options::time_limit`]. Zero asks for the first
-    /// board, which may take the default time.
-    pub fn time_limit(self, limit: Duration) -> Self {
-        Self { search: self.search.time_limit(limit), ..self }
-    }
-
-    /// Lets `handle` end the proving of distances early.
-    pub fn stop_handle(self, handle: StopHandle) -> Self {
-        Self { search: self.search.stop_handle(handle), ..self }
-    }
-}
-
-impl Default for ScrambleOptions {
-    fn default() -> Self {
-        Self { seed: None, distance: None, count: 1, with_moves: false, search: Options::new() }
-    }
-}
+/// A board, and perhaps the steps by which it was made from the goal.
+type Scramble = (Board, Option<Vec<Direction>>);
 
 /// Random solvable boards, from [`Solver::scramble`].
 #[derive(Clone, Debug)]
@@ -93,7 +41,7 @@ pub struct Scrambles {
 }
 
 impl Scrambles {
-    /// The boards, which may repeat.
+    /// The boards, which may repeat unless they are [distinct](ScrambleOptions::distinct).
     pub fn boards(&self) -> &[Board] {
         &self.boards
     }
@@ -115,55 +63,6 @@ impl Scrambles {
     }
 }
 
-/// Why the boards asked for cannot be made.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum ScrambleError {
-    /// The count is more than one call makes.
-    #[non_exhaustive]
-    #[error(
-        "{count} boards are too many: a call makes at most {} boards and {} cells; ask for at most {} of {shape}",
-        ScrambleOptions::MAX_COUNT,
-        ScrambleOptions::MAX_CELLS,
-        most_boards(*shape)
-    )]
-    Count {
-        /// How many boards were asked for.
-        count: usize,
-        /// Their size.
-        shape: Shape,
-    },
-    /// No board is that far from the goal.
-    #[non_exhaustive]
-    #[error("no {shape} board is {distance} moves from this goal; none is more than {farthest} away")]
-    Distance {
-        /// The distance that was asked for.
-        distance: usize,
-        /// No board is farther than this.
-        farthest: usize,
-        /// The size of the boards.
-        shape: Shape,
-    },
-    /// The moves of so many uniform boards are more than one call makes.
-    #[non_exhaustive]
-    #[error("the moves of {count} boards are too many; ask for at most {} of {shape}", most_boards_with_moves(*shape))]
-    CountWithMoves {
-        /// How many boards were asked for.
-        count: usize,
-        /// Their size.
-        shape: Shape,
-    },
-    /// Moves were asked for, but the goal is not one board from which they could start.
-    #[error(
-        "a goal with free cells is no one board for the moves to start from; give a whole goal, or ask for no moves"
-    )]
-    MovesFromFreeCells,
-}
-
-fn most_boards(shape: Shape) -> usize {
-    ScrambleOptions::MAX_COUNT.min(ScrambleOptions::MAX_CELLS / shape.cells())
-}
-
 impl Solver {
     /// Boards that can reach `goal`, each drawn independently of the others.
     ///
@@ -182,7 +81,7 @@ impl Solver {
     /// ```
     ///
     /// # Errors
-    /// If the count is too high, or the distance is known not to exist.
+    /// If the options contradict each other or ask for too much, or the distance is known not to exist.
     pub fn scramble(&self, goal: &Board, options: &ScrambleOptions) -> Result<Scrambles, ScrambleError> {
         self.scramble_for(&goal.clone().into(), options)
     }
@@ -194,71 +93,119 @@ impl Solver {
         target: &Target,
         options: &ScrambleOptions,
     ) -> Result<Scrambles, ScrambleError> {
-        let (shape, count) = (target.shape(), options.count);
-        if count > most_boards(shape) {
-            return Err(ScrambleError::Count { count, shape });
-        }
-        if options.with_moves {
-            let finder = MoveFinder::new(target, options)?;
-            let mut scrambles = self.scramble_for(target, &finder.options_for_boards().with_moves(false))?;
-            scrambles.moves = finder.moves_to(self, &scrambles.boards);
-            scrambles.boards.truncate(scrambles.moves.len());
-            return Ok(Scrambles { complete: scrambles.boards.len() == count, ..scrambles });
-        }
+        let (draw, shape, started) = (options.check(target)?, target.shape(), options.search.now());
         let seed = options.seed.unwrap_or_else(|| RandomState::new().hash_one(0) >> 11);
-        let mut random = Random::new(seed);
-        let boards = match options.distance {
-            None => (0..count).map(|_| random.solvable_for(target)).collect(),
-            Some(distance) => self.boards_at(target, distance, options, &mut random)?,
-        };
-        Ok(Scrambles { complete: boards.len() == count, boards, moves: Vec::new(), seed })
+        // Zero asks for first answers, for which there is the default time.
+        let time_limit = options.search.time_limit.filter(|limit| !limit.is_zero());
+        let time = Options { time_limit, ..Options::new() }.time_limit_for(shape);
+        // Solving a board takes no longer than proving its distance did.
+        let share = if options.with_moves && time != Duration::MAX { time / 2 } else { time };
+        let search = options.search.clone().time_limit(share).for_distances(shape, target.is_plain());
+        let (budget, mut random) = (self.budget(&search, shape, started), Random::new(seed));
+        let call = Call { solver: self, target, options, search: &search, started, budget };
+        let mut scrambles = match &draw {
+            Draw::Uniform => call.collect(options.count, || Some((random.solvable_for(target), None))),
+            &Draw::Walk(length) => call.collect(options.count, || {
+                let end = random.matching_board(target);
+                let (board, steps) = random.walk_in(search.metric, &end, length);
+                Some((board, Some(steps)))
+            }),
+            Draw::Level(range) => call.levels(range, &mut random),
+        }?;
+        let mut moves = Vec::new();
+        if options.with_moves {
+            moves = MoveFinder { call, draw, time }.moves_to(&mut scrambles);
+            scrambles.truncate(moves.len());
+        }
+        let boards = Vec::from_iter(scrambles.into_iter().map(|(board, _)| board));
+        Ok(Scrambles { complete: boards.len() == options.count, boards, moves, seed })
+    }
+}
+
+/// What all the boards of one call share.
+#[derive(Clone, Copy)]
+struct Call<'a> {
+    solver: &'a Solver,
+    target: &'a Target,
+    options: &'a ScrambleOptions,
+    /// For proving distances.
+    search: &'a Options,
+    started: Instant,
+    budget: Budget<'a>,
+}
+
+impl Call<'_> {
+    /// `count` boards, or fewer if a limit comes first. Then `draw` gives none.
+    fn collect(
+        self,
+        count: usize,
+        mut draw: impl FnMut() -> Option<Scramble>,
+    ) -> Result<Vec<Scramble>, ScrambleError> {
+        let (mut scrambles, mut seen, mut repeats) = (Vec::new(), HashSet::new(), 0);
+        while scrambles.len() < count && (repeats == 0 || self.budget.check().is_ok()) {
+            let Some((board, steps)) = draw() else { break };
+            if !self.options.distinct || seen.insert(board.clone()) {
+                scrambles.push((board, steps.filter(|_| self.options.with_moves)));
+                repeats = 0;
+            } else if repeats < REPEATS.0 + REPEATS.1 * seen.len() {
+                repeats += 1;
+            } else {
+                return Err(ScrambleError::TooFew { found: seen.len() });
+            }
+        }
+        Ok(scrambles)
     }
 
-    fn boards_at(
-        &self,
-        target: &Target,
-        distance: usize,
-        options: &ScrambleOptions,
+    fn levels(
+        self,
+        range: &RangeInclusive<usize>,
         random: &mut Random,
-    ) -> Result<Vec<Board>, ScrambleError> {
-        let (goal, shape, metric) = (target.board(), target.shape(), options.search.metric);
-        let too_far = |farthest| Err(ScrambleError::Distance { distance, farthest, shape });
-        // Zero asks for the first answer: one board, for which there is the default time.
-        let is_first_answer = options.search.time_limit == Some(Duration::ZERO);
-        let (mut search, started) = (options.search.clone(), options.search.now());
-        search.time_limit = search.time_limit.filter(|_| !is_first_answer);
-        let search = search.for_distances(shape, target.is_plain());
-        let mut farthest = reach::upper_bound(target, metric);
-        let solved = Puzzle::with_target(goal.clone(), target.clone())
-            .ok()
-            .and_then(|it| Instance::normalise(&it, metric));
-        let recipes = solved.as_ref().map(|(solved, _)| Recipe::all_for(solved)).unwrap_or_default();
+    ) -> Result<Vec<Scramble>, ScrambleError> {
+        let Self { solver, target, options, .. } = self;
+        let (goal, shape, mut farthest) =
+            (target.board(), target.shape(), reach::upper_bound(target, self.search.metric));
+        let recipes = Recipe::all_for(&self.instance(goal));
         if let Some(recipe) = recipes.first().filter(|recipe| recipe.is_quick()) {
-            self.cache.fetch(recipe);
-            if self.cache.wait_for(recipe, self.budget(&search, shape, started)).is_err() {
+            solver.cache.fetch(recipe);
+            if solver.cache.wait_for(recipe, self.budget).is_err() {
                 return Ok(Vec::new());
             }
             // There may have been no memory for the table.
-            if let Some(resident) = self.cache.resident(&recipes) {
+            if let Some(resident) = solver.cache.resident(&recipes) {
                 let heuristic = resident.heuristic(recipe.id().map(|id| id.layout()));
                 let level = heuristic
                     .tables()
                     .filter(|_| target.is_plain())
-                    .and_then(|tables| Level::new(tables, distance));
+                    .and_then(|tables| Level::new(tables, range));
                 if let Some(level) = level.filter(|level| level.boards() > 0) {
-                    let mut draw = || board_with(goal, &level.homes(random.below(level.boards()))?);
-                    return Ok((0..options.count).map_while(|_| draw()).collect());
+                    let draw =
+                        || Some((board_with(goal, &level.homes(random.below(level.boards()))?)?, None));
+                    return self.collect(options.count, draw);
                 }
                 farthest = heuristic.farthest().unwrap_or(farthest);
             }
         }
-        if distance > farthest {
-            return too_far(farthest);
+        let least = *range.start();
+        if least > farthest {
+            return Err(ScrambleError::Distance { distance: least, farthest, shape });
         }
-        let _core = self.resources.cores.occupy();
-        let mut climber = Climber::new(self, target, random, &search, started);
-        let count = if is_first_answer { options.count.min(1) } else { options.count };
-        Ok((0..count).map_while(|_| climber.board_at(distance).ok()).collect())
+        let most = options.distance.or(options.max_distance).unwrap_or(reach::ample(least)).min(farthest);
+        let _core = solver.resources.cores.occupy();
+        let mut climber = Climber::new(self, Effort::of(target, options, least), random);
+        let count = if self.wants_first_answers() { options.count.min(1) } else { options.count };
+        self.collect(count, || climber.board_in(least, most).ok())
+    }
+
+    fn wants_first_answers(self) -> bool {
+        self.options.search.time_limit == Some(Duration::ZERO)
+    }
+
+    fn puzzle(self, board: &Board) -> Puzzle {
+        Puzzle::with_target(board.clone(), self.target.clone()).expect("a scramble keeps the tiles")
+    }
+
+    fn instance(self, board: &Board) -> Instance {
+        Instance::normalise(&self.puzzle(board), self.search.metric).expect("a scramble can be undone").0
     }
 }
 

@@ -12,8 +12,8 @@ pub(in crate::cli) struct Defaults {
 
 impl Defaults {
     #[inline]
-    pub(super) fn query(&self, puzzle: Puzzle) -> Result<Query, String> {
-        self.settings.clone().query(puzzle).map_err(|error| error.to_string())
+    pub(super) fn query(&self, puzzle: Puzzle, known_solution: &str) -> Result<Query, String> {
+        self.settings.clone().knowing(known_solution).query(puzzle).map_err(|error| error.to_string())
     }
 
     /// The size in a row's `width` and `height`, or else the flag's.

@@ -11,18 +11,22 @@ pub(super) enum Column {
     Goal,
     Width,
     Height,
+    KnownSolution,
 }
 
 impl Column {
-    pub const ALL: [Self; 5] = [Self::Id, Self::Start, Self::Goal, Self::Width, Self::Height];
+    pub const ALL: [Self; 6] =
+        [Self::Id, Self::Start, Self::Goal, Self::Width, Self::Height, Self::KnownSolution];
 
     pub fn name(self) -> &'static str {
-        ["id", "start", "goal", "width", "height"][self as usize]
+        ["id", "start", "goal", "width", "height", "known_solution"][self as usize]
     }
 
     pub fn named(cell: &str) -> Option<Self> {
         let name = plain_name(cell);
-        Self::ALL.into_iter().find(|column| column.name() == name)
+        let is_spelt =
+            |words: &str| name == words || ["", " ", "-"].iter().any(|gap| name == words.replace('_', gap));
+        Self::ALL.into_iter().find(|column| is_spelt(column.name()))
     }
 }
 

@@ -96,7 +96,7 @@ impl RowFormat {
             notation::read_puzzle(line, *size, None).map_err(|own| if is_a_start() { error } else { own })
         });
         match puzzle {
-            Ok(puzzle) => self.defaults.query(puzzle),
+            Ok(puzzle) => self.defaults.query(puzzle, ""),
             Err(error) => {
                 Err(spreadsheet::explain_damage("start", line.trim()).unwrap_or_else(|| error.to_string()))
             }
@@ -130,7 +130,7 @@ impl RowFormat {
         (id, query)
     }
 
-    fn read_cells(&self, [start, goal, width, height]: [&str; 4]) -> Result<Query, String> {
+    fn read_cells(&self, [start, goal, width, height, known]: [&str; 5]) -> Result<Query, String> {
         if start.is_empty() {
             return Err("the start is empty; give a board".into());
         }
@@ -140,7 +140,7 @@ impl RowFormat {
             let (field, cell) = if error.is_in_start() { ("start", start) } else { ("goal", goal) };
             spreadsheet::explain_damage(field, cell).unwrap_or_else(|| error.to_string())
         })?;
-        self.defaults.query(puzzle)
+        self.defaults.query(puzzle, known)
     }
 
     /// Whether `line` can be neither a title nor a header, so that the file has none.
