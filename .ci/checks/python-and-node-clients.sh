@@ -22,6 +22,7 @@ start_server --threads 1 --max-queue 0 --max-message-size 64KiB
     ruff check .
     ruff format --check .
     mypy ./*.py
+    python hints.py "$usual_address" | expect 'solved after'
     python retries_and_gzip.py "$server_address" "$server_metrics" "$(block '## Retries')"
 )
 server_address=$usual_address

@@ -1,4 +1,4 @@
-//! `--metric`, `--move-format`, twins and free cells, here and through a server.
+//! Metrics, move formats, twins, free cells, known solutions and levels, here and through a server.
 
 use crate::common::Server;
 use crate::run::{Scratch, run, run_with};
@@ -90,11 +90,81 @@ fn every_command_takes_twins_and_free_cells() {
         ("solutions 1212.3231 11122233.", 0, "2\nLDRURDLUURDD\nRDLUURDLLDRR\n"),
         ("solve 4132.5786 top-row --moves --move-format tiles", 0, "4\n2 4 1 2\n"),
         ("verify 4132.5786 123?????? --moves LURDD", 0, "solved\nmove_count 5\n"),
+        ("solve 123456780 129??????", 2, "error 9"),
         ("scramble --goal top-row --moves", 2, "error free cells"),
         ("scramble --goal 11122233. --moves --move-format tiles", 2, "error has twins"),
         ("scramble --size 100x100 --count 3 --moves", 2, "error at most 2 of 100x100"),
     ]);
     assert_eq!(run(&["solve", "4132.5786", "top-row", "--json"]).json()["end"]["text"], "1234.5786");
+}
+
+#[test]
+fn every_command_takes_a_known_solution_in_any_notation() {
+    check(&[
+        ("solve BOARD --known DUR2D2 --moves", 0, "4\nRRDD\n"),
+        ("solve BOARD --known 2,6 --metric multi --algorithm bfs", 0, "2\n"),
+        ("solve BOARD --known=", 0, "4\n"),
+        ("hint BOARD --known left,left,up,up --convention tile", 0, "L 1\n"),
+        ("solutions BOARD --known 1,2,3,6", 0, "1\nRRDD\n"),
+        (
+            "verify BOARD --known RRDD --moves DURRDD --compare",
+            0,
+            "solved\nmove_count 6\nbest 4\nexcess_moves 2\n",
+        ),
+        ("solve BOARD --known RRD", 2, "error known_solution: these moves do not solve the puzzle. After 3"),
+        ("solve BOARD --known LLUU", 2, "error do solve the puzzle under the tile convention"),
+        ("solve BOARD --known sideways", 2, "error known_solution"),
+        ("solve 12345687. --known L", 2, "error No sequence of moves"),
+    ]);
+    let rows = "id,start,Known Solution\na,.12453786,R2D2\nb,.12453786,\nc,.12453786,RD\n";
+    let lines = r#"{"start":".12453786","options":{"knownSolution":"RRDD"}}
+{"start":".12453786"}
+{"start":".12453786","known_solution":"RD"}"#;
+    for input in [rows, lines] {
+        let ran = run_with(&["batch"], input);
+        ran.says("do not solve the puzzle").exits(2);
+        assert_eq!(ran.columns(&["outcome"]), ["optimal", "optimal", "error"]);
+    }
+}
+
+#[test]
+fn a_scramble_given_as_moves_is_never_answered_at_greater_length() {
+    check(&[
+        (
+            "solve --from-moves U2L2 --size 3x3 --path",
+            0,
+            "4\n.12453786\n1.2453786\n12.453786\n12345.786\n12345678.\n",
+        ),
+        ("solve --from-moves 3,1 --goal 12345678. --metric multi --moves", 0, "2\nRRDD\n"),
+        ("hint --from-moves D2R2 --size 3 --convention tile", 0, "L 1\n"),
+        ("solve --from-moves U2L2 --size 3x3 --goal top-row", 0, "3\n"),
+        ("solve --from-moves U2L2", 2, "error needs a size"),
+        ("solve --from-moves D --size 4x4", 2, "error Move 1 (D) is illegal"),
+    ]);
+    let made = run(&["scramble", "--size", "30x30", "--walk", "500", "--seed", "1", "--moves"]);
+    let (board, walk) = made.exits(0).trim_end().split_once('\t').unwrap();
+    let back = run(&["solve", "--from-moves", walk, "--size", "30x30", "--time-limit", "0", "--json"]).json();
+    assert_eq!((&back["start"]["text"], &back["moveCount"]), (&board.into(), &500.into()));
+    let (plan, server) = (Scratch::holding(back["moves"].as_str().unwrap()), Server::start(&[]));
+    let again =
+        ["solve", board, "--known-file", plan.path(), "--time-limit", "0", "--server", &server.address];
+    assert_eq!(run(&again).exits(0), "500\n");
+}
+
+#[test]
+fn scrambles_come_in_ranges_and_walks() {
+    check(&[
+        ("scramble --goal 1/2/3/0 --min-distance 3", 0, "0/1/2/3\n"),
+        ("scramble --goal 1/2/3/0 --max-distance 0 --moves", 0, "1/2/3/0\t\n"),
+        ("scramble --goal 1/2/3/0 --walk 2 --moves", 0, "1/0/2/3\tUU\n"),
+        ("scramble --min-distance 31 --count 3 --distinct", 2, "error only 2 different boards"),
+        ("scramble --min-distance 32", 2, "error none is more than 31 away"),
+        ("scramble --goal 1/1/1/0/1 --distance 4", 2, "error none is more than 3 away"),
+        ("scramble --min-distance 9 --max-distance 8", 2, "error give the smaller as the minimum"),
+        ("scramble --distance 9 --walk 9", 2, "error give only one"),
+        ("scramble --walk -1", 2, "error walk: -1 is negative"),
+        ("scramble --walk 1000 --count 10000", 2, "error ask for at most 500"),
+    ]);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Hints, lists, verdicts and scrambles, against searches that share no code with the solver.
 
+mod known;
 mod scrambles;
 mod shortest;
 mod variants;

@@ -1,4 +1,5 @@
 use super::*;
+use crate::puzzle::Problem;
 
 fn options(distance: Option<usize>, count: usize) -> ScrambleOptions {
     ScrambleOptions { seed: Some(1), distance, count, search: unhurried(), ..ScrambleOptions::new() }
@@ -116,6 +117,63 @@ fn far_boards_are_as_far_as_asked_with_or_without_tables() {
     let (goal, no_tables) =
         (Goal::Standard.board(shape("4x3")), Solver::builder().max_memory(1 << 17).build());
     assert_eq!(boards(&no_tables, &goal, Some(30), 5), boards(&solver, &goal, Some(30), 5));
+}
+
+#[test]
+fn a_level_is_in_its_range_and_its_moves_make_it() {
+    let (solver, mut random) = (Solver::new(), Random::new(6));
+    for (size, twins, metric, least, most) in [
+        ("3x3", 0, Metric::SingleTile, 8, 13),
+        ("3x3", 3, Metric::MultiTile, 3, 6),
+        ("1x30", 0, Metric::SingleTile, 4, 9),
+        ("4x4", 0, Metric::SingleTile, 20, 31),
+        ("4x4", 0, Metric::MultiTile, 0, 9),
+        ("5x5", 2, Metric::SingleTile, 11, 16),
+        ("9x7", 0, Metric::SingleTile, 39, 46),
+        ("9x7", 0, Metric::MultiTile, 3, 5),
+    ] {
+        let (goal, _) = super::variants::random_goal(&mut random, shape(size), twins, 0);
+        let options = options(None, 5).metric(metric).min_distance(least).max_distance(most).distinct(true);
+        let levels = solver.scramble(&goal, &options).unwrap();
+        assert_eq!(std::collections::HashSet::<_>::from_iter(&levels.boards).len(), 5);
+        let with_moves = solver.scramble(&goal, &options.with_moves(true)).unwrap();
+        assert_eq!(with_moves.boards, levels.boards);
+        for (board, moves) in levels.boards.iter().zip(&with_moves.moves) {
+            let puzzle = Puzzle::new(goal.clone(), board.clone()).unwrap();
+            let shortest =
+                solver.solve(&puzzle, &unhurried().metric(metric).require_optimal(true)).move_count();
+            assert!((least..=most).contains(&shortest.unwrap()), "{puzzle:?}");
+            assert!(puzzle.is_solved_by(moves) && moves.length(metric) <= most, "{puzzle:?}");
+        }
+    }
+    let in_range =
+        solver.scramble(&Goal::Standard.board(shape("3x3")), &options(None, 10_000).min_distance(30));
+    assert_uniform(&in_range.unwrap().boards, 223);
+}
+
+#[test]
+fn levels_are_harder_than_their_manhattan_distance() {
+    let goal = Goal::Standard.board(shape("6x6"));
+    let manhattan =
+        |board| Problem::renumber(&Puzzle::new(board, goal.clone()).unwrap()).unwrap().manhattan();
+    let sum: usize = boards(&Solver::new(), &goal, Some(36), 10).into_iter().map(manhattan).sum();
+    assert!(sum <= 10 * 31, "{sum}");
+}
+
+#[test]
+fn a_walk_never_undoes_its_last_move() {
+    for metric in Metric::ALL {
+        let (goal, options) =
+            (Goal::Snail.board(shape("6x5")), options(None, 4).metric(metric).walk(200).with_moves(true));
+        let walks = Solver::new().scramble(&goal, &options).unwrap();
+        assert_eq!(walks.moves.len(), 4);
+        for (board, moves) in walks.boards.iter().zip(&walks.moves) {
+            assert!(Puzzle::new(goal.clone(), board.clone()).unwrap().is_solved_by(moves));
+            assert!(
+                moves.length(metric) == 200 && moves.windows(2).all(|pair| pair[0] != pair[1].opposite())
+            );
+        }
+    }
 }
 
 #[test]

@@ -29,13 +29,13 @@ fn slides(shape: Shape, cells: &Cells, metric: Metric) -> Vec<((Direction, usize
 
 /// What a search of every board finds: how many shortest solutions there are, their length, and their first moves.
 #[derive(Debug, Default, PartialEq)]
-struct Truth {
+pub(super) struct Truth {
     total: u64,
-    length: Option<usize>,
+    pub length: Option<usize>,
     first_moves: Vec<(Direction, usize)>,
 }
 
-fn truth(start: &Board, wanted: &[Option<u16>], metric: Metric) -> Truth {
+pub(super) fn truth(start: &Board, wanted: &[Option<u16>], metric: Metric) -> Truth {
     let mut level = HashMap::from([(start.tiles().to_vec(), (1, Vec::new()))]);
     let mut seen = std::collections::HashSet::new();
     for length in 0.. {
@@ -68,7 +68,12 @@ fn truth(start: &Board, wanted: &[Option<u16>], metric: Metric) -> Truth {
 }
 
 /// A board with up to `twins` tiles made like others, and it as a goal with up to `free` cells free.
-fn random_goal(random: &mut Random, shape: Shape, twins: usize, free: usize) -> (Board, Vec<Option<u16>>) {
+pub(super) fn random_goal(
+    random: &mut Random,
+    shape: Shape,
+    twins: usize,
+    free: usize,
+) -> (Board, Vec<Option<u16>>) {
     let mut tiles = random.arrangement(shape).tiles().to_vec();
     for _ in 0..twins {
         let (cell, other) = (random.below(tiles.len()), random.below(tiles.len()));
@@ -218,6 +223,35 @@ fn scrambles_are_at_their_distance() {
     let too_far =
         solver.scramble_for(&Goal::TopRow.target(shape("3x3")), &ScrambleOptions::new().distance(40));
     assert!(matches!(too_far, Err(ScrambleError::Distance { farthest: 21..=23, .. })), "{too_far:?}");
+}
+
+#[test]
+fn a_slide_of_any_length_is_one_move_from_the_goal() {
+    let options = ScrambleOptions::new()
+        .metric(Metric::MultiTile)
+        .distance(1)
+        .distinct(true)
+        .seed(1)
+        .time_limit(Duration::MAX);
+    for (size, boards) in [("4x4", 6), ("6x1", 5), ("7x6", 11)] {
+        let scramble =
+            |count| Solver::new().scramble(&Goal::Standard.board(shape(size)), &options.clone().count(count));
+        assert!(scramble(boards).unwrap().is_complete());
+        assert_eq!(scramble(boards + 1).unwrap_err(), ScrambleError::TooFew { found: boards });
+    }
+}
+
+/// Each bound of this search takes fewer nodes than lie between two looks at the clock.
+#[test]
+fn a_search_of_many_short_iterations_can_be_stopped() {
+    let start = Goal::Standard.board(shape("100x2"));
+    let wanted = Vec::from_iter((0..200).map(|cell| (cell == 60).then_some(1)));
+    let puzzle = Puzzle::with_target(start, Target::new(shape("100x2"), &wanted).unwrap()).unwrap();
+    for algorithm in [Algorithm::AStar, Algorithm::Bfs] {
+        let solution =
+            Solver::new().solve(&puzzle, &stopped().metric(Metric::MultiTile).algorithm(algorithm));
+        assert!(solution.outcome() == Outcome::LimitReached && solution.stats().nodes_expanded() < 20);
+    }
 }
 
 #[test]
