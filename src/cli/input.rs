@@ -44,7 +44,7 @@ pub(super) struct PuzzleArgs {
     #[arg(long, value_name = "FILE", conflicts_with = "start", value_hint = clap::ValueHint::FilePath)]
     file: Option<PathBuf>,
 
-    /// Start from the board that these moves make of the goal. It needs --size, or a board as --goal
+    /// Start from the board that these moves make of the goal. It needs --size or a board as --goal
     #[arg(long, value_name = "MOVES", conflicts_with_all = ["start", "file"], allow_hyphen_values = true)]
     from_moves: Option<String>,
 

@@ -174,10 +174,11 @@ impl CellGrid<'_> {
 
     /// The cells of a target of `count` cells, or the first that is too high or may not be repeated.
     fn tiles_among(&self, count: usize) -> Result<Vec<Option<u16>>, &Cell<'_>> {
-        let has_blank = self.blanks().next().is_some() || self.has_free_cells();
-        let blank = if has_blank { 0 } else { count };
-        // The highest number is plainly the blank only where no tile repeats, and no cell is free.
-        let may_repeat = self.vocabulary.has_patterns() && has_blank;
+        let has_blank = self.blanks().next().is_some();
+        // The highest number is plainly the blank only where no tile repeats, and among free cells only as the last.
+        let is_last = self.cells().last().is_some_and(|cell| !cell.is_free && cell.value as usize == count);
+        let blank = if has_blank || (self.has_free_cells() && !is_last) { 0 } else { count };
+        let may_repeat = self.vocabulary.has_patterns() && (has_blank || self.has_free_cells());
         let mut present = vec![false; count];
         self.cells()
             .map(|cell| {

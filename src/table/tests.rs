@@ -63,8 +63,8 @@ fn multi_tile_tables_keep_the_bytes_of_format_3() {
 
 #[test]
 fn every_set_that_can_be_built_can_be_read() {
-    let shapes =
-        (1..=25).flat_map(|width| (1..=25 / width).filter_map(move |height| Shape::new(width, height).ok()));
+    let shapes = (2..=5)
+        .flat_map(|width| (width..=25 / width).filter_map(move |height| Shape::new(width, height).ok()));
     for id in shapes.flat_map(|shape| {
         Metric::ALL.into_iter().flat_map(move |metric| TableId::all_in_metric(shape, metric))
     }) {

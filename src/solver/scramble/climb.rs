@@ -51,10 +51,11 @@ impl<'a> Climber<'a> {
             let instance = call.instance(&walk.board);
             Driver::new(call.solver, &instance, call.search, call.started).distance_within(lowest..=highest)
         };
-        let is_easy = most <= effort.easy_distance;
-        let spare =
-            if most > least { random.below(if is_easy { most - least + 1 } else { step }) } else { 0 };
-        let target = least + spare;
+        let (is_easy, is_line) = (most <= effort.easy_distance, call.target.shape().is_line());
+        let choices = if is_easy || is_line { most - least + 1 } else { step.min(most - least + 1) };
+        let target = least + if choices > 1 { random.below(choices) } else { 0 };
+        // Along a line, a walk is as long as its distance.
+        let most = if is_line { target } else { most };
         // Where distances have a parity, every walk from here on has an even length, and so keeps that of the target.
         let mut walk = Walk::new(call, homes, random.matching_board(call.target));
         walk.wander(target % step, random);
