@@ -1,16 +1,16 @@
 //! Times board text, hints, verdicts, solution lists and scrambles on one thread, with seeded boards.
 //!
 //! ```text
-//! cargo bench --bench games -- [text] [3x3] [4x4] [long]
+//! cargo bench --bench games -- [text] [3x3] [4x4] [long] [levels]
 //! ```
 //!
-//! With no names it runs all four parts. The large 4x4 tables are kept in `TILEPATH_TABLE_DIR`, or without it
+//! With no names it runs all five parts. The large 4x4 tables are kept in `TILEPATH_TABLE_DIR`, or without it
 //! in Cargo's scratch folder; building them is not timed.
 
 use std::env;
 use std::error::Error;
 use std::hint::black_box;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use tilepath::{
     Board, Convention, Direction, Goal, Moves, Options, Puzzle, ScrambleOptions, Solver, Verdict,
@@ -20,12 +20,13 @@ use tilepath::{
 type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 type Part = fn(&Solver) -> Result;
 
-const PARTS: [(&str, Part); 4] = [("text", text), ("3x3", small), ("4x4", large), ("long", long_attempt)];
+const PARTS: [(&str, Part); 5] =
+    [("text", text), ("3x3", small), ("4x4", large), ("long", long_attempt), ("levels", levels)];
 
 fn main() -> Result {
     let names: Vec<String> = env::args().skip(1).filter(|word| word != "--bench").collect();
     if let Some(unknown) = names.iter().find(|name| PARTS.iter().all(|(known, _)| known != name)) {
-        return Err(format!("{unknown} is not one of text, 3x3, 4x4 and long").into());
+        return Err(format!("{unknown} is not one of text, 3x3, 4x4, long and levels").into());
     }
     let dir = env::var("TILEPATH_TABLE_DIR").unwrap_or_else(|_| env!("CARGO_TARGET_TMPDIR").into());
     let solver = Solver::builder().threads(1).table_dir(dir).build();
@@ -125,6 +126,44 @@ fn large(solver: &Solver) -> Result {
         let seconds = mean(0..count, |seed| scramble(solver, goal, distance, seed));
         report(&format!("4x4 scramble at distance {distance}"), seconds);
     }
+    Ok(())
+}
+
+/// Its solver starts with no tables, and building them is timed.
+fn levels(_: &Solver) -> Result {
+    let (solver, goal) = (Solver::builder().threads(1).build(), Goal::Standard.board("5x5".parse()?));
+    let made =
+        |options: ScrambleOptions| solver.scramble(&goal, &options).ok().filter(|made| made.is_complete());
+    let mut boards = Vec::new();
+    let twenty = |seed| {
+        let options =
+            ScrambleOptions::new().seed(seed).distance(50).count(20).time_limit(Duration::from_secs(5));
+        made(options).inspect(|made| boards.extend_from_slice(made.boards())).is_some()
+    };
+    let seconds = mean(0..5, twenty);
+    let distance = |(cell, &tile): (usize, &u16)| {
+        usize::from(tile)
+            .checked_sub(1)
+            .map_or(0, |home| (cell / 5).abs_diff(home / 5) + (cell % 5).abs_diff(home % 5))
+    };
+    let manhattan: usize =
+        boards.iter().flat_map(|board| board.tiles().iter().enumerate().map(distance)).sum();
+    report(&format!("twenty 5x5 at 50, {:.1} over Manhattan", 50.0 - manhattan as f64 / 100.0), seconds);
+    let in_range =
+        |seed| made(ScrambleOptions::new().seed(seed).min_distance(80).max_distance(110)).is_some();
+    report("a 5x5 between 80 and 110", mean(0..1000, in_range));
+
+    let (at_once, mut hints, started) = (Options::new().time_limit(Duration::ZERO), 0, Instant::now());
+    for mut puzzle in uniform(&solver, "6x6", 10)? {
+        while let [next, rest @ ..] = &solver.hint(&puzzle, &at_once).solution().moves().ok_or("no plan")?[..]
+        {
+            let mut board = puzzle.start().clone();
+            board.slide(*next);
+            puzzle = Puzzle::with_goal(board, Goal::Standard).with_known_solution(rest.to_vec().into())?;
+            hints += 1;
+        }
+    }
+    report("6x6 hint with its plan, at limit 0", started.elapsed().as_secs_f64() / f64::from(hints));
     Ok(())
 }
 
