@@ -17,6 +17,12 @@ impl Cores {
         Self { total: total.clamp(1, isize::MAX as usize) as isize, busy: AtomicIsize::new(0) }
     }
 
+    /// An allowance with none to lend.
+    pub(super) fn none() -> &'static Self {
+        static NONE: Cores = Cores { total: 0, busy: AtomicIsize::new(0) };
+        &NONE
+    }
+
     pub fn total(&self) -> usize {
         self.total as usize
     }

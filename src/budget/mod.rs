@@ -59,11 +59,13 @@ pub(crate) struct Budget<'a> {
     /// Set when the work has become needless.
     done: Option<&'a AtomicBool>,
     resources: &'a Resources,
+    /// Those that it may borrow.
+    cores: &'a Cores,
 }
 
 impl<'a> Budget<'a> {
     pub fn new(resources: &'a Resources, deadline: Option<Instant>, stop: Option<&'a StopHandle>) -> Self {
-        Self { deadline, stop, polishing: false, done: None, resources }
+        Self { deadline, stop, polishing: false, done: None, resources, cores: &resources.cores }
     }
 
     /// The clock that the deadline is measured by. It stands still while the search is paused.
@@ -98,6 +100,11 @@ impl<'a> Budget<'a> {
         Self { done: Some(done), ..self }
     }
 
+    /// The same budget with no helpers, so that a search expands the same nodes in every run.
+    pub fn alone(self) -> Self {
+        Self { cores: Cores::none(), ..self }
+    }
+
     /// The time left, or `None` without a deadline.
     pub fn remaining(&self) -> Option<Duration> {
         self.deadline.map(|deadline| deadline.saturating_duration_since(self.now()))
@@ -115,7 +122,7 @@ impl<'a> Budget<'a> {
     /// Whether work may go on. While the search is paused, this waits. It reads the clock; a hot loop uses a [`Meter`].
     pub fn check(&self) -> Result<(), Limit> {
         if let Some(stop) = self.stop.filter(|_| self.is_paused()) {
-            self.cores().rest(|| stop.pause().wait());
+            self.resources.cores.rest(|| stop.pause().wait());
         }
         self.check_without_waiting()
     }
@@ -141,7 +148,7 @@ impl<'a> Budget<'a> {
     }
 
     pub fn cores(&self) -> &'a Cores {
-        &self.resources.cores
+        self.cores
     }
 }
 

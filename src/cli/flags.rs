@@ -1,7 +1,7 @@
 //! Flags that several commands share.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::ValueEnum;
@@ -137,6 +137,11 @@ impl StyleFlags {
 
 impl SearchFlags {
     pub fn query(&self, puzzle: &PuzzleArgs) -> anyhow::Result<Query> {
+        if self.known_file.as_deref() == Some(Path::new("-")) && puzzle.takes_standard_input() {
+            return Err(bad_input(
+                "the puzzle and its solution cannot both come from standard input; give START or --file",
+            ));
+        }
         let settings = self.settings()?;
         let puzzle = puzzle.read(settings.style())?;
         settings.query(puzzle).map_err(bad_input)

@@ -67,7 +67,7 @@ impl BoardFlags {
         let (check, steps) = judge(&solved, moves, style.convention, style.metric)
             .map_err(|error| refuse(error.to_string()))?;
         if check.verdict() == Verdict::IllegalMove {
-            return Err(refuse(format!("{} Check --convention and --goal.", check.explanation())));
+            return Err(refuse(format!("{} Check --convention, --metric and --goal.", check.explanation())));
         }
         Ok(Puzzle::with_target(check.end, goal)?.knowing(undone(&steps), style.metric))
     }

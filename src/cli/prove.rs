@@ -73,12 +73,12 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
 fn prove(args: &Args) -> anyhow::Result<Exit> {
     let mut settings = args.search.proof_settings()?;
     args.check(&settings)?;
-    let (puzzle, dir) = (args.puzzle.read_if_given(settings.style())?, args.dir.display());
-    let (started, folder) = (Instant::now(), ProofFolder::open(&args.dir)?);
+    let (folder, dir) = (ProofFolder::open(&args.dir)?, args.dir.display());
     let kept = folder.as_ref().map(|folder| folder.ledger().puzzle().clone());
     if let Some(folder) = folder.as_ref().filter(|_| args.search.style.metric.is_none()) {
         settings.options.metric = folder.ledger().plan().metric;
     }
+    let (puzzle, started) = (args.puzzle.read_if_given(settings.style())?, Instant::now());
     let Some(puzzle) = puzzle.filter(|_| kept.is_some() || !args.status).or(kept) else {
         return Err(bad_input(format!(
             "there is no proof in {dir}; begin one with `tilepath prove START --dir {dir}`, where START may be - \
@@ -123,13 +123,11 @@ fn prove(args: &Args) -> anyhow::Result<Exit> {
         )));
     }
 
-    let run = ProofRun {
-        solver: &solver,
-        options: &options,
-        started,
-        part: args.part.unwrap_or(Part::WHOLE),
-        known_solution: query.puzzle.known_solution(),
-    };
+    if let Some(known) = query.puzzle.known_solution().filter(|_| !args.status) {
+        ProofRun::record(&mut folder, known)?;
+    }
+    let run =
+        ProofRun { solver: &solver, options: &options, started, part: args.part.unwrap_or(Part::WHOLE) };
     if args.status || args.plan_only {
         drop(watch);
         return print_status(&run, folder.ledger(), &args.shown, &query);

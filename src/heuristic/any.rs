@@ -9,7 +9,7 @@ use super::exact::Exact;
 use super::projected::{Projected, Source, Views};
 use super::slopes::Slopes;
 use super::{Bytes, Halfwords, Heuristic};
-use crate::puzzle::{Colouring, Layout, Metric};
+use crate::puzzle::{Colouring, Instance, Layout, Metric};
 use crate::table::{Contents, MAX_GROUPS, OnDemandTables, Pruning, TableSet, Tier, UNSEEN};
 
 /// Work that is generic over its heuristic.
@@ -56,6 +56,13 @@ impl AnyHeuristic {
             (..=16, _) => Self::Patterns16x3(Arc::new(Additive::new(tables, layout, partitions))),
             (_, Some(..=4)) => Self::Patterns25x4(Arc::new(Additive::new(tables, layout, partitions))),
             (_, _) => Self::Patterns25x5(Arc::new(Additive::new(tables, layout, partitions))),
+        }
+    }
+
+    pub fn without_tables(instance: &Instance) -> Self {
+        match instance.numbered() {
+            Some(problem) if instance.metric == Metric::SingleTile => Self::LinearConflict(problem.layout()),
+            _ => Self::Crossings(instance.colouring(), instance.metric),
         }
     }
 

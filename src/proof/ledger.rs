@@ -9,6 +9,8 @@ use crate::puzzle::{Direction, Instance, Puzzle};
 const WEIGHT_IN_UNITS: f64 = 30.0;
 /// And the plan's speed for as much as this many seconds of search.
 const WEIGHT_IN_SECONDS: f64 = 1.0;
+/// A plan whose solution was too long by more steps than this is of a board far out of reach, and its guesses were capped.
+const MOST_STEPS_DOWN: usize = 6;
 
 /// How far one unit has been searched. A record depends on no other, so the loss of one costs only its own work.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -200,15 +202,14 @@ impl Ledger {
         let step = self.instance.lengths().step();
         let steps_down = (self.length(&self.plan.best) - self.length(&self.best)) / step;
         let mut guesses = WEIGHT_IN_UNITS * all_guesses / self.records.len() as f64;
-        let mut nodes = guesses / Forecast::usual_growth(step).powf(steps_down as f64);
+        let mut nodes = guesses / Forecast::usual_growth(step).powf(steps_down.min(MOST_STEPS_DOWN) as f64);
         for record in self.records.iter().flatten() {
             if record.is_finished() && record.bound == self.bound() {
                 nodes += record.nodes as f64;
                 guesses += self.guess(record.unit);
             }
         }
-        // Many steps down the ratio would round to zero, and open units would look done.
-        (nodes / guesses).max(f64::EPSILON)
+        nodes / guesses
     }
 
     fn nodes_per_second(&self) -> f64 {

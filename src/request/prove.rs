@@ -23,11 +23,20 @@ pub(crate) struct ProofRun<'a> {
     pub options: &'a Options,
     pub started: Instant,
     pub part: Part,
-    /// A solution of the caller's, which may be shorter than any in the folder.
-    pub known_solution: Option<&'a Moves>,
 }
 
 impl ProofRun<'_> {
+    /// Records a solution of the caller's, if it is shorter than any in a proof that is not finished.
+    pub fn record(folder: &mut ProofFolder, known: &Moves) -> Result<(), ProofError> {
+        let ledger = folder.ledger();
+        let bound = ledger.bound_below(known);
+        let open = ledger.unfinished(Part::WHOLE).last().and_then(|unit| ledger.resume(unit));
+        let Some(record) = open.filter(|record| bound < record.bound) else { return Ok(()) };
+        let (mut recorder, unit) = (folder.recorder()?, record.unit);
+        recorder.add(Record { bound, solution: Some(known.to_vec()), ..record })?;
+        recorder.save(unit)
+    }
+
     /// Searches what is left of the part, and returns the limit that came first, if any.
     pub fn search(
         &self,
@@ -41,13 +50,7 @@ impl ProofRun<'_> {
         let expected = saturating_duration(ledger.tally(self.part).core_seconds_left);
         let time_left = self.options.time_limit_for(puzzle.shape()).saturating_sub(self.started.elapsed());
         report(&self.best(ledger));
-        let known = self.known_solution.map(|known| (ledger.bound_below(known), known.to_vec()));
-        let shorter = known.filter(|&(bound, _)| bound < ledger.bound()).zip(ledger.resume(last));
         let mut recorder = folder.recorder()?;
-        if let Some(((bound, solution), record)) = shorter {
-            recorder.add(Record { bound, solution: Some(solution), ..record })?;
-            recorder.save(last)?;
-        }
 
         let work = |search: &mut UnitSearch| {
             let now = Instant::now();

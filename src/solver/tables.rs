@@ -9,7 +9,7 @@ use super::policy::Upgrade;
 use super::recipe::Recipe;
 use crate::budget::{Budget, Limit};
 use crate::heuristic::AnyHeuristic;
-use crate::puzzle::{Instance, Layout, Metric, Problem};
+use crate::puzzle::{Instance, Layout, Problem};
 use crate::table::Tier;
 
 pub(super) struct Tables<'a> {
@@ -36,11 +36,10 @@ impl<'a> Tables<'a> {
         let layout = instance.numbered().map(Problem::layout);
         let tiny = cache.zip(layout).and_then(|(cache, layout)| cache.tiny(layout, instance.metric));
         let recipes = if cache.is_some() && tiny.is_none() { Recipe::all_for(instance) } else { Vec::new() };
-        let held = match (tiny, layout, instance.metric) {
-            (Some(tiny), ..) => Held::Tables(Cow::Borrowed(tiny)),
-            (_, Some(layout), Metric::SingleTile) => Held::None(AnyHeuristic::LinearConflict(layout)),
-            (.., metric) => Held::None(AnyHeuristic::Crossings(instance.colouring(), metric)),
-        };
+        let held = tiny.map_or_else(
+            || Held::None(AnyHeuristic::without_tables(instance)),
+            |tiny| Held::Tables(Cow::Borrowed(tiny)),
+        );
         let cache = cache.filter(|_| !recipes.is_empty());
         let mut tables = Self { cache, recipes, layout, limit, held, offer: None, owed: Duration::ZERO };
         tables.refresh();

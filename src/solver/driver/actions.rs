@@ -70,18 +70,24 @@ impl<'a> Driver<'a> {
                 observer(driver);
             }
         };
-        if let Some((known, KNOWN)) = &self.best {
+        if let Some(known) = self.known.take() {
             let time =
                 budget.remaining().map_or(UNLIMITED_KNOWN_SHORTENING, |left| left / KNOWN_SHORTENING_PARTS);
-            let moves = tighten(self.instance, known, budget.at_most(time));
-            offer(self, (moves, KNOWN));
+            let moves = tighten(self.instance, &known, budget.at_most(time));
+            let is_best = self.state.best.is_none_or(|best| metric.length(&moves) <= best);
+            // It is the best at first, so it always has a second spell. The first may have had no time.
+            self.known = is_best.then(|| moves.clone());
+            if is_best {
+                offer(self, (moves, KNOWN));
+            }
         }
         if self.state.shortened_at.is_none()
             && self.state.best.is_none_or(|best| best > CONSTRUCTION_MAY_WIN * bound)
         {
             let moves = first_answer(self.instance);
             if self.state.best.is_none_or(|best| metric.length(&moves) < best) {
-                self.answer_memory = Some(budget.memory().overdraw(moves.len()));
+                let known = self.known.as_ref().map_or(0, Vec::len);
+                self.answer_memory = Some(budget.memory().overdraw(moves.len() + known));
                 offer(self, (moves, "row by row"));
             }
         }

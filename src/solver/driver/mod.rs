@@ -44,6 +44,8 @@ pub(super) struct Driver<'a> {
     best: Option<Found>,
     /// The length of the caller's own solution. That may be far too long, so the policy hears of it only once shortened.
     known_length: Option<usize>,
+    /// That solution as far as it has been shortened, for as long as that may pay.
+    known: Option<Vec<Direction>>,
     /// For `best`, which is never longer than the first answer.
     answer_memory: Option<Reservation>,
 }
@@ -102,6 +104,7 @@ impl<'a> Driver<'a> {
             shortener: None,
             best: None,
             known_length: None,
+            known: None,
             answer_memory: None,
         }
     }
@@ -112,7 +115,8 @@ impl<'a> Driver<'a> {
         if let Some(known) = puzzle.known_solution() {
             let mut moves = known.to_vec();
             back.inverse().turn_moves(&mut moves);
-            self.answer_memory = Some(self.budget.memory().overdraw(moves.len()));
+            self.answer_memory = Some(self.budget.memory().overdraw(2 * moves.len()));
+            self.known = Some(moves.clone());
             (self.known_length, self.best) = (Some(known.length(self.metric())), Some((moves, KNOWN)));
         }
     }

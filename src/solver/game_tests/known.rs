@@ -82,6 +82,19 @@ fn the_waste_in_a_known_solution_goes_in_either_metric_and_for_patterns() {
 }
 
 #[test]
+fn a_known_solution_is_still_shortened_after_a_fresh_one_has_beaten_it() {
+    let mut random = Random::new(6);
+    let puzzle = walked(&mut random, "30x30", [0, 0], Metric::SingleTile, 3000);
+    let (_, detour) = random.walk_in(Metric::SingleTile, puzzle.start(), 20_000);
+    let long = [&detour, &undone(&detour), &puzzle.known_solution().unwrap()[..]].concat();
+    let resources = crate::budget::Resources::new(1, 1 << 28).ticking(Duration::from_micros(100));
+    let solver = Solver { resources: resources.into(), ..Solver::new() };
+    let options = Options::new().time_limit(Duration::from_millis(200));
+    let solution = solver.solve(&puzzle.with_known_solution(long.into()).unwrap(), &options);
+    assert!(solution.move_count().unwrap() <= 3000, "{:?}", solution.move_count());
+}
+
+#[test]
 fn hints_with_their_plan_lead_home_with_no_time_though_the_player_strays() {
     let (solver, mut random) = (Solver::new(), Random::new(4));
     for metric in Metric::ALL {

@@ -160,6 +160,17 @@ fn levels_are_harder_than_their_manhattan_distance() {
     assert!(sum <= 10 * 31, "{sum}");
 }
 
+/// On these, a typical board would take minutes to prove.
+#[test]
+fn a_level_that_proves_too_hard_gives_way_to_an_easier_one_on_any_number_of_threads() {
+    for (size, distance) in [("6x6", 120), ("2x100", 120), ("2x20", 42)] {
+        let goal = Goal::Standard.board(shape(size));
+        let [one, four] = [1, 4]
+            .map(|threads| boards(&Solver::builder().threads(threads).build(), &goal, Some(distance), 2));
+        assert_eq!(one, four);
+    }
+}
+
 #[test]
 fn a_walk_never_undoes_its_last_move() {
     for metric in Metric::ALL {

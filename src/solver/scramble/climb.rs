@@ -3,11 +3,16 @@
 //! A move changes the distance by at most one. So a walk of as many moves as are still missing can fall short,
 //! but never overshoots, and the climb is a series of such walks from the farthest board so far.
 
-use super::effort::Effort;
+use std::ops::RangeInclusive;
+
+use super::effort::{Attempt, attempts};
 use super::spread::Walk;
 use super::{Call, Scramble};
 use crate::budget::{Limit, Meter};
-use crate::puzzle::Random;
+use crate::heuristic::AnyHeuristic;
+use crate::proof::{Proof, Step};
+use crate::puzzle::{Instance, Random};
+use crate::search::{Quota, ida_star};
 use crate::solver::driver::Driver;
 
 /// The longest walk between two proofs.
@@ -21,7 +26,6 @@ const PATIENCE_IN_RANGE: usize = 3;
 
 pub(super) struct Climber<'a> {
     call: Call<'a>,
-    effort: Effort,
     /// Each tile's cell in the goal.
     homes: Vec<usize>,
     /// How far apart the distances of the boards with one blank cell lie.
@@ -31,13 +35,12 @@ pub(super) struct Climber<'a> {
 }
 
 impl<'a> Climber<'a> {
-    pub fn new(call: Call<'a>, effort: Effort, random: &'a mut Random) -> Self {
+    pub fn new(call: Call<'a>, random: &'a mut Random) -> Self {
         let goal = call.target.board();
         let mut homes = vec![0; goal.tiles().len()];
         goal.tiles().iter().enumerate().for_each(|(cell, &tile)| homes[usize::from(tile)] = cell);
         Self {
             call,
-            effort,
             homes,
             step: call.instance(goal).lengths().step(),
             random,
@@ -46,12 +49,31 @@ impl<'a> Climber<'a> {
     }
 
     pub fn board_in(&mut self, least: usize, most: usize) -> Result<Scramble, Limit> {
-        let Self { call, effort, step, ref homes, ref mut random, ref mut meter } = *self;
-        let distance_within = |walk: &Walk, lowest, highest| {
+        for attempt in attempts(self.call.target, self.call.options, least, most) {
+            match self.climb(attempt, least, most) {
+                Err(_) if attempt.nodes.is_some() => self.call.budget.check()?,
+                ending => return ending,
+            }
+        }
+        unreachable!("the last attempt has no limit of its own")
+    }
+
+    fn climb(
+        &mut self,
+        Attempt { gap, mut nodes }: Attempt,
+        least: usize,
+        most: usize,
+    ) -> Result<Scramble, Limit> {
+        let Self { call, step, ref homes, ref mut random, ref mut meter } = *self;
+        let mut distance_within = |walk: &Walk, lowest, highest| {
             let instance = call.instance(&walk.board);
-            Driver::new(call.solver, &instance, call.search, call.started).distance_within(lowest..=highest)
+            match &mut nodes {
+                Some(nodes) => distance_by_nodes(call, &instance, lowest..=highest, nodes),
+                None => Driver::new(call.solver, &instance, call.search, call.started)
+                    .distance_within(lowest..=highest),
+            }
         };
-        let (is_easy, is_line) = (most <= effort.easy_distance, call.target.shape().is_line());
+        let (is_easy, is_line) = (gap.is_none(), call.target.shape().is_line());
         let choices = if is_easy || is_line { most - least + 1 } else { step.min(most - least + 1) };
         let target = least + if choices > 1 { random.below(choices) } else { 0 };
         // Along a line, a walk is as long as its distance.
@@ -59,10 +81,10 @@ impl<'a> Climber<'a> {
         // Where distances have a parity, every walk from here on has an even length, and so keeps that of the target.
         let mut walk = Walk::new(call, homes, random.matching_board(call.target));
         walk.wander(target % step, random);
-        if !is_easy {
+        if let Some(gap) = gap {
             let length = most - (most - target) % step;
             // A range leaves room of its own, which needs no proof.
-            walk = walk.spread([length, effort.gap.max(length - target), step], random, meter)?;
+            walk = walk.spread([length, gap.max(length - target), step], gap == 0, random, meter)?;
         }
         let mut distance = distance_within(&walk, target % step, walk.len().min(target))?;
         let step_less = |distance: usize| distance.checked_sub(step).unwrap_or(distance);
@@ -99,4 +121,26 @@ impl<'a> Climber<'a> {
         let steps = walk.steps();
         Ok((walk.board, Some(steps)))
     }
+}
+
+/// The distance, clamped to `range`. It takes what it uses from `nodes`, which is the same in every run.
+fn distance_by_nodes(
+    call: Call,
+    instance: &Instance,
+    range: RangeInclusive<usize>,
+    nodes: &mut u64,
+) -> Result<usize, Limit> {
+    let heuristic = AnyHeuristic::without_tables(instance);
+    let mut proof = Proof::new(ida_star(&heuristic, heuristic.pruning(), instance));
+    while proof.lower_bound() < *range.end() {
+        let (bound, before) = (proof.lower_bound().max(*range.start()), proof.nodes().total());
+        let step = proof.step(bound, Quota { budget: call.budget.alone(), nodes: (*nodes).max(1) });
+        *nodes = nodes.checked_sub(proof.nodes().total() - before + 1).ok_or(Limit::Time)?;
+        match step {
+            Step::Solved(_) => return Ok(bound),
+            Step::Raised => {}
+            Step::Paused(limit) => return Err(limit),
+        }
+    }
+    Ok(*range.end())
 }

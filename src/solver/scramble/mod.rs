@@ -15,7 +15,6 @@ use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
 use climb::Climber;
-use effort::Effort;
 use moves::MoveFinder;
 use options::Draw;
 pub use options::{ScrambleError, ScrambleOptions};
@@ -189,9 +188,12 @@ impl Call<'_> {
         if least > farthest {
             return Err(ScrambleError::Distance { distance: least, farthest, shape });
         }
-        let most = options.distance.or(options.max_distance).unwrap_or(reach::ample(least)).min(farthest);
+        let ample = reach::ample(least);
+        let most = options.distance.or(options.max_distance).unwrap_or(ample).min(farthest);
+        // A longer walk would mix the board no better, or be more than a call makes.
+        let most = most.min(ample.max(reach::mixing(shape).min(options.longest_walk(shape))));
         let _core = solver.resources.cores.occupy();
-        let mut climber = Climber::new(self, Effort::of(target, options, least), random);
+        let mut climber = Climber::new(self, random);
         let count = if self.wants_first_answers() { options.count.min(1) } else { options.count };
         self.collect(count, || climber.board_in(least, most).ok())
     }

@@ -105,14 +105,18 @@ impl ScrambleOptions {
         Self { search: self.search.stop_handle(handle), ..self }
     }
 
+    pub(super) fn longest_walk(&self, shape: Shape) -> usize {
+        let tiles_a_move = self.search.metric.reach().min(shape.width().max(shape.height()) - 1);
+        MAX_STEPS / self.count.max(1) / tiles_a_move
+    }
+
     pub(super) fn check(&self, goal: &Target) -> Result<Draw, ScrambleError> {
         let (shape, count) = (goal.shape(), self.count);
         let range = self
             .min_distance
             .or(self.max_distance)
             .map(|_| (self.min_distance.unwrap_or(0), self.max_distance.unwrap_or(usize::MAX)));
-        let tiles_a_move = self.search.metric.reach().min(shape.width().max(shape.height()) - 1);
-        let longest = MAX_STEPS / count.max(1) / tiles_a_move;
+        let longest = self.longest_walk(shape);
         match (self.distance, range, self.walk) {
             _ if count > most_boards(shape) => Err(ScrambleError::Count { count, shape }),
             _ if self.with_moves && goal.has_free_cells() => Err(ScrambleError::MovesFromFreeCells),
@@ -224,9 +228,8 @@ pub enum ScrambleError {
     },
 }
 
-/// A uniform board's solution has about a step for each cell, times the width and the height together.
 fn most_boards_with_moves(shape: Shape) -> usize {
-    MAX_STEPS / (shape.cells() * (shape.width() + shape.height()))
+    MAX_STEPS / super::reach::mixing(shape)
 }
 
 fn most_boards(shape: Shape) -> usize {

@@ -1,6 +1,6 @@
 //! How far from a goal a board can be, for sizes that have no table of every board.
 
-use crate::puzzle::{Layout, Metric, Target};
+use crate::puzzle::{Layout, Metric, Shape, Target};
 
 /// By shorter and longer side, the most moves that any board needs when the goal's blank is in a corner.
 /// These are the published results of complete searches, but for 5x5, which is a published upper bound.
@@ -10,6 +10,11 @@ const FARTHEST_FROM_A_CORNER: [((usize, usize), usize); 7] =
 /// The upper end of a range that has none: far enough above `least` that the way there needs no proof.
 pub(super) fn ample(least: usize) -> usize {
     4 * least + 20
+}
+
+/// About the length of a uniform board's solution: a step for each cell, times the width and the height together.
+pub(super) fn mixing(shape: Shape) -> usize {
+    shape.cells() * (shape.width() + shape.height())
 }
 
 /// No board needs more moves than this to reach `goal`.

@@ -45,15 +45,16 @@ impl<'a> Walk<'a> {
     pub fn spread(
         mut self,
         [length, gap, step]: [usize; 3],
+        is_last_resort: bool,
         random: &mut Random,
         meter: &mut Meter,
     ) -> Result<Self, Limit> {
         let (cells, metric) = (self.board.tiles().len(), self.call.search.metric);
         let has_manhattan = self.call.target.is_plain() && metric == Metric::SingleTile;
-        let patience = match self.board.shape().is_small() {
-            _ if !has_manhattan => DEAD_ENDS_WHERE_BOUNDS_ARE_DEAR,
+        let patience = match has_manhattan {
+            false => DEAD_ENDS_WHERE_BOUNDS_ARE_DEAR,
+            true if is_last_resort && !self.board.shape().is_small() => DEAD_ENDS_WHERE_PROOFS_ARE_DEAR,
             true => DEAD_ENDS,
-            false => DEAD_ENDS_WHERE_PROOFS_ARE_DEAR,
         };
         // The gap opens evenly, so that a board is as hard at one end of its solution as at the other.
         let wanted = |moves: usize| moves - (gap.min(length) as u64 * moves as u64 / length as u64) as usize;

@@ -59,7 +59,8 @@ fn read_query(mut fields: Map<String, Value>, defaults: &Defaults) -> Result<Que
         _ => board_fields(goal.as_ref()),
     };
     let puzzle = start.puzzle(goal).map_err(|error| error.to_string())?;
-    let known = ["known_solution", "knownsolution"].map(|key| take_text(&mut fields, key)).concat();
+    let known = ["known_solution", "knownsolution"].map(|key| take_text(&mut fields, key));
+    let known = known.into_iter().find(|text| !text.is_empty()).unwrap_or_default();
     let settings = read_settings(options, defaults.settings.clone().knowing(&known), Duration::MAX);
     settings.and_then(|settings| settings.query(puzzle)).map_err(|error| error.to_string())
 }
