@@ -201,6 +201,15 @@ fn one_round_of_parts_settles_a_best_that_is_too_long() {
 }
 
 #[test]
+fn a_known_solution_is_kept_by_a_plan_that_has_a_longer_one() {
+    let (proof, known) = (Proof::with_excess(8), solve(BOARD, "--optimal") + "DU");
+    assert!(proof.run(&["--status", "--known", &known]).exits(0).starts_with("best 63\n"));
+    assert!(proof.run(&["--plan-only", "--known", &known]).exits(0).starts_with("best 57\n"));
+    assert_eq!(proof.count("best"), 57);
+    assert_eq!(proof.run(&[]).exits(0), ANSWER);
+}
+
+#[test]
 fn a_part_may_run_twice_and_at_the_same_time() {
     let proof = Proof::with_excess(4);
     for ran in ["0/2"; 3].map(|part| proof.spawn(&["--part", part])).map(finish) {
