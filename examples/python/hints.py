@@ -32,7 +32,8 @@ def main(address: str) -> None:
         plan, moves = "", 0
         while True:
             options = proto.SolveOptions(time_limit=datetime.timedelta(0), known_solution=plan)
-            plan = solver.Hint(proto.HintRequest(start=board, options=options), timeout=DEADLINE).solution.moves
+            hint = solver.Hint(proto.HintRequest(start=board, options=options), timeout=DEADLINE)
+            plan = hint.solution.moves
             if not plan:
                 break
             moves += 1
