@@ -10,19 +10,24 @@ use std::error::Error;
 use std::path::Path;
 use std::{env, fs};
 
-use tilepath::internals::{Progress, RECIPES};
+use tilepath::internals::{Progress, RECIPES, train_on_walks};
+
+/// The file for splicing, which has a trainer of its own.
+const WALKS: &str = "walks";
 
 fn main() -> Result<(), Box<dyn Error>> {
     let names: Vec<String> = env::args().skip(1).collect();
-    let known: Vec<&str> = RECIPES.iter().map(|recipe| recipe.name).collect();
+    let known: Vec<&str> = RECIPES.iter().map(|recipe| recipe.name).chain([WALKS]).collect();
     if let Some(name) = names.iter().find(|name| !known.contains(&name.as_str())) {
         return Err(format!("no weights are named {name}; choose from {}", known.join(", ")).into());
     }
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/approx/score/weights");
     let path = |name: &str| folder.join(name).with_extension("bin");
-    for recipe in
-        RECIPES.iter().filter(|recipe| names.is_empty() || names.iter().any(|name| name == recipe.name))
-    {
+    let is_wanted = |file: &str| names.is_empty() || names.iter().any(|name| name == file);
+    if is_wanted(WALKS) {
+        fs::write(path(WALKS), train_on_walks())?;
+    }
+    for recipe in RECIPES.iter().filter(|recipe| is_wanted(recipe.name)) {
         let base = recipe.base.map(|name| fs::read(path(name))).transpose()?;
         let mut report = |Progress { steps, moves, distance, failures }| {
             let ratio = moves as f64 / distance as f64;

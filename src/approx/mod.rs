@@ -8,6 +8,7 @@ mod schedule;
 mod score;
 mod shorten;
 mod shortener;
+pub(crate) mod splice;
 #[cfg(any(test, feature = "internals"))]
 pub(crate) mod train;
 

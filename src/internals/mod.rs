@@ -2,4 +2,5 @@
 
 pub mod fuzz;
 
+pub use crate::approx::splice::train::train_on_walks;
 pub use crate::approx::train::{Progress, RECIPES, Recipe};

@@ -48,6 +48,12 @@ impl Spot {
         Self(self.0.wrapping_add_signed(OFFSETS[index & 3]))
     }
 
+    /// So many rows and columns away. Past the wall it wraps around.
+    #[inline]
+    pub fn offset(self, (rows, columns): (i32, i32)) -> Self {
+        Self(self.0.wrapping_add_signed((rows * Self::STRIDE as i32 + columns) as i16))
+    }
+
     #[inline]
     pub fn distance(self, other: Self) -> usize {
         self.row().abs_diff(other.row()) + self.column().abs_diff(other.column())

@@ -22,13 +22,14 @@ mod window;
 pub(super) use cutoff::Cutoff;
 pub(super) use field::Field;
 pub(super) use pressure::Pressure;
+pub(super) use trail::{Steps, Trail, pull};
 
 use beam::Beam;
 use crop::disordered_part;
 use cursor::Disorder;
 use pace::{Cost, MIN_WIDTH, Pace, Speed};
 use parking_lot::Mutex;
-use trail::{Slides, Steps};
+use trail::Slides;
 
 use crate::budget::{Budget, Helper, Reservation};
 use crate::puzzle::{Direction, Metric, Problem};

@@ -4,7 +4,7 @@ use super::field::Field;
 use crate::approx::construct::{Spot, WorkingBoard};
 use crate::puzzle::{Direction, Metric};
 
-pub(super) trait Trail: Copy + Default {
+pub(in crate::approx) trait Trail: Copy + Default {
     const METRIC: Metric;
     /// The states of a beam may differ in this many moves. Older ones are settled.
     const UNSETTLED: u32;
@@ -42,7 +42,7 @@ pub(super) trait Trail: Copy + Default {
 
 /// The latest 32 single-tile moves, the newest lowest. A code is the two bits of a direction.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Steps(u64);
+pub(in crate::approx) struct Steps(u64);
 
 impl Trail for Steps {
     const METRIC: Metric = Metric::SingleTile;
@@ -184,7 +184,7 @@ impl Trail for Slides {
 }
 
 #[inline(always)]
-pub(super) fn pull<const TRACKED: bool>(
+pub(in crate::approx) fn pull<const TRACKED: bool>(
     tiles: &mut Field<Spot>,
     places: &mut Field<Spot>,
     from: Spot,

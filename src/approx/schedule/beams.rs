@@ -67,12 +67,8 @@ impl Beams {
     /// Searches until a limit is met, or no beam can find a shorter solution.
     pub fn run(&self, budget: Budget, reporter: &mut Reporter) -> Result<(), Limit> {
         let best = reporter.best;
-        let end = budget.cores().with_crew(|crew| {
-            self.supervise(crew, budget, best, &mut || {
-                reporter.poll();
-                budget.check()
-            })
-        });
+        let end =
+            budget.cores().with_crew(|crew| self.supervise(crew, budget, best, &mut reporter.check(budget)));
         reporter.poll();
         end
     }

@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use parking_lot::Mutex;
 
+use crate::budget::{Budget, Limit};
 use crate::puzzle::{Direction, Metric};
 
 #[derive(Debug)]
@@ -57,6 +58,14 @@ impl<'a> Reporter<'a> {
     pub fn offer(&mut self, moves: Vec<Direction>) {
         self.best.offer(moves);
         self.poll();
+    }
+
+    /// Checks `budget`, and reports on the way.
+    pub fn check(&mut self, budget: Budget) -> impl FnMut() -> Result<(), Limit> {
+        move || {
+            self.poll();
+            budget.check()
+        }
     }
 
     /// Reports what other threads have found.

@@ -4,6 +4,7 @@ mod attempt;
 mod beams;
 mod best;
 mod ladder;
+mod splices;
 mod tail;
 #[cfg(test)]
 mod tests;
@@ -12,6 +13,7 @@ use std::time::Duration;
 
 use beams::Beams;
 use best::{Best, Reporter};
+use splices::Splices;
 
 use super::beam::longest_slide;
 use super::flow::Flow;
@@ -25,6 +27,8 @@ const QUICK_CELLS: usize = 64;
 const MAX_CELLS_FOR_TAIL: usize = 2500;
 /// With less time than this for each unit of Manhattan distance, the flow needs all of it.
 const FLOW_TIME_PER_DISTANCE: Duration = Duration::from_micros(6);
+/// Before splicing, the other methods get one such part of the time. Their answer is the one to beat.
+const PARTS_BEFORE_SPLICING: u32 = 16;
 /// Without a deadline, the work goes in rounds. The first is this long, and each later one twice the last.
 const FIRST_ROUND: Duration = Duration::from_millis(250);
 
@@ -33,9 +37,10 @@ const FIRST_ROUND: Duration = Duration::from_millis(250);
 pub(crate) struct Improver {
     problem: Problem,
     metric: Metric,
-    /// Both methods are made at first need, since most boards are proven before that.
+    /// The methods are made at first need, since most boards are proven before that.
     beams: Option<Beams>,
     flow: Option<Flow>,
+    splices: Option<Splices>,
     /// For a lightly scrambled board in the multi-tile metric.
     single_tile: Option<Box<Self>>,
     expanded_in_tails: u64,
@@ -49,6 +54,7 @@ impl Improver {
             metric,
             beams: None,
             flow: None,
+            splices: None,
             single_tile: None,
             expanded_in_tails: 0,
             name: "beam search",
@@ -63,7 +69,8 @@ impl Improver {
         }
         let best = Best::new(best, self.metric);
         let reporter = &mut Reporter::new(&best, on_shorter);
-        if self.run_learned_beams(budget, reporter) {
+        self.run_splices(budget.remaining().map_or(budget.at_most(FIRST_ROUND), |_| budget), reporter);
+        if budget.check().is_err() || self.run_learned_beams(budget, reporter) {
             return;
         }
         if budget.remaining().is_some() {
@@ -71,10 +78,31 @@ impl Improver {
         }
         for round in std::iter::successors(Some(FIRST_ROUND), |round| round.checked_mul(2)) {
             let budget = budget.at_most(round);
+            self.run_splices(budget, reporter);
             self.run_flow(budget, reporter);
             if budget.check() != Err(Limit::Time) {
                 return;
             }
+        }
+    }
+
+    /// For a budget with a deadline. It leaves time only if the other methods are the better bet.
+    fn run_splices(&mut self, budget: Budget, reporter: &mut Reporter) {
+        let time = budget.remaining().unwrap_or_default();
+        let is_first = self.splices.is_none();
+        if self.metric == Metric::SingleTile && is_first {
+            self.splices = Splices::new(&self.problem).filter(|splices| splices.is_affordable(time));
+        }
+        if is_first && self.splices.is_some() {
+            let opening = budget.at_most(time / PARTS_BEFORE_SPLICING);
+            if !self.run_learned_beams(opening, reporter) {
+                self.run_flow(opening, reporter);
+            }
+        }
+        let before = reporter.best.length();
+        self.splices.iter_mut().for_each(|splices| splices.run(&self.problem, budget, reporter));
+        if reporter.best.length() < before {
+            self.name = "path splicing";
         }
     }
 
@@ -141,6 +169,7 @@ impl Improver {
     pub fn nodes_expanded(&self) -> u64 {
         self.beams.as_ref().map_or(0, Beams::expanded)
             + self.flow.as_ref().map_or(0, Flow::nodes_expanded)
+            + self.splices.as_ref().map_or(0, Splices::expanded)
             + self.single_tile.as_deref().map_or(0, Self::nodes_expanded)
             + self.expanded_in_tails
     }

@@ -146,3 +146,17 @@ fn the_end_of_a_long_path_is_solved_again() {
     assert!(best.length() < constructed.len());
     assert_eq!(best.moves()[..1000], constructed[..1000]);
 }
+
+#[test]
+fn a_walk_on_a_large_board_is_spliced() {
+    let mut random = Random::new(8);
+    for (threads, memory, longest) in [(1, 1 << 28, 450), (3, 1 << 28, usize::MAX), (1, 1 << 16, usize::MAX)]
+    {
+        let goal = Goal::Standard.board(Shape::new(40, 60).unwrap());
+        let problem = Problem::renumber(&Puzzle::new(random.walk(&goal, 400), goal).unwrap()).unwrap();
+        let resources = Resources::new(threads, memory).ticking(Duration::from_micros(3));
+        let slices = [1, 100].map(|millis| Some(Duration::from_millis(millis)));
+        let length = improve(&problem, Metric::SingleTile, &resources, &slices, |_| false);
+        assert!(length <= longest, "{length}");
+    }
+}

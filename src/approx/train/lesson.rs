@@ -50,18 +50,21 @@ pub(super) fn learn(
 }
 
 fn draw((candidates, lowest): (&[Candidate], i32), random: &mut Random) -> Candidate {
+    let surprises = candidates.iter().map(|candidate| candidate.score.abs_diff(lowest) as f32 / NAT);
+    candidates[draw_by_odds(surprises, random)]
+}
+
+/// An index, drawn with the odds `exp(-surprise)`.
+pub(in crate::approx) fn draw_by_odds(surprises: impl Iterator<Item = f32>, random: &mut Random) -> usize {
     // Plain arithmetic, as `exp` may round differently from one platform to the next.
-    let odds = |candidate: &Candidate| {
-        let root = (1.0 - candidate.score.abs_diff(lowest) as f32 / (256.0 * NAT)).max(0.9);
-        (0..8).fold(root, |power, _| power * power)
-    };
-    let odds: Vec<f32> = candidates.iter().map(odds).collect();
+    let odds = |surprise: f32| (0..8).fold((1.0 - surprise / 256.0).max(0.9), |power, _| power * power);
+    let odds: Vec<f32> = surprises.map(odds).collect();
     let mut left = odds.iter().sum::<f32>() * random.below(1 << 20) as f32 / (1 << 20) as f32;
     let drawn = odds.iter().position(|odds| {
         left -= odds;
         left < 0.0
     });
-    candidates[drawn.unwrap_or(0)]
+    drawn.unwrap_or(0)
 }
 
 /// Adds the gradient of the first board's score less the second's. Pairs that are in both cancel.

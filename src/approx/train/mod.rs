@@ -4,6 +4,7 @@ mod lesson;
 mod recipes;
 mod weights;
 
+pub(super) use lesson::draw_by_odds;
 use recipes::Round;
 pub use recipes::{RECIPES, Recipe};
 use weights::Weights;

@@ -1,0 +1,122 @@
+//! Decides when splicing is worth its time, and runs its drafts on this thread and on idle cores.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+use super::best::{Best, Reporter};
+use crate::approx::Check;
+use crate::approx::splice::Splicing;
+use crate::budget::{Budget, Helper, Limit};
+use crate::puzzle::{Direction, Problem};
+
+/// Where the strays are this many hundredths of a step from home on average, the other methods do as well. On a
+/// smaller board the learned beam does as well from one hundredth for each cell.
+const BREAK_EVEN_DISTANCE: usize = 350;
+/// The least time for a draft, for each unit of size.
+const LEAST_TIME: Duration = Duration::from_micros(18);
+/// Beyond this much, another draft gains more than a slower one.
+const MOST_TIME: Duration = Duration::from_micros(600);
+/// A quick draft takes at most one such part of the time left.
+const QUICK_PARTS: u32 = 8;
+/// The best solution, wherever it came from, gets the last such part of the time.
+const POLISH_PARTS: u32 = 10;
+const LEAST_TIME_PER_MOVE: Duration = Duration::from_micros(1);
+const MAX_HELPERS: usize = 7;
+
+#[derive(Debug)]
+pub(super) struct Splices {
+    /// About the sum of the tiles' squared distances. The time that a draft needs is proportional to it.
+    size: u32,
+    /// The length of the shortest solution that a quick draft gave, once one has been tried.
+    quick_length: Option<usize>,
+    /// How many drafts have begun. Each is seeded with its number.
+    drafts: AtomicU64,
+    expanded: AtomicU64,
+}
+
+impl Splices {
+    /// `None` unless the tiles are near their homes.
+    pub fn new(problem: &Problem) -> Option<Self> {
+        let cells = problem.shape().cells();
+        let tiles = problem.homes().iter().enumerate().filter(|&(cell, _)| cell != problem.blank());
+        let steps =
+            tiles.map(|(cell, &home)| problem.shape().distance(cell, home.into())).filter(|&steps| steps > 0);
+        let (strays, distance, squares) = steps.fold((0, 0, 0), |(strays, sum, squares), steps| {
+            (strays + 1, sum + steps, squares + steps * steps)
+        });
+        let is_sparse = 100 * distance <= BREAK_EVEN_DISTANCE.min(cells) * strays;
+        (is_sparse && Splicing::serves(problem)).then(|| Self {
+            size: (squares + cells / 50 + 50) as u32,
+            quick_length: None,
+            drafts: AtomicU64::new(0),
+            expanded: AtomicU64::new(0),
+        })
+    }
+
+    pub fn expanded(&self) -> u64 {
+        self.expanded.load(Relaxed)
+    }
+
+    pub fn is_affordable(&self, time: Duration) -> bool {
+        time >= LEAST_TIME * self.size
+    }
+
+    /// For a budget with a deadline. Returns early if a quick draft is far longer than the best solution.
+    pub fn run(&mut self, problem: &Problem, budget: Budget, reporter: &mut Reporter) {
+        let (best, left) = (reporter.best, || budget.remaining().unwrap_or_default());
+        let quick = 2 * LEAST_TIME * self.size;
+        if self.quick_length.is_none() && quick <= left() / QUICK_PARTS {
+            self.quick_length =
+                Some(self.draft(problem, &[], quick, (budget, best), &mut reporter.check(budget)));
+        }
+        let is_outdone = self.quick_length.is_some_and(|length| length > best.length() + best.length() / 3);
+        let (this, drafting) = (&*self, budget.at_most(left() - left() / POLISH_PARTS));
+        if !is_outdone {
+            budget.cores().with_crew(|crew| {
+                let help = move |helper: Helper| {
+                    let is_wanted = || !helper.is_recalled() && !helper.is_dismissed();
+                    let mut check = || if !is_wanted() { Err(Limit::Stopped) } else { drafting.check() };
+                    this.draft_on(problem, drafting, best, &mut check);
+                };
+                (0..MAX_HELPERS).all(|_| crew.recruit(help));
+                this.draft_on(problem, drafting, best, &mut reporter.check(budget));
+            });
+        }
+        let time = if is_outdone { left() / POLISH_PARTS } else { left() };
+        if time > LEAST_TIME_PER_MOVE * best.length() as u32 {
+            self.draft(problem, &best.moves(), time, (budget, best), &mut reporter.check(budget));
+        }
+        reporter.poll();
+    }
+
+    /// Shares the budget's time between as few drafts as can use it.
+    fn draft_on(&self, problem: &Problem, budget: Budget, best: &Best, check: Check) {
+        let count = budget.remaining().unwrap_or_default().div_duration_f32(MOST_TIME * self.size) as u32;
+        for drafts_left in (1..=count.saturating_add(1)).rev() {
+            let time = budget.remaining().unwrap_or_default() / drafts_left;
+            if check().is_err() || !self.is_affordable(time) {
+                return;
+            }
+            self.draft(problem, &[], time, (budget, best), check);
+        }
+    }
+
+    /// Gives the length of its solution, or `usize::MAX`.
+    fn draft(
+        &self,
+        problem: &Problem,
+        start: &[Direction],
+        time: Duration,
+        (budget, best): (Budget, &Best),
+        check: Check,
+    ) -> usize {
+        let (seed, mut length) = (self.drafts.fetch_add(1, Relaxed), usize::MAX);
+        let splicing = Splicing { problem, start, time, longest: 2 * best.length() + 100, seed };
+        let expanded = splicing.run(budget, check, &mut |moves| {
+            length = moves.len();
+            best.offer(moves);
+        });
+        self.expanded.fetch_add(expanded.unwrap_or(0), Relaxed);
+        length
+    }
+}
