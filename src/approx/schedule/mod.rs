@@ -89,11 +89,13 @@ impl Improver {
     /// For a budget with a deadline. It leaves time only if the other methods are the better bet.
     fn run_splices(&mut self, budget: Budget, reporter: &mut Reporter) {
         let time = budget.remaining().unwrap_or_default();
-        let is_first = self.splices.is_none();
-        if self.metric == Metric::SingleTile && is_first {
-            self.splices = Splices::new(&self.problem).filter(|splices| splices.is_affordable(time));
+        if self.metric == Metric::SingleTile && self.splices.is_none() {
+            self.splices = Splices::new(&self.problem);
         }
-        if is_first && self.splices.is_some() {
+        if !self.splices.as_ref().is_some_and(|splices| splices.is_affordable(time)) {
+            return;
+        }
+        if self.nodes_expanded() == 0 {
             let opening = budget.at_most(time / PARTS_BEFORE_SPLICING);
             if !self.run_learned_beams(opening, reporter) {
                 self.run_flow(opening, reporter);

@@ -13,7 +13,7 @@ use crate::puzzle::{Direction, Problem};
 /// smaller board the learned beam does as well from one hundredth for each cell.
 const BREAK_EVEN_DISTANCE: usize = 350;
 /// The least time for a draft, for each unit of size.
-const LEAST_TIME: Duration = Duration::from_micros(18);
+const LEAST_TIME: Duration = Duration::from_micros(10);
 /// Beyond this much, another draft gains more than a slower one.
 const MOST_TIME: Duration = Duration::from_micros(600);
 /// A quick draft takes at most one such part of the time left.
@@ -27,7 +27,7 @@ const MAX_HELPERS: usize = 7;
 pub(super) struct Splices {
     /// About the sum of the tiles' squared distances. The time that a draft needs is proportional to it.
     size: u32,
-    /// The length of the shortest solution that a quick draft gave, once one has been tried.
+    /// The length of the solution that a quick draft gave.
     quick_length: Option<usize>,
     /// How many drafts have begun. Each is seeded with its number.
     drafts: AtomicU64,
@@ -46,7 +46,7 @@ impl Splices {
         });
         let is_sparse = 100 * distance <= BREAK_EVEN_DISTANCE.min(cells) * strays;
         (is_sparse && Splicing::serves(problem)).then(|| Self {
-            size: (squares + cells / 50 + 50) as u32,
+            size: (squares + cells / 16 + 50) as u32,
             quick_length: None,
             drafts: AtomicU64::new(0),
             expanded: AtomicU64::new(0),
@@ -57,8 +57,9 @@ impl Splices {
         self.expanded.load(Relaxed)
     }
 
+    /// Whether a draft fits into what is left of `time` after the other methods' opening, and before polishing.
     pub fn is_affordable(&self, time: Duration) -> bool {
-        time >= LEAST_TIME * self.size
+        time * 4 / 5 >= LEAST_TIME * self.size
     }
 
     /// For a budget with a deadline. Returns early if a quick draft is far longer than the best solution.
@@ -66,8 +67,7 @@ impl Splices {
         let (best, left) = (reporter.best, || budget.remaining().unwrap_or_default());
         let quick = 2 * LEAST_TIME * self.size;
         if self.quick_length.is_none() && quick <= left() / QUICK_PARTS {
-            self.quick_length =
-                Some(self.draft(problem, &[], quick, (budget, best), &mut reporter.check(budget)));
+            self.quick_length = self.draft(problem, &[], quick, (budget, best), &mut reporter.check(budget));
         }
         let is_outdone = self.quick_length.is_some_and(|length| length > best.length() + best.length() / 3);
         let (this, drafting) = (&*self, budget.at_most(left() - left() / POLISH_PARTS));
@@ -94,14 +94,16 @@ impl Splices {
         let count = budget.remaining().unwrap_or_default().div_duration_f32(MOST_TIME * self.size) as u32;
         for drafts_left in (1..=count.saturating_add(1)).rev() {
             let time = budget.remaining().unwrap_or_default() / drafts_left;
-            if check().is_err() || !self.is_affordable(time) {
+            let least = LEAST_TIME * self.size;
+            if check().is_err() || time < least {
                 return;
             }
-            self.draft(problem, &[], time, (budget, best), check);
+            // A draft that is late must still end in time.
+            self.draft(problem, &[], time - least.min(time / 2), (budget, best), check);
         }
     }
 
-    /// Gives the length of its solution, or `usize::MAX`.
+    /// Gives the length of its shortest solution.
     fn draft(
         &self,
         problem: &Problem,
@@ -109,11 +111,11 @@ impl Splices {
         time: Duration,
         (budget, best): (Budget, &Best),
         check: Check,
-    ) -> usize {
-        let (seed, mut length) = (self.drafts.fetch_add(1, Relaxed), usize::MAX);
+    ) -> Option<usize> {
+        let (seed, mut length) = (self.drafts.fetch_add(1, Relaxed), None);
         let splicing = Splicing { problem, start, time, longest: 2 * best.length() + 100, seed };
         let expanded = splicing.run(budget, check, &mut |moves| {
-            length = moves.len();
+            length = Some(moves.len());
             best.offer(moves);
         });
         self.expanded.fetch_add(expanded.unwrap_or(0), Relaxed);
