@@ -10,8 +10,8 @@ use crate::budget::{Budget, Helper, Limit};
 use crate::puzzle::{Direction, Problem};
 
 /// Where the strays are this many hundredths of a step from home on average, the other methods do as well. On a
-/// smaller board the learned beam does as well from one hundredth for each cell.
-const BREAK_EVEN_DISTANCE: usize = 350;
+/// board with short sides, the learned beam does so sooner.
+const BREAK_EVEN_DISTANCE: usize = 400;
 /// The least time for a draft, for each unit of size.
 const LEAST_TIME: Duration = Duration::from_micros(10);
 /// Beyond this much, another draft gains more than a slower one.
@@ -44,7 +44,8 @@ impl Splices {
         let (strays, distance, squares) = steps.fold((0, 0, 0), |(strays, sum, squares), steps| {
             (strays + 1, sum + steps, squares + steps * steps)
         });
-        let is_sparse = 100 * distance <= BREAK_EVEN_DISTANCE.min(cells) * strays;
+        let side = problem.shape().width().max(problem.shape().height());
+        let is_sparse = 100 * distance <= BREAK_EVEN_DISTANCE.min(2 * side * side / 3) * strays;
         (is_sparse && Splicing::serves(problem)).then(|| Self {
             size: (squares + cells / 16 + 50) as u32,
             quick_length: None,
