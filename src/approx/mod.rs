@@ -8,6 +8,7 @@ mod schedule;
 mod score;
 mod shorten;
 mod shortener;
+mod smooth;
 pub(crate) mod splice;
 #[cfg(any(test, feature = "internals"))]
 pub(crate) mod train;

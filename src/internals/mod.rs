@@ -3,4 +3,4 @@
 pub mod fuzz;
 
 pub use crate::approx::splice::train::train_on_walks;
-pub use crate::approx::train::{Progress, RECIPES, Recipe};
+pub use crate::approx::train::{Progress, RECIPES, Recipe, SUBJECTS, Subject};

@@ -2,6 +2,7 @@
 
 mod ancestry;
 mod cutoff;
+mod pockets;
 mod slides;
 #[cfg(test)]
 mod tests;
@@ -11,7 +12,7 @@ use ancestry::{Ancestry, Branch};
 use cutoff::{Cutoff, Histogram};
 
 use super::Check;
-use super::score::{Code, EncodedMove, Encoding, Score};
+use super::score::{Code, EncodedMove, Encoding, Memo, Score};
 use crate::budget::{Budget, Limit, Reservation};
 use crate::puzzle::{Direction, Metric, Problem, Shape};
 
@@ -19,6 +20,8 @@ use crate::puzzle::{Direction, Metric, Problem, Shape};
 const BATCH: usize = 128;
 /// Slots for seen boards, for each board of a level.
 const SEEN_SLOTS: usize = 4;
+/// On smaller boards a memo saves no time, and pockets are never far from the blank.
+const LARGE_CELLS: usize = 72;
 
 /// What a beam knows of a board, beside its cells.
 #[derive(Clone, Copy, Debug, Default)]
@@ -64,6 +67,9 @@ pub(super) enum Expansion {
 pub(super) struct Beam<'a> {
     score: &'a Score,
     metric: Metric,
+    /// Whether it avoids pockets and waits for a smooth board to be stirred, as a large board needs.
+    is_careful: bool,
+    memo: Option<Memo>,
     cells: usize,
     shorter_than: usize,
     max_width: usize,
@@ -122,9 +128,12 @@ impl<'a> Beam<'a> {
             onward: score.grid().directions(problem.blank()),
         });
         level.boards.extend(score.grid().encode(problem));
+        let is_large = metric == Metric::SingleTile && cells >= LARGE_CELLS;
         Ok(Self {
             score,
             metric,
+            is_careful: is_large,
+            memo: is_large.then(|| Memo::new(cells, max_width, budget)).flatten(),
             cells,
             shorter_than,
             max_width,
@@ -185,7 +194,8 @@ impl<'a> Beam<'a> {
         if self.width() > 0 {
             self.nearest = self.nearest.min((self.distance_left(), self.depth()));
         }
-        if self.idle_levels() > 100 + 2 * self.cells {
+        let stirring = if self.is_careful { self.nearest.0 } else { 0 };
+        if self.idle_levels() > (100 + 2 * self.cells).saturating_add(stirring) {
             return Ok(Expansion::Stalled);
         }
         match self.metric {
@@ -222,7 +232,12 @@ impl<'a> Beam<'a> {
                 if distance == 0 {
                     return Ok(Expansion::Solved(self.ancestry.path_through(branch)));
                 }
-                let score = node.score.wrapping_add(score.change(board, step));
+                let change = match &mut self.memo {
+                    Some(memo) => memo.change(score, board, step),
+                    None => score.change(board, step),
+                };
+                let pockets = if self.is_careful { pockets::change(score.grid(), board, step) } else { 0 };
+                let score = node.score.wrapping_add(change).wrapping_add(pockets * pockets::COST);
                 self.candidates.push(Candidate { branch, score });
                 (lowest, highest) = (lowest.min(score), highest.max(score));
             }
@@ -291,6 +306,10 @@ impl<'a> Beam<'a> {
 
 #[cfg(any(test, feature = "internals"))]
 impl Beam<'_> {
+    pub fn careful_only_if(self, may_be_careful: bool) -> Self {
+        Self { is_careful: self.is_careful && may_be_careful, ..self }
+    }
+
     /// The candidates of the last [`expand`](Self::expand), and the lowest score among them.
     pub fn candidates(&self) -> (&[Candidate], i32) {
         (&self.candidates, self.score_range.0)

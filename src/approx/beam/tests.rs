@@ -66,6 +66,7 @@ fn a_narrow_beam_finds_short_solutions_with_each_set_of_weights() {
         (10, 10, 2, 150),
         (3, 12, 8, 175),
         (13, 13, 1, 155),
+        (18, 12, 1, 155),
     ] {
         let (mut length, mut distance) = (0, 0);
         for board in 0..boards {

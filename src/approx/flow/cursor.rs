@@ -12,6 +12,8 @@ pub(super) struct Disorder {
     pub tiles: usize,
     /// The root mean square of the tiles' distances.
     pub spread: f32,
+    /// The same in rows alone, and in columns alone.
+    pub spread_by_axis: [f32; 2],
 }
 
 pub(super) struct Cursor<T> {
@@ -70,17 +72,21 @@ impl<T: Trail> Cursor<T> {
 
     /// How far from home the tiles in `region` are.
     pub fn disorder(&self, region: Region) -> Disorder {
-        let (mut manhattan, mut squares) = (0, 0);
+        let (mut manhattan, mut squares) = (0, [0; 3]);
         for row in region.top..=region.bottom {
             // Small integers vectorise, and the blank's stale tile hardly counts.
             let tiles = &self.tiles.as_slice()[Spot::new(row, region.left).index()..][..region.width()];
             for (tile, column) in tiles.iter().zip(region.left as i16..) {
-                let distance = (tile.row() as i16 - row as i16).abs() + (tile.column() as i16 - column).abs();
-                manhattan += i32::from(distance);
-                squares += i32::from(distance) * i32::from(distance);
+                let (rows, columns) =
+                    ((tile.row() as i16 - row as i16).abs(), (tile.column() as i16 - column).abs());
+                manhattan += i32::from(rows + columns);
+                for (sum, distance) in squares.iter_mut().zip([rows + columns, rows, columns]) {
+                    *sum += i32::from(distance) * i32::from(distance);
+                }
             }
         }
         let tiles = region.cells();
-        Disorder { tiles, manhattan: manhattan as usize, spread: (squares as f32 / tiles as f32).sqrt() }
+        let [spread, spread_by_axis @ ..] = squares.map(|sum| (sum as f32 / tiles as f32).sqrt());
+        Disorder { tiles, manhattan: manhattan as usize, spread, spread_by_axis }
     }
 }

@@ -3,10 +3,12 @@
 //! Squares make far tiles go first, and keep the others from settling early in their way.
 
 use super::field::Field;
+use super::lanes::Lanes;
 use crate::approx::construct::Spot;
 use crate::puzzle::Direction;
 
-pub(super) struct Weights {
+#[derive(Clone, Copy, Debug)]
+pub(in crate::approx) struct Weights {
     /// A tile that is `d` cells from home along one axis has the energy `d.powf(power) + linear * d`.
     pub power: f32,
     pub linear: f32,
@@ -23,6 +25,7 @@ pub(super) struct Energy {
     slopes: [f32; 256],
     arrival: f32,
     conflict: f32,
+    pub lanes: Option<Lanes>,
     /// How much more than the others each tile counts.
     pub urgency: Box<Field<f32>>,
 }
@@ -34,6 +37,7 @@ impl Energy {
             slopes: [0.0; 256],
             arrival: 0.0,
             conflict: 0.0,
+            lanes: None,
             urgency: Field::new(),
         };
         energy.reweigh(weights);
@@ -64,13 +68,18 @@ impl Energy {
         self.steps[usize::from(ahead(tiles[blank.step(direction)], blank, direction))]
     }
 
-    /// The change when the blank moves from `blank` in `direction`. Urgency counts only if it is `URGENT`.
+    /// The change when the blank moves from `blank` in `direction`. Urgency counts if it is `URGENT`, and lanes if not.
     #[inline(always)]
     pub fn change<const URGENT: bool>(&self, tiles: &Field<Spot>, blank: Spot, direction: Direction) -> f32 {
         let (to, from) = (blank, blank.step(direction));
         let tile = tiles[from];
         let ahead = ahead(tile, to, direction);
-        let pull = self.steps[usize::from(ahead)] * if URGENT { 1.0 + self.urgency[tile] } else { 1.0 };
+        let mut pull = self.steps[usize::from(ahead)];
+        if URGENT {
+            pull *= 1.0 + self.urgency[tile];
+        } else if let Some(lanes) = &self.lanes {
+            pull += lanes.energy(tile, to) - lanes.energy(tile, from);
+        }
         // The rest applies only to a tile that enters or leaves its home row or column.
         if ahead.wrapping_add(1) > 1 {
             return pull;

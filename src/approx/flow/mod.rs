@@ -9,6 +9,7 @@ mod cursor;
 mod cutoff;
 mod energy;
 mod field;
+mod lanes;
 mod pace;
 mod pass;
 mod pressure;
@@ -23,6 +24,9 @@ pub(super) use cutoff::Cutoff;
 pub(super) use field::Field;
 pub(super) use pressure::Pressure;
 pub(super) use trail::{Steps, Trail, pull};
+pub(super) use tuning::Tuning;
+#[cfg(any(test, feature = "internals"))]
+pub(super) use {energy::Weights, lanes::LaneWeights, tuning::Law};
 
 use beam::Beam;
 use crop::disordered_part;
@@ -47,6 +51,7 @@ const MAX_HELPERS: usize = 7;
 pub(crate) struct Flow {
     problem: Problem,
     metric: Metric,
+    tuning: Tuning,
     cost: Cost,
     speed: Speed,
     /// The width of the widest pass so far.
@@ -68,8 +73,18 @@ impl Flow {
     pub fn new(problem: &Problem, metric: Metric) -> Option<Self> {
         (!problem.shape().is_line() && problem.shape().cells() > 4).then(|| {
             let problem = disordered_part(problem);
-            let cost = Cost::new(metric, problem.shape());
-            Self { problem, metric, cost, speed: pace::FIRST_GUESS, widest: 0, passes: 0, states_expanded: 0 }
+            let tuning = *Tuning::of(&problem, metric);
+            let cost = Cost::new(metric, problem.shape(), &tuning);
+            Self {
+                problem,
+                metric,
+                tuning,
+                cost,
+                speed: pace::FIRST_GUESS,
+                widest: 0,
+                passes: 0,
+                states_expanded: 0,
+            }
         })
     }
 
@@ -81,7 +96,7 @@ impl Flow {
     /// when the budget ends, or at once if it has too little time or memory for a pass.
     pub fn run(&mut self, budget: Budget, on_solution: &mut dyn FnMut(Vec<Direction>)) {
         let (manhattan, tiles) = (self.problem.manhattan(), self.problem.shape().cells());
-        let disorder = Disorder { manhattan, tiles, spread: 0.0 };
+        let disorder = Disorder { manhattan, tiles, ..Disorder::default() };
         while budget.check().is_ok() {
             let affordable = budget
                 .remaining()
@@ -106,6 +121,12 @@ impl Flow {
                 None => {}
             }
         }
+    }
+
+    /// One pass under other constants, which keeps its `width` if the budget has no deadline.
+    #[cfg(any(test, feature = "internals"))]
+    pub(super) fn pass_under(self, tuning: Tuning, budget: Budget, width: usize) -> Option<Vec<Direction>> {
+        Self { tuning, ..self }.pass(budget, None, width, 0).moves
     }
 
     /// The memory for one pass, and the width, at most `width`, that it allows.
@@ -149,8 +170,8 @@ impl Flow {
     ) -> PassReport {
         let mut pace = Pace::new(budget, helper, self.cost, max_width, self.speed);
         let moves = match self.metric {
-            Metric::SingleTile => pass::solve::<Steps>(&self.problem, &mut pace, seed),
-            Metric::MultiTile => pass::solve::<Slides>(&self.problem, &mut pace, seed),
+            Metric::SingleTile => pass::solve::<Steps>(&self.problem, &self.tuning, &mut pace, seed),
+            Metric::MultiTile => pass::solve::<Slides>(&self.problem, &self.tuning, &mut pace, seed),
         };
         PassReport { moves, speed: pace.speed, states_expanded: pace.states_expanded }
     }

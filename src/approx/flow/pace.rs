@@ -21,26 +21,26 @@ pub(super) struct Cost {
     work_per_state: usize,
     /// What a move costs apart from its states, counted in states.
     overhead: usize,
+    sweep_spread: f32,
 }
 
 impl Cost {
-    pub fn new(metric: Metric, shape: Shape) -> Self {
-        match metric {
-            Metric::SingleTile => Self { metric, work_per_state: 1, overhead: 3 },
-            Metric::MultiTile => {
-                Self { metric, work_per_state: 8 + (shape.width() + shape.height()) / 20, overhead: 1 }
-            }
-        }
+    pub fn new(metric: Metric, shape: Shape, tuning: &Tuning) -> Self {
+        let (work_per_state, overhead) = match metric {
+            Metric::SingleTile => (1, 3),
+            Metric::MultiTile => (8 + (shape.width() + shape.height()) / 20, 1),
+        };
+        Self { metric, work_per_state, overhead, sweep_spread: tuning.sweep.spread }
     }
 }
 
 impl Disorder {
     /// About how many moves the flow needs. Width gains more in the sweep, so before it begins its moves
     /// count two or three times.
-    fn moves(self, metric: Metric) -> f64 {
+    fn moves(self, cost: Cost) -> f64 {
         let (manhattan, tiles) = (self.manhattan as f64, self.tiles as f64);
-        let is_sweeping = self.spread < Tuning::of(metric).sweep_spread;
-        match metric {
+        let is_sweeping = self.spread < cost.sweep_spread;
+        match cost.metric {
             Metric::SingleTile => 1.4 * manhattan + if is_sweeping { 3.0 } else { 16.0 } * tiles + 20.0,
             Metric::MultiTile => {
                 // Tiles that are far from home gain from longer slides.
@@ -69,7 +69,7 @@ impl Speed {
     /// `None` if construction alone needs all the time.
     pub fn width(self, cost: Cost, disorder: Disorder, made: usize, time: Duration) -> Option<usize> {
         let work = time.as_secs_f64() * self.work / self.seconds - disorder.construction();
-        let moves = disorder.moves(cost.metric);
+        let moves = disorder.moves(cost);
         let states = work / (moves - made as f64).max(moves / 2.0) / cost.work_per_state as f64;
         (work > 0.0).then(|| (states as usize).saturating_sub(cost.overhead).max(MIN_WIDTH))
     }

@@ -3,12 +3,16 @@
 use super::beam::{Beam, Expand};
 use super::cursor::Disorder;
 use super::energy::Energy;
+use super::lanes::Lanes;
 use super::pace::Pace;
 use super::stage::{Placing, stages};
 use super::tuning::{Tuning, WAYPOINT_DRAWS};
 use crate::approx::construct::{Region, Spot, WorkingBoard};
 use crate::budget::Limit;
 use crate::puzzle::{Direction, Problem, Random, Shape};
+
+/// On a mirrored or transposed board no short loop gains anything, until the blank has stirred the tiles for a while.
+const IDLE_MOVES_PER_TILE: usize = 8;
 
 /// The bytes of a pass apart from its states: its fields, its stages, and room for a constructed path.
 pub(super) fn fixed_bytes(shape: Shape) -> usize {
@@ -17,11 +21,15 @@ pub(super) fn fixed_bytes(shape: Shape) -> usize {
 
 /// Solves a problem that is larger than 2x2 and no single line. Short of time, it finishes by
 /// construction. It gives `None` only if it is stopped.
-pub(super) fn solve<T: Expand>(problem: &Problem, pace: &mut Pace, seed: u64) -> Option<Vec<Direction>> {
+pub(super) fn solve<T: Expand>(
+    problem: &Problem,
+    tuning: &Tuning,
+    pace: &mut Pace,
+    seed: u64,
+) -> Option<Vec<Direction>> {
     let (grid, region) = (WorkingBoard::new(problem), Region::whole(problem.shape()));
     let (stages, last_square) = stages(region, grid.blank_home(), grid.blank(), T::METRIC);
-    let tuning = Tuning::of(T::METRIC);
-    let mut beam = Beam::<T>::new(region, &stages, Energy::new(&tuning.descent_weights));
+    let mut beam = Beam::<T>::new(region, &stages, Energy::new(&tuning.descent.weights));
     beam.start(&grid, region, 0);
     let mut pass = Pass { grid, beam, pace, tuning, stages: &stages, region, random: Random::new(seed) };
     match pass.descend().and_then(|()| pass.sweep()) {
@@ -34,7 +42,7 @@ struct Pass<'a, 'p, T: Expand> {
     /// The board after the settled moves.
     grid: WorkingBoard,
     beam: Beam<'a, T>,
-    tuning: &'static Tuning,
+    tuning: &'a Tuning,
     pace: &'a mut Pace<'p>,
     stages: &'a [Placing],
     /// Holds every open cell of every state.
@@ -46,25 +54,25 @@ impl<T: Expand> Pass<'_, '_, T> {
     /// Lowers the energy anywhere. Tolls and waypoints keep the blank moving on, since the pressure lags
     /// behind the order that it makes around itself.
     fn descend(&mut self) -> Result<(), Limit> {
-        let (mut least, mut idle) = (usize::MAX, 0);
+        let (mut least, mut idle) = (f32::MAX, 0);
         let (mut waypoint, mut moves_to_try) = (self.grid.blank(), 0);
         loop {
             let disorder = self.survey()?;
-            idle = if disorder.manhattan < least {
+            idle = if disorder.spread < least {
                 0
             } else {
-                idle + self.tuning.moves_between_surveys(disorder)
+                idle + self.tuning.moves_between_surveys(self.pace.width(), self.region)
             };
-            least = least.min(disorder.manhattan);
-            if disorder.spread < self.tuning.sweep_spread || idle > patience_in(self.region) + disorder.tiles
+            least = least.min(disorder.spread);
+            if disorder.spread < self.tuning.sweep.spread
+                || idle > patience_in(self.region) + IDLE_MOVES_PER_TILE * disorder.tiles
             {
                 return Ok(());
             }
-            let mut steering =
-                (self.tuning.descent_steering)(self.pace.width(), self.region, disorder.spread);
-            let toll = (self.tuning.toll)(self.pace.width(), self.region, disorder.spread);
+            let (mut steering, toll) = self.tuning.descent.steering(self.pace.width(), self.region, disorder);
+            self.beam.energy.lanes = Lanes::new(&self.tuning.descent.lanes, disorder);
             self.region.spots().for_each(|spot| self.beam.tolls[spot] /= 2.0);
-            for _ in 0..self.tuning.moves_between_surveys(disorder) {
+            for _ in 0..self.tuning.moves_between_surveys(self.pace.width(), self.region) {
                 if moves_to_try == 0 || self.beam.best().blank.distance(waypoint) <= 2 {
                     waypoint = self.choose_waypoint();
                     moves_to_try = 8 * waypoint.distance(self.grid.blank()) + 8;
@@ -88,12 +96,12 @@ impl<T: Expand> Pass<'_, '_, T> {
     /// Finishes the stages in turn, by moves that also lower the energy of the other tiles.
     fn sweep(&mut self) -> Result<(), Limit> {
         self.beam.cursor.track(self.region);
-        self.beam.energy.reweigh(&self.tuning.sweep_weights);
+        self.beam.energy.reweigh(&self.tuning.sweep.weights);
         let (mut slowest, mut waited, mut next_line) = (0, 0, 0);
         loop {
             let disorder = self.survey()?;
-            let mut steering = (self.tuning.sweep_steering)(self.pace.width(), self.region);
-            for _ in 0..self.tuning.moves_between_surveys(disorder) {
+            let mut steering = self.tuning.sweep.steering(self.pace.width(), self.region);
+            for _ in 0..self.tuning.moves_between_surveys(self.pace.width(), self.region) {
                 let line = self.stages[usize::from(self.beam.best().stage)].line_number;
                 if line >= next_line {
                     self.urge(line);
@@ -104,7 +112,8 @@ impl<T: Expand> Pass<'_, '_, T> {
                 let states = if waited > patience_in(self.region) {
                     self.force_stage()
                 } else {
-                    steering.impatience = steering.guidance * (waited as f32 / self.tuning.patience).powi(2);
+                    steering.impatience =
+                        steering.guidance * (waited as f32 / self.tuning.sweep.patience).powi(2);
                     self.beam.deepen::<true>(&mut self.grid, self.pace, &steering)
                 };
                 self.pace.count_move(states)?;
@@ -119,7 +128,7 @@ impl<T: Expand> Pass<'_, '_, T> {
     fn urge(&mut self, line: usize) {
         let first = self.stages.partition_point(|stage| stage.line_number < line);
         for stage in &self.stages[first..] {
-            let Some(&urgency) = self.tuning.urgency.get(stage.line_number - line) else { break };
+            let Some(&urgency) = self.tuning.sweep.urgency.get(stage.line_number - line) else { break };
             stage.tiles.into_iter().for_each(|tile| self.beam.energy.urgency[tile] = urgency);
         }
     }

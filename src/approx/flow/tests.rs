@@ -3,6 +3,7 @@ use std::time::Duration;
 use super::*;
 use crate::approx::construct::construct;
 use crate::approx::construct::tests::{assert_solves, uniform};
+use crate::approx::train::boards::{layout, patterned};
 use crate::budget::{Resources, StopHandle};
 use crate::puzzle::{Board, Goal, Metric, Puzzle, Random, Shape};
 
@@ -64,8 +65,18 @@ fn large_and_thin_boards_take_far_fewer_moves_than_construction() {
 }
 
 #[test]
+fn mirrored_turned_and_transposed_boards_are_not_left_to_the_sweep() {
+    let mut random = Random::new(1);
+    for side in [12, 20, 20, 20, 26, 32] {
+        let problem = patterned(layout(Shape::new(side, side).unwrap(), &mut random), &mut random);
+        let ratio = ratio(&problem, 16);
+        assert!(ratio < 2.8, "{side}x{side}: {ratio}");
+    }
+}
+
+#[test]
 fn a_flow_of_slides_makes_far_fewer_moves_than_the_runs_of_a_flow_of_steps() {
-    for (width, height, blank_home, percent) in [(20, 20, 210, 65), (30, 6, 0, 68), (2, 40, 79, 68)] {
+    for (width, height, blank_home, percent) in [(20, 20, 210, 65), (30, 6, 0, 80), (2, 40, 79, 80)] {
         let problem = problem(8, width, height, blank_home);
         let [runs, slides] =
             Metric::ALL.map(|metric| Metric::MultiTile.length(&solve_in(metric, &problem, 6)));

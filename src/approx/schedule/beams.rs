@@ -11,7 +11,7 @@ use super::best::{Best, Reporter};
 use super::ladder::Ladder;
 use crate::approx::Check;
 use crate::approx::score::model::Model;
-use crate::approx::score::{Score, model_for};
+use crate::approx::score::{Score, model_of};
 use crate::budget::{Budget, Crew, Helper, Limit};
 use crate::puzzle::{Metric, Problem};
 
@@ -42,7 +42,7 @@ impl Beams {
     /// `None` if no weights serve the problem's shape.
     pub fn new(problem: &Problem, metric: Metric) -> Option<Self> {
         Some(Self {
-            model: model_for(problem.shape(), metric)?,
+            model: model_of(problem, metric)?,
             ends: [problem.clone(), problem.reversed()]
                 .map(|problem| Side { problem, score: Mutex::default() }),
             ladder: Mutex::new(Ladder::new(problem, metric)),

@@ -34,15 +34,16 @@ pub(super) struct Ladder {
 impl Ladder {
     pub fn new(problem: &Problem, metric: Metric) -> Self {
         let shape = problem.shape();
-        let effort = match metric {
-            Metric::SingleTile => 1.0,
-            Metric::MultiTile => (shape.width() + shape.height()) as f64 / 6.0,
+        let nanos = 30 + 3 * shape.cells();
+        let nanos = match metric {
+            Metric::SingleTile => nanos.min(130 + 3 * shape.cells() / 2),
+            Metric::MultiTile => nanos * (shape.width() + shape.height()) / 6,
         };
         Self {
             shape,
             metric,
             expected_moves: expected_moves(problem, metric, problem.manhattan()),
-            seconds_per_board: (30 + 3 * shape.cells()) as f64 * 1e-9 * effort,
+            seconds_per_board: nanos as f64 * 1e-9,
             widest: [0; 2],
             full_searches: 0,
         }

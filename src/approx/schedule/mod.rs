@@ -18,11 +18,14 @@ use splices::Splices;
 use super::beam::longest_slide;
 use super::flow::Flow;
 use super::shorten;
+use super::smooth::is_smooth;
 use crate::budget::{Budget, Limit};
 use crate::puzzle::{Direction, Metric, Problem};
 
 /// Up to this many cells, the learned beam has its first answer within a few milliseconds.
 const QUICK_CELLS: usize = 64;
+/// On a larger smooth board the flow starts better, and the learned beam gets the end of its path.
+const MAX_SMOOTH_CELLS: usize = 324;
 /// Above this many cells, the end of a path is too small a part of it to be worth any time.
 const MAX_CELLS_FOR_TAIL: usize = 2500;
 /// With less time than this for each unit of Manhattan distance, the flow needs all of it.
@@ -111,6 +114,9 @@ impl Improver {
     /// Says whether the learned score served, given the shape, the time and the memory.
     fn run_learned_beams(&mut self, budget: Budget, reporter: &mut Reporter) -> bool {
         let cells = self.problem.shape().cells();
+        if cells > MAX_SMOOTH_CELLS && self.metric == Metric::SingleTile && is_smooth(&self.problem) {
+            return false;
+        }
         self.beams = self.beams.take().or_else(|| Beams::new(&self.problem, self.metric));
         let is_affordable = |beams: &&Beams| {
             beams.affordable_width(budget, reporter.best.length()) >= break_even_width(cells, self.metric)
@@ -140,7 +146,7 @@ impl Improver {
         let time = budget.remaining().unwrap_or_default();
         let has_tail = cells <= MAX_CELLS_FOR_TAIL;
         let has_time_to_spare = time > FLOW_TIME_PER_DISTANCE * self.problem.manhattan() as u32;
-        let tail_share = if has_tail && has_time_to_spare { (100.0 / cells as f64).min(0.25) } else { 0.0 };
+        let tail_share = if has_tail && has_time_to_spare { tail::share(cells, self.metric) } else { 0.0 };
         let flow_time = time.mul_f64(1.0 - tail_share);
         let before = reporter.best.length();
         self.flow = self.flow.take().or_else(|| Flow::new(&self.problem, self.metric));
@@ -192,6 +198,7 @@ fn break_even_width(cells: usize, metric: Metric) -> usize {
     match (metric, cells) {
         // These boards are far larger than those that the weights were trained on.
         (Metric::MultiTile, 211..) => 2 * cells,
-        _ => (2 * cells / 5).max(attempt::MIN_WIDTH),
+        (Metric::MultiTile, _) | (_, 442..) => (2 * cells / 5).max(attempt::MIN_WIDTH),
+        (Metric::SingleTile, _) => (2 * cells / 5).clamp(attempt::MIN_WIDTH, 48),
     }
 }

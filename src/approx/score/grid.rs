@@ -1,9 +1,11 @@
 //! Boards as a score reads them, and every move on them worked out in advance.
 
+use super::model::SHORT_SIDE;
 use crate::puzzle::{Direction, Layout, Problem, Random};
 
 /// What stands in a cell: a byte for the columns, then one for the rows. Each is the tile's home on
-/// that axis, plus the cell's own place on it times the length of the axis.
+/// that axis, plus the cell's own place on it times the length of the axis. On a board too large for
+/// that, the place is left to the cell's [`offsets`](Encoding::offsets).
 pub(in crate::approx) type Code = u16;
 
 /// One move of the blank from one cell.
@@ -66,12 +68,25 @@ pub(in crate::approx) struct Encoding {
     pub layout: Layout,
     /// By the blank's cell times four, plus the direction. Moves off the board are left empty.
     steps: Vec<EncodedMove>,
+    /// By cell, what the two bytes of its code lack. Empty if that is nothing.
+    pub offsets: Vec<[u16; 2]>,
+    pub goal: Vec<Code>,
 }
 
 impl Encoding {
     pub fn new(layout: Layout) -> Self {
         let shape = layout.shape;
-        let mut grid = Self { layout, steps: vec![EncodedMove::default(); 4 * shape.cells()] };
+        let mut grid = Self {
+            layout,
+            steps: vec![EncodedMove::default(); 4 * shape.cells()],
+            offsets: Vec::new(),
+            goal: Vec::new(),
+        };
+        if shape.width().max(shape.height()) > SHORT_SIDE {
+            grid.offsets =
+                (0..shape.cells()).map(|cell| grid.place_terms(cell).map(|term| term as u16)).collect();
+        }
+        grid.goal = grid.encode(&Problem::solved(layout));
         let mut random = Random::new(0);
         let keys: Vec<u32> = (0..shape.cells()).map(|_| random.below(u32::MAX as usize) as u32).collect();
         for blank in 0..shape.cells() {
@@ -99,6 +114,12 @@ impl Encoding {
         &self.steps[4 * blank + direction]
     }
 
+    #[inline]
+    pub fn neighbours(&self, cell: usize) -> impl Iterator<Item = usize> {
+        let steps = self.steps[4 * cell..][..4].iter().filter(|step| step.tile_cell != step.blank_cell);
+        steps.map(|step| step.tile_cell.into())
+    }
+
     /// A bit for each direction in which a blank at `cell` can go.
     pub fn directions(&self, cell: usize) -> u8 {
         self.layout.shape.neighbours(cell).map(|(direction, _)| 1 << direction.index()).sum()
@@ -115,9 +136,21 @@ impl Encoding {
         problem.homes().iter().enumerate().map(code).collect()
     }
 
+    /// What stands in `cell`: for each axis, its place times the length of the axis, plus its home.
+    #[inline]
+    pub fn piece(&self, board: &[Code], cell: usize) -> [usize; 2] {
+        let (bytes, offsets) =
+            (board[cell].to_le_bytes(), self.offsets.get(cell).copied().unwrap_or_default());
+        [0, 1].map(|axis| usize::from(bytes[axis]) + usize::from(offsets[axis]))
+    }
+
     fn origin(&self, cell: usize) -> Code {
+        if self.offsets.is_empty() { pack(self.place_terms(cell)) } else { 0 }
+    }
+
+    fn place_terms(&self, cell: usize) -> [usize; 2] {
         let [column, row] = self.places(cell);
-        pack([column * self.layout.shape.width(), row * self.layout.shape.height()])
+        [column * self.layout.shape.width(), row * self.layout.shape.height()]
     }
 }
 

@@ -2,12 +2,14 @@
 
 mod built_in;
 mod grid;
+mod memo;
 pub(super) mod model;
 pub(super) mod pattern;
 mod tables;
 #[cfg(test)]
 mod tests;
 
-pub(super) use built_in::model_for;
+pub(super) use built_in::{model_for, model_of};
 pub(super) use grid::{Code, EncodedMove, Encoding};
+pub(super) use memo::Memo;
 pub(super) use tables::Score;

@@ -9,8 +9,10 @@ use std::ops::Range;
 use super::pattern::{Arrangement, Detail, Pattern};
 use crate::sys::simd::{LANES, Vector};
 
-/// The longest side that the learned score serves: a place and a home must fit one byte.
-pub(in crate::approx) const MAX_SIDE: usize = 16;
+/// The longest side that the learned score serves. Its tables grow with the fourth power of the side.
+pub(in crate::approx) const MAX_SIDE: usize = 24;
+/// The longest side on which a place and a home fit one byte. Every pattern occurs on it.
+pub(in crate::approx) const SHORT_SIDE: usize = 16;
 
 const MAGIC: &[u8; 4] = b"TPW1";
 
@@ -62,12 +64,22 @@ impl Rows {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(in crate::approx) struct Model {
     /// The score of a tile, by how many rows and columns it is from home.
-    pub distances: [[i32; MAX_SIDE]; MAX_SIDE],
+    pub distances: [[i32; SHORT_SIDE]; SHORT_SIDE],
     /// In the order of [`Term::ALL`].
     pub terms: [Rows; 3],
 }
 
 impl Model {
+    /// The distance term. Past the end of its table, it goes on by the table's last steps.
+    pub fn distance(&self, rows: usize, columns: usize) -> i32 {
+        let (table, last) = (&self.distances, SHORT_SIDE - 1);
+        let (row, column) = (rows.min(last), columns.min(last));
+        let beyond = |cells: usize, step: i32| (cells as i32).wrapping_mul(step);
+        table[row][column]
+            .wrapping_add(beyond(rows - row, table[last][column].wrapping_sub(table[last - 1][column])))
+            .wrapping_add(beyond(columns - column, table[row][last].wrapping_sub(table[row][last - 1])))
+    }
+
     pub fn rows(&self, term: Term) -> &Rows {
         &self.terms[term as usize]
     }

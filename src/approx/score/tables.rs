@@ -8,7 +8,7 @@ use super::{Code, EncodedMove, Encoding};
 use crate::approx::Check;
 use crate::budget::{Budget, Limit, Reservation};
 use crate::puzzle::{Layout, Shape};
-use crate::sys::simd::{Kernel, Page, Vector};
+use crate::sys::simd::{Kernel, Page, Pages, Vector};
 
 /// A [`Model`] applied to one layout.
 #[derive(Debug)]
@@ -170,7 +170,7 @@ impl Score {
         let own_terms = |tile: [usize; 2], home: [usize; 2], blank: [usize; 2]| {
             let [x, y] = [0, 1].map(|axis| own[axis].get(tile[axis], home[axis], blank[axis]));
             let products = x.1.dot(&Vector(crossed(y.1.0))).wrapping_add(x.2.dot(&Vector(crossed(y.2.0))));
-            model.distances[y.0][x.0].wrapping_add(products)
+            model.distance(y.0, x.0).wrapping_add(products)
         };
         let code = |at: [usize; 2], home: [usize; 2]| [0, 1].map(|i| at[i] * own[i].axis.side + home[i]);
         let homes: Vec<_> = (0..shape.cells()).map(|cell| self.grid.places(cell)).collect();
@@ -182,7 +182,7 @@ impl Score {
                 let (tile, lookup) = (homes[tile_cell], self.lookups[direction.index()]);
                 for &home in &homes {
                     let tile_code = code(tile, home);
-                    let ([low, high], index) = self.pages(&lookup, tile_code);
+                    let (Pages { low, high, .. }, index) = self.pages(&lookup, tile_code);
                     let summed = |[x, y]: [usize; 2]| low[x].dot(&high[y]);
                     let wanted = own_terms(blank, home, tile).wrapping_sub(own_terms(tile, home, blank));
                     self.corrections[index] =
@@ -195,12 +195,15 @@ impl Score {
 
     /// The pages for a move of the tile with `code`, and the index of its correction.
     #[inline]
-    fn pages(&self, lookup: &Lookup, code: [usize; 2]) -> ([&Page; 2], usize) {
+    fn pages(&self, lookup: &Lookup, code: [usize; 2]) -> (Pages<'_>, usize) {
         let page = |axis: usize| {
             let start = lookup.pages[axis] + code[axis] * lookup.page_lengths[axis];
             self.rows[start..].first_chunk().expect("the rows end in a page of padding")
         };
-        ([page(0), page(1)], lookup.corrections + code[1] * lookup.page_lengths[0] + code[0])
+        (
+            Pages { low: page(0), high: page(1), offsets: &self.grid.offsets },
+            lookup.corrections + code[1] * lookup.page_lengths[0] + code[0],
+        )
     }
 
     pub fn grid(&self) -> &Encoding {
@@ -210,8 +213,21 @@ impl Score {
     /// How much the score rises when `step` is made on `board`. Only differences are ever needed.
     #[inline]
     pub fn change(&self, board: &[Code], step: &EncodedMove) -> i32 {
-        let code = board[usize::from(step.tile_cell)].to_le_bytes().map(usize::from);
-        let ([low, high], correction) = self.pages(&self.lookups[usize::from(step.direction & 3)], code);
-        self.kernel.sum_of_dots(low, high, board).wrapping_add(self.corrections[correction])
+        let (pages, correction) = self.pages_of_step(board, step);
+        self.kernel.sum_of_dots(pages, board).wrapping_add(self.corrections[correction])
+    }
+
+    /// How much more it rises on `board` than on `other`, where `step` moves the same tile. `other` becomes `board`.
+    #[inline]
+    pub fn mend_change(&self, other: &mut [Code], board: &[Code], step: &EncodedMove) -> i32 {
+        self.kernel.mend_sum(self.pages_of_step(board, step).0, other, board)
+    }
+
+    #[inline]
+    fn pages_of_step(&self, board: &[Code], step: &EncodedMove) -> (Pages<'_>, usize) {
+        self.pages(
+            &self.lookups[usize::from(step.direction & 3)],
+            self.grid.piece(board, step.tile_cell.into()),
+        )
     }
 }

@@ -1,4 +1,4 @@
-use super::model::{MAX_SIDE, Model, Term, crossed};
+use super::model::{MAX_SIDE, Model, SHORT_SIDE, Term, crossed};
 use super::pattern::Arrangement;
 use super::*;
 use crate::approx::construct::tests::uniform;
@@ -20,7 +20,7 @@ fn whole_score(model: &Model, problem: &Problem) -> i32 {
     let mut terms = Vec::new();
     for (index, &tile) in tiles.iter().enumerate() {
         let (at, home) = (shape.row_and_column(tile.0), shape.row_and_column(tile.1));
-        terms.push(model.distances[at.0.abs_diff(home.0)][at.1.abs_diff(home.1)]);
+        terms.push(model.distance(at.0.abs_diff(home.0), at.1.abs_diff(home.1)));
         terms.push(term(Term::Home, (blank_home, blank_home), tile));
         terms.push(term(Term::Blank, (problem.blank(), blank_home), tile));
         terms.extend(tiles[..index].iter().map(|&other| term(Term::Pair, tile, other)));
@@ -31,7 +31,9 @@ fn whole_score(model: &Model, problem: &Problem) -> i32 {
 #[test]
 fn each_change_is_the_difference_of_two_whole_scores() {
     let (mut random, resources) = (Random::new(1), Resources::new(1, 1 << 28));
-    for (width, height) in [(2, 2), (3, 2), (5, 5), (6, 6), (7, 7), (4, 9), (10, 10), (16, 3), (13, 16)] {
+    for (width, height) in
+        [(2, 2), (3, 2), (5, 5), (6, 6), (7, 7), (4, 9), (10, 10), (16, 3), (13, 16), (20, 5), (4, 24)]
+    {
         let shape = Shape::new(width, height).unwrap();
         let (model, blank_home) =
             (model_for(shape, Metric::ALL[width % 2]).unwrap(), random.below(shape.cells()));
@@ -39,6 +41,7 @@ fn each_change_is_the_difference_of_two_whole_scores() {
         let score =
             Score::new(model, problem.layout(), Budget::new(&resources, None, None), &mut || Ok(())).unwrap();
         let (mut board, mut before) = (score.grid().encode(&problem), whole_score(model, &problem));
+        let mut memo = Memo::new(shape.cells(), 64, Budget::new(&resources, None, None)).unwrap();
         for _ in 0..2000 / shape.cells() {
             let moves: Vec<_> = shape.neighbours(problem.blank()).collect();
             let direction = moves[random.below(moves.len())].0;
@@ -47,6 +50,18 @@ fn each_change_is_the_difference_of_two_whole_scores() {
             problem.slide(direction);
             let after = whole_score(model, &problem);
             assert_eq!(score.change(&board, step), after.wrapping_sub(before), "{problem:?}");
+            if shape.cells() >= 16 {
+                // The memo first sees the same move on a board with two other pairs of tiles swapped.
+                let mut other = problem.homes().to_vec();
+                let moved = [step.tile_cell, step.blank_cell].map(usize::from);
+                other.swap(moved[0], moved[1]);
+                let cells: Vec<_> = (0..shape.cells()).filter(|cell| !moved.contains(cell)).collect();
+                other.swap(cells[0], cells[1]);
+                other.swap(cells[2], cells[3 + random.below(cells.len() - 3)]);
+                let other = Problem::from_homes(shape, moved[1], other.into()).unwrap();
+                memo.change(&score, &score.grid().encode(&other), step);
+                assert_eq!(memo.change(&score, &board, step), after.wrapping_sub(before));
+            }
             assert_eq!(step.approaches(step.home(&board)), problem.manhattan() < distance);
             step.make(&board.clone(), &mut board);
             assert_eq!(board, score.grid().encode(&problem));
@@ -68,9 +83,9 @@ fn turning_or_mirroring_a_problem_keeps_its_score() {
 
 #[test]
 fn every_shape_up_to_the_longest_side_has_weights() {
-    for (width, height) in (1..=20).flat_map(|width| (2..=20).map(move |height| (width, height))) {
-        let expected = width > 1 && width.max(height) <= MAX_SIDE;
-        for metric in Metric::ALL {
+    for (width, height) in (1..=26).flat_map(|width| (2..=26).map(move |height| (width, height))) {
+        for (metric, longest) in [(Metric::SingleTile, MAX_SIDE), (Metric::MultiTile, SHORT_SIDE)] {
+            let expected = width > 1 && width.max(height) <= longest;
             assert_eq!(
                 model_for(Shape::new(width, height).unwrap(), metric).is_some(),
                 expected,
@@ -82,7 +97,7 @@ fn every_shape_up_to_the_longest_side_has_weights() {
 
 #[test]
 fn weights_files_are_small_and_read_back_as_they_were_written() {
-    assert!(built_in::FILES.iter().map(|file| file.len()).sum::<usize>() <= 2_000_000);
+    assert!(built_in::FILES.iter().map(|file| file.len()).sum::<usize>() <= 2_200_000);
     for file in built_in::FILES {
         assert!(Model::from_bytes(file).unwrap().to_bytes() == file);
         assert!(Model::from_bytes(&file[..file.len() - 1]).is_none());

@@ -4,6 +4,7 @@
 //! `exp(-score)` is taken as the odds, and the loss is the surprise at the true ancestor. Its gradient
 //! is that of the ancestor's score, less that of a rival drawn by those odds.
 
+use super::recipes::Round;
 use super::weights::{NAT, Weights};
 use crate::approx::beam::{Beam, Candidate, Expansion};
 use crate::approx::score::model::Term;
@@ -19,12 +20,13 @@ pub(super) fn learn(
     weights: &mut Weights,
     score: &Score,
     problem: &Problem,
-    (metric, width): (Metric, usize),
+    (metric, round): (Metric, &Round),
     random: &mut Random,
     budget: Budget,
 ) -> Result<Option<usize>, Limit> {
     let (grid, mut go_on) = (score.grid(), || Ok(()));
-    let mut beam = Beam::new(score, problem, metric, usize::MAX, width, budget)?;
+    let mut beam =
+        Beam::new(score, problem, metric, usize::MAX, round.width, budget)?.careful_only_if(round.is_careful);
     let (phase, mut rivals) = (random.below(SPACING), Vec::new());
     let (steps, is_solved) = loop {
         match beam.expand(&mut go_on)? {
@@ -35,7 +37,7 @@ pub(super) fn learn(
         if beam.depth() % SPACING == phase {
             rivals.push(beam.board_of(draw(beam.candidates(), random)));
         }
-        beam.keep(width, &mut go_on)?;
+        beam.keep(round.width, &mut go_on)?;
     };
     let moves: Vec<_> = metric.moves(&steps).collect();
     let (mut ancestor, mut played) = (problem.clone(), 0);
@@ -71,12 +73,12 @@ pub(in crate::approx) fn draw_by_odds(surprises: impl Iterator<Item = f32>, rand
 fn add_gradients(weights: &mut Weights, grid: &Encoding, boards: [&[Code]; 2]) {
     let sides = [grid.layout.shape.width(), grid.layout.shape.height()];
     let blank_home = grid.places(grid.layout.blank_home);
-    let settled_blank = [0, 1].map(|axis| (blank_home[axis] * (sides[axis] + 1)) as u8);
+    let settled_blank = [0, 1].map(|axis| blank_home[axis] * (sides[axis] + 1));
     for (board, other, sign) in [(boards[0], boards[1], 1.0), (boards[1], boards[0], -1.0)] {
         let (mut blank, mut differing, mut shared) = ([0; 2], Vec::new(), Vec::new());
-        for (code, other) in board.iter().zip(other) {
-            let piece = code.to_le_bytes();
-            if [0, 1].map(|axis| piece[axis] % sides[axis] as u8) == blank_home.map(|home| home as u8) {
+        for (cell, (code, other)) in board.iter().zip(other).enumerate() {
+            let piece = grid.piece(board, cell);
+            if [0, 1].map(|axis| piece[axis] % sides[axis]) == blank_home {
                 blank = piece;
             } else if code == other {
                 shared.push(piece);
@@ -87,9 +89,8 @@ fn add_gradients(weights: &mut Weights, grid: &Encoding, boards: [&[Code]; 2]) {
         let tiles = [&differing[..], &shared].concat();
         for (index, &tile) in differing.iter().enumerate() {
             weights.terms[Term::Pair as usize].add_gradient(sides, tile, &tiles[index + 1..], sign);
-            let distance =
-                |axis: usize| (tile[axis] / sides[axis] as u8).abs_diff(tile[axis] % sides[axis] as u8);
-            weights.add_distance_gradient(distance(0).into(), distance(1).into(), sign);
+            let distance = |axis: usize| (tile[axis] / sides[axis]).abs_diff(tile[axis] % sides[axis]);
+            weights.add_distance_gradient(distance(0), distance(1), sign);
         }
         weights.terms[Term::Blank as usize].add_gradient(sides, blank, &tiles, sign);
         weights.terms[Term::Home as usize].add_gradient(sides, settled_blank, &differing, sign);

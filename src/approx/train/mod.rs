@@ -1,18 +1,22 @@
 //! Trains the learned score, on boards that it scrambles itself. A recipe always gives the same bytes.
+//! The tuner does the same for the constants of the flow.
 
+pub(super) mod boards;
 mod lesson;
 mod recipes;
+mod tuner;
 mod weights;
 
 pub(super) use lesson::draw_by_odds;
 use recipes::Round;
 pub use recipes::{RECIPES, Recipe};
+pub use tuner::{SUBJECTS, Subject};
 use weights::Weights;
 
 use super::score::Score;
 use super::score::model::Model;
 use crate::budget::{Budget, Limit, Resources};
-use crate::puzzle::{Board, Layout, Metric, Problem, Puzzle, Random, Shape};
+use crate::puzzle::{Random, Shape};
 
 /// How the boards of the last tenth of a stage went.
 #[derive(Clone, Copy, Debug, Default)]
@@ -33,7 +37,7 @@ impl Recipe {
         let base = base.map(|bytes| Model::from_bytes(bytes).ok_or("the base is not a weights file"));
         let (mut model, mut random) = (base.transpose()?, Random::new(self.seed));
         for stage in self.stages {
-            let trained = stage.train(self.metric, model.as_ref(), &mut random, report);
+            let trained = stage.train(self, model.as_ref(), &mut random, report);
             model = Some(trained.map_err(|limit| format!("training met a limit: {limit:?}"))?);
         }
         Ok(model.unwrap_or_default().to_bytes())
@@ -43,25 +47,25 @@ impl Recipe {
 impl Round {
     fn train(
         &self,
-        metric: Metric,
+        &Recipe { metric, scramble, .. }: &Recipe,
         base: Option<&Model>,
         random: &mut Random,
         report: &mut dyn FnMut(Progress),
     ) -> Result<Model, Limit> {
         let resources = Resources::new(1, usize::MAX);
         let budget = Budget::new(&resources, None, None);
-        let mut weights = Weights::new(base, random);
+        let longest_side =
+            self.shapes.iter().fold(0, |longest, &(width, height)| width.max(height).max(longest));
+        let mut weights = Weights::new(base, longest_side, random);
         let mut progress = Progress::default();
         for step in 1..=self.steps {
             let (width, height) = self.shapes[random.below(self.shapes.len())];
             let shape = Shape::new(width, height).expect("recipes name real shapes");
-            // Most goals have the blank in a corner, but a search from the goal back has it anywhere.
-            let blank_home = if random.below(2) == 0 { 0 } else { random.below(shape.cells()) };
-            let layout = Layout { shape, blank_home };
+            let layout = boards::layout(shape, random);
             let score = Score::new(&weights.export(), layout, budget, &mut || Ok(()))?;
             for _ in 0..self.boards {
                 let problem = scramble(layout, random);
-                match lesson::learn(&mut weights, &score, &problem, (metric, self.width), random, budget)? {
+                match lesson::learn(&mut weights, &score, &problem, (metric, self), random, budget)? {
                     Some(moves) => {
                         progress.moves += moves;
                         progress.distance += problem.manhattan();
@@ -79,34 +83,19 @@ impl Round {
     }
 }
 
-/// An unsolved board: uniformly random, or one time in three at the end of a random walk.
-fn scramble(layout: Layout, random: &mut Random) -> Problem {
-    let cells = layout.shape.cells();
-    let mut tiles: Vec<u16> = (0..cells as u16).collect();
-    tiles.swap(0, layout.blank_home);
-    let goal = Board::new(layout.shape, &tiles).expect("the tiles are a permutation");
-    loop {
-        let length = cells * (2 + random.below(cells));
-        let start =
-            if random.below(3) == 0 { random.walk(&goal, length) } else { random.solvable_board(&goal) };
-        let problem = Puzzle::new(start, goal.clone()).ok().as_ref().and_then(Problem::renumber);
-        if let Some(problem) = problem.filter(|problem| !problem.is_solved()) {
-            return problem;
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::puzzle::Metric;
 
-    const STAGE: Round = Round { shapes: &[(5, 5)], steps: 100, boards: 4, width: 32, rate: 0.006 };
+    const STAGE: Round =
+        Round { shapes: &[(5, 5)], steps: 100, boards: 4, width: 32, rate: 0.006, is_careful: false };
 
     #[test]
     fn training_from_nothing_shortens_solutions() {
         let mut ratios = Vec::new();
         let mut report = |progress: Progress| ratios.push(progress.moves as f64 / progress.distance as f64);
-        STAGE.train(Metric::SingleTile, None, &mut Random::new(1), &mut report).unwrap();
+        STAGE.train(&RECIPES[0], None, &mut Random::new(1), &mut report).unwrap();
         assert!(ratios[9] < 0.8 * ratios[0], "{ratios:?}");
     }
 
@@ -116,6 +105,7 @@ mod tests {
         let recipe = Recipe {
             name: "test",
             base: None,
+            scramble: boards::scramble,
             metric: Metric::SingleTile,
             seed: 1,
             stages: &[Round { steps: 3, ..STAGE }],

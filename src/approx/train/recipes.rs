@@ -1,6 +1,7 @@
 //! How each built-in weights file is made.
 
-use crate::puzzle::Metric;
+use super::boards::{patterned, scramble};
+use crate::puzzle::{Layout, Metric, Problem, Random};
 
 /// One run of training.
 #[derive(Clone, Copy, Debug)]
@@ -15,6 +16,14 @@ pub(super) struct Round {
     pub width: usize,
     /// The learning rate at first. It falls evenly to zero.
     pub rate: f32,
+    /// Whether its beams avoid pockets, as the solver's do. Weights for the largest boards come out worse if they do.
+    pub is_careful: bool,
+}
+
+impl Round {
+    const fn careful(self) -> Self {
+        Self { is_careful: true, ..self }
+    }
 }
 
 /// The making of one weights file.
@@ -24,6 +33,7 @@ pub struct Recipe {
     pub name: &'static str,
     /// The file that it starts from, which an earlier recipe makes.
     pub base: Option<&'static str>,
+    pub(super) scramble: fn(Layout, &mut Random) -> Problem,
     pub(super) metric: Metric,
     pub(super) seed: u64,
     pub(super) stages: &'static [Round],
@@ -36,7 +46,7 @@ const fn stage(
     width: usize,
     rate: f32,
 ) -> Round {
-    Round { shapes, steps, boards, width, rate }
+    Round { shapes, steps, boards, width, rate, is_careful: false }
 }
 
 /// Every recipe, in the order in which they can be made. Boards grow a little at a time, because a
@@ -45,6 +55,7 @@ pub const RECIPES: &[Recipe] = &[
     Recipe {
         name: "5x5",
         base: None,
+        scramble,
         metric: Metric::SingleTile,
         seed: 5,
         stages: &[stage(&[(5, 5)], 1000, 16, 32, 0.003), stage(&[(5, 5)], 1200, 24, 128, 0.001)],
@@ -52,6 +63,7 @@ pub const RECIPES: &[Recipe] = &[
     Recipe {
         name: "6x6",
         base: Some("5x5"),
+        scramble,
         metric: Metric::SingleTile,
         seed: 6,
         stages: &[stage(&[(6, 6)], 500, 12, 48, 0.002), stage(&[(6, 6)], 1200, 12, 128, 0.0008)],
@@ -59,13 +71,15 @@ pub const RECIPES: &[Recipe] = &[
     Recipe {
         name: "7x7",
         base: Some("6x6"),
+        scramble,
         metric: Metric::SingleTile,
         seed: 7,
         stages: &[stage(&[(7, 7)], 600, 8, 48, 0.0015), stage(&[(7, 7)], 1200, 10, 128, 0.0007)],
     },
     Recipe {
-        name: "10x10",
+        name: "8x8",
         base: Some("7x7"),
+        scramble,
         metric: Metric::SingleTile,
         seed: 10,
         stages: &[
@@ -74,8 +88,20 @@ pub const RECIPES: &[Recipe] = &[
         ],
     },
     Recipe {
+        name: "10x10",
+        base: Some("7x7"),
+        scramble,
+        metric: Metric::SingleTile,
+        seed: 10,
+        stages: &[
+            stage(&[(8, 8), (8, 9), (6, 11)], 400, 6, 64, 0.0008).careful(),
+            stage(&[(9, 9), (10, 10), (10, 10), (10, 10), (10, 10), (7, 12)], 1300, 8, 96, 0.0005).careful(),
+        ],
+    },
+    Recipe {
         name: "thin",
         base: Some("6x6"),
+        scramble,
         metric: Metric::SingleTile,
         seed: 3,
         stages: &[
@@ -85,7 +111,8 @@ pub const RECIPES: &[Recipe] = &[
     },
     Recipe {
         name: "14x14",
-        base: Some("10x10"),
+        base: Some("8x8"),
+        scramble,
         metric: Metric::SingleTile,
         seed: 14,
         stages: &[
@@ -94,8 +121,19 @@ pub const RECIPES: &[Recipe] = &[
         ],
     },
     Recipe {
+        name: "smooth",
+        base: Some("10x10"),
+        scramble: patterned,
+        metric: Metric::SingleTile,
+        seed: 11,
+        stages: &[
+            stage(&[(9, 9), (10, 10), (10, 10), (11, 11), (12, 12), (14, 14)], 700, 3, 64, 0.0005).careful()
+        ],
+    },
+    Recipe {
         name: "multi-5x5",
         base: Some("5x5"),
+        scramble,
         metric: Metric::MultiTile,
         seed: 105,
         stages: &[
@@ -106,6 +144,7 @@ pub const RECIPES: &[Recipe] = &[
     Recipe {
         name: "multi-7x7",
         base: Some("multi-5x5"),
+        scramble,
         metric: Metric::MultiTile,
         seed: 107,
         stages: &[
@@ -116,6 +155,7 @@ pub const RECIPES: &[Recipe] = &[
     Recipe {
         name: "multi-10x10",
         base: Some("multi-7x7"),
+        scramble,
         metric: Metric::MultiTile,
         seed: 110,
         stages: &[
@@ -126,6 +166,7 @@ pub const RECIPES: &[Recipe] = &[
     Recipe {
         name: "multi-thin",
         base: Some("multi-7x7"),
+        scramble,
         metric: Metric::MultiTile,
         seed: 103,
         stages: &[

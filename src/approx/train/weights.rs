@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::approx::score::model::{MAX_SIDE, Model, Rows, Term, crossed};
+use crate::approx::score::model::{Model, Rows, SHORT_SIDE, Term, crossed};
 use crate::approx::score::pattern::{Arrangement, Detail, Pattern};
 use crate::puzzle::Random;
 use crate::sys::simd::{LANES, Vector};
@@ -87,9 +87,9 @@ fn arrangements(side: usize) -> impl Iterator<Item = Arrangement> {
 }
 
 impl TermWeights {
-    fn new(term: Term, base: &Model) -> Self {
+    fn new(term: Term, base: &Model, longest_side: usize) -> Self {
         let occurs = |example: &Arrangement| term != Term::Home || example.places[0] == example.places[1];
-        let all = (1..=MAX_SIDE).flat_map(arrangements).filter(occurs);
+        let all = (1..=SHORT_SIDE).flat_map(arrangements).filter(occurs);
         let examples: BTreeMap<_, _> = all.map(|example| (example.pattern(Detail::FULL), example)).collect();
         let patterns: Vec<Pattern> = examples.keys().copied().collect();
         let find = |example: Arrangement| patterns.binary_search(&example.pattern(Detail::FULL)).unwrap_or(0);
@@ -110,7 +110,7 @@ impl TermWeights {
             });
         }
         let lookup =
-            (0..=MAX_SIDE).map(|side| arrangements(side).map(|a| find(a) as u16).collect()).collect();
+            (0..=longest_side).map(|side| arrangements(side).map(|a| find(a) as u16).collect()).collect();
         let zeros = vec![[0.0; LANES]; entries.len()];
         Self { term, patterns, entries, parts, crossed: zeros.clone(), gradients: zeros, lookup }
     }
@@ -159,15 +159,14 @@ impl TermWeights {
     }
 
     /// Adds `sign` times the gradient of this term for piece `a` and each of `others`, given by their codes.
-    pub fn add_gradient(&mut self, sides: [usize; 2], a: [u8; 2], others: &[[u8; 2]], sign: f32) {
-        let [columns, rows] = [0, 1].map(|i| &self.lookup[sides[i]][usize::from(a[i]) * sides[i].pow(2)..]);
+    pub fn add_gradient(&mut self, sides: [usize; 2], a: [usize; 2], others: &[[usize; 2]], sign: f32) {
+        let [columns, rows] = [0, 1].map(|i| &self.lookup[sides[i]][a[i] * sides[i].pow(2)..]);
         let (gradients, crossed) = (&mut self.gradients[..], &self.crossed[..]);
         with_best_instructions(
             #[inline(always)]
             || {
                 for b in others {
-                    let (x, y) =
-                        (usize::from(columns[usize::from(b[0])]), usize::from(rows[usize::from(b[1])]));
+                    let (x, y) = (usize::from(columns[b[0]]), usize::from(rows[b[1]]));
                     add_scaled(&mut gradients[x], &crossed[y], sign);
                     add_scaled(&mut gradients[y], &crossed[x], sign);
                 }
@@ -190,7 +189,7 @@ impl TermWeights {
 /// All the weights in training: a model, and what has been learned on top of it.
 pub(super) struct Weights {
     pub terms: [TermWeights; 3],
-    base_distances: [[i32; MAX_SIDE]; MAX_SIDE],
+    base_distances: [[i32; SHORT_SIDE]; SHORT_SIDE],
     /// The weights of [`distance_features`].
     distances: Parameter,
     steps: u32,
@@ -207,11 +206,11 @@ fn distance_features(a: usize, b: usize) -> Lanes {
 
 impl Weights {
     /// Goes on from `base`, or without one starts from distances and linear conflicts.
-    pub fn new(base: Option<&Model>, random: &mut Random) -> Self {
+    pub fn new(base: Option<&Model>, longest_side: usize, random: &mut Random) -> Self {
         let empty = Model::default();
         let model = base.unwrap_or(&empty);
         let mut weights = Self {
-            terms: Term::ALL.map(|term| TermWeights::new(term, model)),
+            terms: Term::ALL.map(|term| TermWeights::new(term, model, longest_side)),
             base_distances: model.distances,
             distances: Parameter::default(),
             steps: 0,
