@@ -9,7 +9,7 @@ use crate::puzzle::Problem;
 pub(super) fn is_smooth(problem: &Problem) -> bool {
     let (shape, homes) = (problem.shape(), problem.homes());
     let are_neighbours =
-        |pair: &&[u16]| shape.neighbours(pair[0].into()).any(|(_, cell)| cell == pair[1].into());
+        |pair: &&[u16]| shape.neighbours(pair[0].into()).any(|(_, cell)| cell == usize::from(pair[1]));
     shape.width().min(shape.height()) >= 8
         && problem.manhattan() >= 3 * shape.cells()
         && 2 * homes.windows(2).filter(are_neighbours).count() > shape.cells()

@@ -99,7 +99,7 @@ impl<T: Expand> Pass<'_, '_, T> {
         self.beam.energy.reweigh(&self.tuning.sweep.weights);
         let (mut slowest, mut waited, mut next_line) = (0, 0, 0);
         loop {
-            let disorder = self.survey()?;
+            self.survey()?;
             let mut steering = self.tuning.sweep.steering(self.pace.width(), self.region);
             for _ in 0..self.tuning.moves_between_surveys(self.pace.width(), self.region) {
                 let line = self.stages[usize::from(self.beam.best().stage)].line_number;

@@ -122,6 +122,7 @@ impl Improver {
             beams.affordable_width(budget, reporter.best.length()) >= break_even_width(cells, self.metric)
         };
         let Some(beams) = self.beams.as_ref().filter(is_affordable) else { return false };
+        let before = reporter.best.length();
         if cells > QUICK_CELLS && self.flow.is_none() {
             // So that an early stop, or a beam that loses its way, still leaves a good answer.
             let nanos = if self.metric == Metric::MultiTile { 60 } else { 20 };
@@ -131,8 +132,11 @@ impl Improver {
                 .iter_mut()
                 .for_each(|flow| flow.run(budget.at_most(time), &mut |moves| reporter.offer(moves)));
         }
-        self.name = "beam search with a learned score";
-        beams.run(budget, reporter) != Err(Limit::Memory)
+        let ending = beams.run(budget, reporter);
+        if reporter.best.length() < before {
+            self.name = "beam search with a learned score";
+        }
+        ending != Err(Limit::Memory)
     }
 
     /// For a budget with a deadline.

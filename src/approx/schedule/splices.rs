@@ -12,6 +12,8 @@ use crate::puzzle::{Direction, Problem};
 /// Where the strays are this many hundredths of a step from home on average, the other methods do as well. On a
 /// board with short sides, the learned beam does so sooner.
 const BREAK_EVEN_DISTANCE: usize = 400;
+/// A draft does not fetch a tile that is over this many times as far from home as the average stray.
+const OUTLIER_FACTOR: usize = 8;
 /// The least time for a draft, for each unit of size.
 const LEAST_TIME: Duration = Duration::from_micros(10);
 /// Beyond this much, another draft gains more than a slower one.
@@ -41,12 +43,14 @@ impl Splices {
         let tiles = problem.homes().iter().enumerate().filter(|&(cell, _)| cell != problem.blank());
         let steps =
             tiles.map(|(cell, &home)| problem.shape().distance(cell, home.into())).filter(|&steps| steps > 0);
+        let farthest = steps.clone().max().unwrap_or(0);
         let (strays, distance, squares) = steps.fold((0, 0, 0), |(strays, sum, squares), steps| {
             (strays + 1, sum + steps, squares + steps * steps)
         });
         let side = problem.shape().width().max(problem.shape().height());
         let is_sparse = 100 * distance <= BREAK_EVEN_DISTANCE.min(2 * side * side / 3) * strays;
-        (is_sparse && Splicing::serves(problem)).then(|| Self {
+        let has_outlier = farthest * strays > OUTLIER_FACTOR * (distance + strays);
+        (is_sparse && !has_outlier && Splicing::serves(problem)).then(|| Self {
             size: (squares + cells / 16 + 50) as u32,
             quick_length: None,
             drafts: AtomicU64::new(0),
@@ -93,14 +97,16 @@ impl Splices {
     /// Shares the budget's time between as few drafts as can use it.
     fn draft_on(&self, problem: &Problem, budget: Budget, best: &Best, check: Check) {
         let count = budget.remaining().unwrap_or_default().div_duration_f32(MOST_TIME * self.size) as u32;
-        for drafts_left in (1..=count.saturating_add(1)).rev() {
+        let (mut drafts_left, least) = (count.saturating_add(1), LEAST_TIME * self.size);
+        while drafts_left > 0 {
             let time = budget.remaining().unwrap_or_default() / drafts_left;
-            let least = LEAST_TIME * self.size;
             if check().is_err() || time < least {
                 return;
             }
             // A draft that is late must still end in time.
-            self.draft(problem, &[], time - least.min(time / 2), (budget, best), check);
+            let length = self.draft(problem, &[], time - least.min(time / 2), (budget, best), check);
+            // Scattered strays take longer than their size tells.
+            drafts_left = if length.is_some() { drafts_left - 1 } else { drafts_left / 2 };
         }
     }
 

@@ -148,6 +148,20 @@ fn the_end_of_a_long_path_is_solved_again() {
 }
 
 #[test]
+fn scattered_swaps_are_spliced_unless_a_tile_is_far_out() {
+    let (shape, mut homes) = (Shape::new(60, 60).unwrap(), Vec::from_iter(0..3600));
+    (0..30).for_each(|swap| homes.swap(swap * 113, swap * 113 + 60));
+    let problem = Problem::from_homes(shape, 3599, homes[..].into()).unwrap();
+    let resources = Resources::new(1, 1 << 28).ticking(Duration::from_micros(3));
+    let length =
+        improve(&problem, Metric::SingleTile, &resources, &[Some(Duration::from_millis(100))], |_| false);
+    assert!(length < 4000, "{length}");
+    homes.swap(1, 3540);
+    homes.swap(2, 3);
+    assert!(splices::Splices::new(&Problem::from_homes(shape, 3599, homes[..].into()).unwrap()).is_none());
+}
+
+#[test]
 fn a_walk_on_a_large_board_is_spliced() {
     let mut random = Random::new(8);
     for (threads, memory, longest) in [(1, 1 << 28, 450), (3, 1 << 28, usize::MAX), (1, 1 << 16, usize::MAX)]

@@ -9,7 +9,9 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
-pub(super) use built_in::{model_for, model_of};
+#[cfg(test)]
+pub(super) use built_in::model_for;
+pub(super) use built_in::model_of;
 pub(super) use grid::{Code, EncodedMove, Encoding};
 pub(super) use memo::Memo;
 pub(super) use tables::Score;

@@ -20,6 +20,9 @@ const ALWAYS_FEW: usize = 20;
 const IDLE_ODDS: usize = 10;
 /// From this progress on, the prices pay for a long way to a stray.
 const LATE: f32 = 0.7;
+/// Then each pass adds a spur for so many strays, and one more, up to a limit.
+const STRAYS_PER_SPUR: usize = 8;
+const MOST_SPURS: usize = 8;
 /// What a pass that changes nothing adds to the progress.
 const HASTE: f32 = 0.01;
 /// The beam starts at twice its least width. It narrows once the strays are few, and widens for the last ones.
@@ -105,7 +108,12 @@ impl<'a> Draft<'a> {
             stride = self.replace(&stretch, &prices, check)?.saturating_sub(stride).max(stride);
         }
         if self.ahead.is_empty() {
-            self.turn_round(progress > LATE || !has_few);
+            let spurs = if progress > LATE {
+                1 + self.gap.debt.strays as usize / STRAYS_PER_SPUR
+            } else {
+                usize::from(!has_few)
+            };
+            self.turn_round(spurs.min(MOST_SPURS));
             return check();
         }
         for direction in self.next_stretch(1 + stride) {
@@ -188,7 +196,7 @@ impl<'a> Draft<'a> {
     }
 
     /// The next pass goes the other way, which is the first way of the reversed problem.
-    fn turn_round(&mut self, may_fetch: bool) {
+    fn turn_round(&mut self, spurs: usize) {
         let now = (self.len(), self.gap.debt.strays);
         if std::mem::replace(&mut self.last_turn, now) == now && self.haste < 1.0 {
             self.haste += HASTE;
@@ -196,7 +204,7 @@ impl<'a> Draft<'a> {
         self.gap.reverse();
         self.is_reversed ^= true;
         let mut path = undone(&std::mem::take(&mut self.behind.moves));
-        if may_fetch {
+        for _ in 0..spurs {
             add_spur(&self.gap, &mut path, &mut self.random);
         }
         path.reverse();

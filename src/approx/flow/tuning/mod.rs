@@ -1,4 +1,4 @@
-//! The flow's constants. The tuner fits each set of them together, on boards that it makes itself.
+//! The flow's constants. The tuner can fit each set of them together, on boards that it makes itself.
 
 mod slides;
 mod smooth;
