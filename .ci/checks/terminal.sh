@@ -87,6 +87,6 @@ never_shows 'boards \['
 
 start "source <(tilepath completions bash)"
 ends 0
-terminal send-keys 'tilepath scra' Tab '--dist' Tab
+terminal send-keys 'tilepath scra' Tab '--dista' Tab
 wait_until shows 'tilepath scramble --distance'
 echo "terminal: progress, Ctrl-C, typed input, animation and completion work"
