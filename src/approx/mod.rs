@@ -16,7 +16,7 @@ pub(crate) mod train;
 pub(crate) use construct::construct;
 pub(crate) use schedule::Improver;
 use shorten::shorten;
-pub(crate) use shortener::{Shortener, first_answer, tighten};
+pub(crate) use shortener::{Shortener, first_answer, shorten_solution};
 
 /// Asked after every few microseconds of work whether a search may go on.
 type Check<'a> = &'a mut dyn FnMut() -> Result<(), crate::budget::Limit>;

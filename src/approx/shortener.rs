@@ -14,7 +14,7 @@ pub(crate) fn first_answer(instance: &Instance) -> Vec<Direction> {
 }
 
 /// A solution that follows the solution `moves`, and is no longer.
-pub(crate) fn tighten(instance: &Instance, moves: &[Direction], budget: Budget) -> Vec<Direction> {
+pub(crate) fn shorten_solution(instance: &Instance, moves: &[Direction], budget: Budget) -> Vec<Direction> {
     match &instance.form {
         Form::Numbered(problem) => shorten(problem, moves, instance.metric, budget),
         Form::Pattern(pattern) => {

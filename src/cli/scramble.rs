@@ -92,28 +92,16 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
-    let &Args {
-        count,
-        seed,
-        distance,
-        min_distance,
-        max_distance,
-        walk,
-        distinct,
-        moves: with_moves,
-        time_limit,
-        ..
-    } = args;
     let fields = ScrambleFields {
-        count,
-        seed,
-        distance,
-        min_distance,
-        max_distance,
-        walk,
-        distinct,
-        with_moves,
-        time_limit,
+        count: args.count,
+        seed: args.seed,
+        distance: args.distance,
+        min_distance: args.min_distance,
+        max_distance: args.max_distance,
+        walk: args.walk,
+        distinct: args.distinct,
+        with_moves: args.moves,
+        time_limit: args.time_limit,
     };
     let query = fields.query(read_goal(args)?, args.style.style()).map_err(bad_input)?;
     let scrambles = args.backend.open()?.ask(&query)?;

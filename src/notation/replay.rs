@@ -148,7 +148,7 @@ impl TileFinder {
     /// Makes a legal step of the blank.
     #[inline]
     fn step(&mut self, direction: Direction) {
-        let (down, right) = [(1, 0), (0, -1), (0, 1), (-1, 0)][direction.index()];
+        let (down, right) = direction.offset();
         let next = (self.blank.0.wrapping_add_signed(down), self.blank.1.wrapping_add_signed(right));
         let (to, tile) = (self.cell(self.blank), self.tiles[self.cell(next)]);
         self.tiles[to] = tile;

@@ -48,6 +48,12 @@ impl Direction {
         }
     }
 
+    /// The rows down and the columns to the right that it goes.
+    #[inline]
+    pub(crate) fn offset(self) -> (isize, isize) {
+        [(1, 0), (0, -1), (0, 1), (-1, 0)][self.index()]
+    }
+
     #[inline]
     pub(crate) fn is_vertical(self) -> bool {
         matches!(self, Self::Down | Self::Up)

@@ -131,7 +131,7 @@ fn a_short_walk_on_a_large_board_is_undone_in_few_slides() {
 #[test]
 fn a_search_from_the_goal_solves_the_problem() {
     let problem = uniform(&mut Random::new(4), Shape::new(4, 6).unwrap(), 5);
-    let forward: Vec<_> = construct(&problem.reversed()).iter().rev().map(|way| way.opposite()).collect();
+    let forward = crate::puzzle::undone(&construct(&problem.reversed()));
     assert_solves(&problem, &forward);
 }
 

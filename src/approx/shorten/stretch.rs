@@ -11,7 +11,7 @@ pub(in crate::approx) fn crop(shape: Shape, blank: usize, moves: &[Direction]) -
     let mut at = shape.row_and_column(blank);
     let (mut first, mut last) = (at, at);
     for direction in moves {
-        let (rows, columns) = [(1, 0), (0, -1), (0, 1), (-1, 0)][direction.index()];
+        let (rows, columns) = direction.offset();
         at = (at.0.wrapping_add_signed(rows), at.1.wrapping_add_signed(columns));
         (first, last) = ((first.0.min(at.0), first.1.min(at.1)), (last.0.max(at.0), last.1.max(at.1)));
     }

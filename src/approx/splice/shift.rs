@@ -13,7 +13,8 @@ const NEAR: i32 = 3;
 pub(super) type Offset = (i32, i32);
 
 pub(super) fn offset_of(direction: Direction) -> Offset {
-    [(1, 0), (0, -1), (0, 1), (-1, 0)][direction.index()]
+    let (rows, columns) = direction.offset();
+    (rows as i32, columns as i32)
 }
 
 /// The number of `shift` among all those within `reach`, after it is cut to that.

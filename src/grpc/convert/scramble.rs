@@ -21,17 +21,14 @@ impl Unary for ScrambleQuery {
         let goal = board_fields(request.goal.as_ref()).lone_goal(request.width, request.height)?;
         let proto::ScrambleRequest { move_convention, metric, move_format, with_moves, .. } = request;
         let style = StyleFields { move_convention, metric, move_format }.read(MoveStyle::default())?;
-        let proto::ScrambleRequest {
-            count, seed, distance, min_distance, max_distance, walk, distinct, ..
-        } = request;
         let fields = ScrambleFields {
-            count,
-            seed,
-            distance,
-            min_distance,
-            max_distance,
-            walk,
-            distinct,
+            count: request.count,
+            seed: request.seed,
+            distance: request.distance,
+            min_distance: request.min_distance,
+            max_distance: request.max_distance,
+            walk: request.walk,
+            distinct: request.distinct,
             with_moves,
             time_limit,
         };

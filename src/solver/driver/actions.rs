@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::{Driver, Found, KNOWN, Observer, Task};
-use crate::approx::{Shortener, first_answer, tighten};
+use crate::approx::{Shortener, first_answer, shorten_solution};
 use crate::budget::{Budget, Limit};
 use crate::proof::Step;
 use crate::search;
@@ -73,7 +73,7 @@ impl<'a> Driver<'a> {
         if let Some(known) = self.known.take() {
             let time =
                 budget.remaining().map_or(UNLIMITED_KNOWN_SHORTENING, |left| left / KNOWN_SHORTENING_PARTS);
-            let moves = tighten(self.instance, &known, budget.at_most(time));
+            let moves = shorten_solution(self.instance, &known, budget.at_most(time));
             let is_best = self.state.best.is_none_or(|best| metric.length(&moves) <= best);
             // It is the best at first, so it always has a second spell. The first may have had no time.
             self.known = is_best.then(|| moves.clone());

@@ -76,7 +76,7 @@ fn the_waste_in_a_known_solution_goes_in_either_metric_and_for_patterns() {
         let mut moves = [&detour, &undone(&detour), &known[..]].concat();
         back.inverse().turn_moves(&mut moves);
         let resources = crate::budget::Resources::new(1, 1 << 26);
-        let shorter = crate::approx::tighten(&instance, &moves, Budget::new(&resources, None, None));
+        let shorter = crate::approx::shorten_solution(&instance, &moves, Budget::new(&resources, None, None));
         assert!(instance.after(&shorter).is_solved() && metric.length(&shorter) <= known.length(metric));
     }
 }

@@ -5,7 +5,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::effort::{Attempt, attempts};
+use super::effort::{Effort, attempts};
 use super::spread::Walk;
 use super::{Call, Scramble};
 use crate::budget::{Limit, Meter};
@@ -60,7 +60,7 @@ impl<'a> Climber<'a> {
 
     fn climb(
         &mut self,
-        Attempt { gap, mut nodes }: Attempt,
+        Effort { gap, mut nodes }: Effort,
         least: usize,
         most: usize,
     ) -> Result<Scramble, Limit> {

@@ -23,7 +23,7 @@ const STEPS_A_SLIDE: usize = 3;
 
 /// One way to make a board.
 #[derive(Clone, Copy)]
-pub(super) struct Attempt {
+pub(super) struct Effort {
     /// How far its distance may be above the bound that takes no search. With `None`, it is as typical as any.
     pub gap: Option<usize>,
     /// The most that its proofs may take, with no tables. With `None` they have the tables, and all the time.
@@ -31,9 +31,9 @@ pub(super) struct Attempt {
 }
 
 /// The attempts at a board from `least` to `most` moves away, from the most typical to the one that needs least proof.
-pub(super) fn attempts(goal: &Target, options: &ScrambleOptions, least: usize, most: usize) -> Vec<Attempt> {
+pub(super) fn attempts(goal: &Target, options: &ScrambleOptions, least: usize, most: usize) -> Vec<Effort> {
     let (shape, metric) = (goal.shape(), options.search.metric);
-    let (typical, easiest) = (Attempt { gap: None, nodes: None }, Attempt { gap: Some(0), nodes: None });
+    let (typical, easiest) = (Effort { gap: None, nodes: None }, Effort { gap: Some(0), nodes: None });
     // Near the Manhattan distance of a uniform board, it is hard enough to get there at all.
     let is_crowded = least >= shape.cells() * (shape.width() + shape.height()) * 3 / 10;
     if shape.is_small() && !shape.is_line() && most <= EASY_ON_SMALL_BOARDS {
@@ -60,5 +60,5 @@ pub(super) fn attempts(goal: &Target, options: &ScrambleOptions, least: usize, m
     let widest = work.saturating_sub(least * steps / 12) * 10 / 7 / steps;
     let gaps = std::iter::successors(Some(widest), |gap| Some(gap / 2)).take_while(|&gap| gap * steps > 1);
     let gaps = is_easy(4).then_some(None).into_iter().chain(gaps.map(Some));
-    gaps.map(|gap| Attempt { gap, nodes }).chain([easiest]).collect()
+    gaps.map(|gap| Effort { gap, nodes }).chain([easiest]).collect()
 }
