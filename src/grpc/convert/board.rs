@@ -5,7 +5,7 @@ use crate::puzzle::{Board, Shape, Target};
 use crate::request::{BoardFields, Cells};
 
 pub(crate) fn board_fields(message: Option<&proto::Board>) -> BoardFields<'_> {
-    message.map_or_else(BoardFields::default, |&proto::Board { ref text, width, height, ref tiles }| {
+    message.map_or_else(BoardFields::default, |&proto::Board { ref text, width, height, ref tiles, .. }| {
         BoardFields { text, width, height, tiles }
     })
 }
@@ -31,7 +31,7 @@ pub(super) fn write_target_tiles(target: &Target) -> proto::Board {
 }
 
 fn write_cells(shape: Shape, tiles: Vec<i32>) -> proto::Board {
-    proto::Board { text: String::new(), width: shape.width() as i32, height: shape.height() as i32, tiles }
+    proto::Board { width: shape.width() as i32, height: shape.height() as i32, tiles, ..Default::default() }
 }
 
 #[cfg(test)]

@@ -85,6 +85,7 @@ fn apply_options(
         metric,
         move_format,
         known_solution,
+        ..
     } = message;
     *settings = std::mem::take(settings).knowing(&known_solution);
     let (style, options) = (settings.style(), &mut settings.options);
@@ -108,6 +109,7 @@ fn write_options(Query { puzzle, settings }: &Query, max: Option<Duration>) -> p
         known_solution: puzzle
             .known_solution()
             .map_or_else(String::new, |known| known.letters(settings.convention)),
+        ..Default::default()
     }
 }
 

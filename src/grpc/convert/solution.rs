@@ -44,6 +44,7 @@ pub(crate) fn write_summary(query: &Query, solution: &Solution) -> proto::SolveR
             heuristic: stats.heuristic().into(),
             nodes_expanded: stats.nodes_expanded().try_into().unwrap_or(i64::MAX),
             elapsed: Some(stats.elapsed().into()),
+            ..Default::default()
         }),
         end: open_end(query, solution).as_ref().map(write_board),
         metric: write_metric(query.settings.options.metric),
