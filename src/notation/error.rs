@@ -34,6 +34,14 @@ impl NotationError {
         self.subject == Subject::Start
     }
 
+    pub(crate) fn is_in_goal(&self) -> bool {
+        self.subject == Subject::Goal
+    }
+
+    pub(crate) fn is_of_several_boards(&self) -> bool {
+        matches!(*self.fault, Fault::TooManyBoards { .. })
+    }
+
     /// The same fault, for a goal whose size was given and is not a start's.
     pub(super) fn without_start(self) -> Self {
         match *self.fault {

@@ -17,12 +17,40 @@ pub(crate) struct BoardFields<'a> {
 }
 
 impl BoardFields<'_> {
-    /// Reads this start and its goal. Either may take its size from the other.
+    /// Reads this start and its goal. Either may take its size from the other. A goal that is left out may be in
+    /// the start's text.
     pub fn puzzle(self, goal: Self) -> Result<Puzzle, FieldError> {
         if self.is_left_out() {
             let fault = "there is no board; give `text`, such as \"123.46758\", or `tiles`";
             return Err(FieldError::new("start", fault));
         }
+        self.puzzle_apart(goal).or_else(|error| match goal.is_left_out() && self.field_of_cells() == "text" {
+            true => self.puzzle_in_text(goal).unwrap_or(Err(error)),
+            false => Err(error),
+        })
+    }
+
+    /// Reads both boards from this text, as the command line would. `None` if it holds only one.
+    fn puzzle_in_text(self, goal: Self) -> Option<Result<Puzzle, FieldError>> {
+        let size = self.stated_size().ok()?.or(goal.stated_size().ok()?);
+        let puzzle = match notation::read_puzzle(self.text, size, None) {
+            Ok(puzzle) => puzzle,
+            Err(error) => {
+                let has_two = error.is_in_goal()
+                    || Board::from_text(self.text, size).is_err_and(|error| error.is_of_several_boards());
+                return has_two.then(|| Err(FieldError::new("start.text", error)));
+            }
+        };
+        let fits = |fields: Self, name| {
+            let fits = Sides::read(fields.width, fields.height)
+                .and_then(|sides| sides.check(puzzle.shape(), "the text"))
+                .and_then(|()| puzzle.start().check_tiles(fields.tiles));
+            fits.map_err(|error| error.within(name))
+        };
+        Some(fits(self, "start").and(fits(goal, "goal")).map(|()| puzzle))
+    }
+
+    fn puzzle_apart(self, goal: Self) -> Result<Puzzle, FieldError> {
         let goal_size = || goal.stated_size().ok()?.or_else(|| Some(goal.target().ok()?.shape()));
         let start: Board = self.read(goal_size).map_err(|error| error.within("start"))?;
         let given =
@@ -260,6 +288,26 @@ mod tests {
 
     fn tiles(tiles: &[i32]) -> BoardFields<'_> {
         fields("", 0, 0, tiles)
+    }
+
+    #[test]
+    fn a_goal_that_is_left_out_may_be_in_the_text_of_the_start() {
+        let read = |start: BoardFields, goal| match start.puzzle(text(goal)) {
+            Ok(puzzle) => format!("{} > {}", puzzle.start(), puzzle.target()),
+            Err(error) => error.to_string(),
+        };
+        for (start, goal, beginning) in [
+            (text("Start:\n1 2\n0 3\n\nGoal:\n0 1\n2 3"), "", "1 2/0 3 > 0 1/2 3"),
+            (text("Goal: snail\nStart: 283104765"), "", "2831.4765 > 1238.4765"),
+            (text("1 1/2 0\n1 ?/? ?"), "", "1 1/2 0 > 1 ?/? ?"),
+            (fields("from 412503 to 012345", 3, 2, &[]), "", "4 1 2/5 0 3 > 0 1 2/3 4 5"),
+            (text("Start: 1220\nGoal: 1230"), "", "start.text: the start has 2 twice"),
+            (text("Start: 1230\nGoal: 1220"), "", "start.text: the goal has 2 twice"),
+            (fields("Start: 1230\nGoal: 1203", 3, 0, &[]), "", "start.width: it is 3"),
+            (text("Start: 1230\nGoal: 1203"), "snail", "start.text: the board holds more than one"),
+        ] {
+            assert!(read(start, goal).starts_with(beginning), "{}", read(start, goal));
+        }
     }
 
     #[test]

@@ -5,9 +5,10 @@ use crate::puzzle::{Board, Shape, Target};
 use crate::request::{BoardFields, Cells};
 
 pub(crate) fn board_fields(message: Option<&proto::Board>) -> BoardFields<'_> {
-    message.map_or_else(BoardFields::default, |&proto::Board { ref text, width, height, ref tiles, .. }| {
-        BoardFields { text, width, height, tiles }
-    })
+    message
+        .map_or_else(BoardFields::default, |&proto::Board { ref text, width, height, ref tiles, .. }| {
+            BoardFields { text, width, height, tiles }
+        })
 }
 
 /// Fills all four fields, for a response.
