@@ -84,6 +84,7 @@ mod cli;
 pub mod internals;
 
 pub use budget::StopHandle;
+pub use heuristic::NamedHeuristic;
 pub use notation::NotationError;
 pub use puzzle::{
     Board, BoardError, Convention, Direction, Goal, Metric, Moves, Puzzle, Shape, Slide, Target,

@@ -8,6 +8,7 @@ use clap::ValueEnum;
 
 use super::exit::bad_input;
 use super::input::{PuzzleArgs, read_text};
+use crate::heuristic::NamedHeuristic;
 use crate::notation::{MAX_MOVE_TEXT_BYTES, MoveFormat, MoveStyle};
 use crate::puzzle::{Convention, Metric};
 use crate::request::{Query, Settings};
@@ -40,13 +41,22 @@ impl SolverFlags {
 #[command(next_help_heading = "Searching")]
 pub(super) struct SearchFlags {
     /// The longest that a search may take, such as 250ms or 2m; 0 takes the first answer found [default: 10s
-    /// up to 16 cells, 1s above]
+    /// up to 16 cells or with a heuristic or weight, else 1s]
     #[arg(long, value_name = "TIME", value_parser = parse_duration, allow_hyphen_values = true)]
     pub time_limit: Option<Duration>,
 
     /// Run this search and no other [default: the best for the board]
     #[arg(long, value_name = "NAME", ignore_case = true)]
     algorithm: Option<AlgorithmName>,
+
+    /// Run this heuristic from the first node to the last, with A* unless another search is named. Node counts
+    /// are then the same on every run [default: the best at hand]
+    #[arg(long, value_name = "NAME", ignore_case = true)]
+    heuristic: Option<HeuristicName>,
+
+    /// Weighted A* or IDA*: count the heuristic W times, for a solution at most W times as long as the shortest
+    #[arg(long, value_name = "W", value_parser = parse_weight, allow_hyphen_values = true)]
+    weight: Option<f64>,
 
     /// Accept only a solution that is proven shortest. Without --time-limit there is then no limit, or a
     /// server's maximum
@@ -88,6 +98,18 @@ enum AlgorithmName {
     #[value(aliases = ["idastar", "ida_star", "ida*"])]
     IdaStar,
     Bfs,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum HeuristicName {
+    #[value(aliases = ["misplaced-tiles", "misplaced_tiles", "hamming"])]
+    Misplaced,
+    #[value(aliases = ["manhattan-distance", "manhattan_distance"])]
+    Manhattan,
+    #[value(aliases = ["linear_conflict", "linear-conflicts"])]
+    LinearConflict,
+    #[value(aliases = ["pattern-tables", "pattern_tables", "pdb"])]
+    Tables,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -168,15 +190,27 @@ impl SearchFlags {
             Some(AlgorithmName::Bfs) => Algorithm::Bfs,
         };
         let time_limit = self.time_limit.or(optimal.then_some(Duration::MAX));
-        let options = Options { time_limit, ..Options::new() }.algorithm(algorithm).require_optimal(optimal);
+        let heuristic = self.heuristic.map(|name| match name {
+            HeuristicName::Misplaced => NamedHeuristic::MisplacedTiles,
+            HeuristicName::Manhattan => NamedHeuristic::Manhattan,
+            HeuristicName::LinearConflict => NamedHeuristic::LinearConflict,
+            HeuristicName::Tables => NamedHeuristic::PatternTables,
+        });
         let MoveStyle { format, convention, metric } = self.style.style();
-        Ok(Settings { options: options.metric(metric), convention, format, known_solution: None }
-            .knowing(&known))
+        let options =
+            Options { time_limit, algorithm, heuristic, weight: self.weight, metric, ..Options::new() }
+                .require_optimal(optimal);
+        options.check().map_err(|clash| bad_input(format_args!("--{}: {clash}", clash.option())))?;
+        Ok(Settings { options, convention, format, known_solution: None }.knowing(&known))
     }
 }
 
 fn parse_threads(text: &str) -> Result<NonZeroUsize, &'static str> {
     text.parse().map_err(|_| "give a whole number, 1 or more")
+}
+
+fn parse_weight(text: &str) -> Result<f64, &'static str> {
+    text.trim().parse().map_err(|_| "give a number that is 1 or more, such as 2 or 1.5")
 }
 
 /// Reads `250ms`, `1.5s`, `2m` and the like, or a bare `0`.

@@ -158,8 +158,8 @@ impl Args {
         let refusals = [
             (self.server.is_some(), "a proof runs where its folder is; use --part in place of --server"),
             (
-                settings.options.algorithm != Algorithm::Auto,
-                "a proof's units are always searched by IDA*; leave out --algorithm",
+                settings.options.named_algorithm() != Algorithm::Auto,
+                "a proof's units are always searched by IDA* with tables; leave out --algorithm, --heuristic and --weight",
             ),
             (self.status && self.plan_only, "--status never plans; leave out --status or --plan-only"),
             (

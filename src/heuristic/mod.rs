@@ -5,8 +5,10 @@ mod any;
 mod cells;
 mod conflict;
 mod crossings;
+mod displacement;
 mod exact;
 mod member;
+mod named;
 mod projected;
 mod slopes;
 mod survey;
@@ -15,6 +17,7 @@ mod transport;
 
 pub(crate) use any::{AnyHeuristic, WithHeuristic};
 pub(crate) use cells::{Bytes, Cells, Halfwords};
+pub use named::NamedHeuristic;
 pub(crate) use survey::{Catalog, WideNode};
 pub(crate) use transport::least_travel;
 

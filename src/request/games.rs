@@ -52,6 +52,7 @@ impl ListingQuery {
     pub fn new(mut query: Query, limit: i32) -> Result<Self, FieldError> {
         // It needs a proof, and so has a proof's default time limit.
         query.settings.options.require_optimal = true;
+        query.options().check()?;
         match usize::try_from(limit) {
             Ok(0) => Ok(Self { query, limit: Listing::DEFAULT_LIMIT }),
             Ok(limit @ ..=Listing::MAX_LIMIT) => Ok(Self { query, limit }),

@@ -140,6 +140,7 @@ impl ProofRun<'_> {
             algorithm: "IDA*".into(),
             heuristic: ledger.heuristic().unwrap_or("none").to_owned().into(),
             nodes_expanded: tally.nodes,
+            census: None,
             elapsed: self.started.elapsed(),
             progress: Some((tally.share_done, self.time_for(tally.core_seconds_left))),
         }

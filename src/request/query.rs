@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::{FieldError, Operation};
 use crate::notation::{MoveFormat, MoveStyle};
 use crate::puzzle::{Board, Convention, Moves, Puzzle};
-use crate::solver::{Algorithm, Options, Solution, Solver, Verdict, judge};
+use crate::solver::{Clash, Options, Solution, Solver, Verdict, judge};
 
 /// How long to look for a short solution, when a search that was only after a proof is stopped.
 const LAST_LOOK: Duration = Duration::from_millis(100);
@@ -25,6 +25,7 @@ impl Settings {
     #[inline]
     pub fn query(mut self, mut puzzle: Puzzle) -> Result<Query, FieldError> {
         check_format(self.style(), puzzle.start()).map_err(|error| error.within("options"))?;
+        self.options.check_for(&puzzle)?;
         if let Some(text) = self.known_solution.take() {
             puzzle = self.with_known_solution(puzzle, &text).map_err(|error| error.within("options"))?;
         }
@@ -54,6 +55,12 @@ impl Settings {
     }
 }
 
+impl From<Clash> for FieldError {
+    fn from(clash: Clash) -> Self {
+        Self::new(clash.option(), clash).within("options")
+    }
+}
+
 /// Refuses a style in which moves from `start` could not be read back.
 #[inline]
 pub(super) fn check_format(style: MoveStyle, start: &Board) -> Result<(), FieldError> {
@@ -70,7 +77,7 @@ pub(crate) struct Query {
 impl Query {
     /// The same question, for a caller who has stopped waiting: any solution will do, and soon.
     pub fn last_look(&self) -> Self {
-        let options = self.options().clone().algorithm(Algorithm::Auto).require_optimal(false);
+        let options = self.options().automatic(self.puzzle.shape()).require_optimal(false);
         let settings = Settings { options: options.time_limit(LAST_LOOK), ..self.settings.clone() };
         Self { puzzle: self.puzzle.clone(), settings }
     }
@@ -96,7 +103,7 @@ impl Operation for Query {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::solver::Outcome;
+    use crate::solver::{Algorithm, Outcome};
 
     #[test]
     fn a_last_look_keeps_the_callers_settings_and_the_stopped_searchs_bound() {

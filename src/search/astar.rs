@@ -158,7 +158,7 @@ impl<H: Heuristic> Search for AStar<H> {
     }
 
     fn run(&mut self, bound: usize, _: &mut Backlog, quota: Quota, nodes: &mut NodeCount) -> Ending {
-        let before = self.expanded;
+        let before = (self.expanded, self.tree.len());
         let ending = if Self::IS_HOT {
             with_best_instructions(
                 #[inline(always)]
@@ -167,7 +167,8 @@ impl<H: Heuristic> Search for AStar<H> {
         } else {
             self.search(bound, quota)
         };
-        nodes.in_tree += self.expanded - before;
+        nodes.in_tree += self.expanded - before.0;
+        nodes.count((self.tree.len() - before.1).into(), self.tree.len().into());
         ending
     }
 

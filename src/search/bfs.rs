@@ -3,16 +3,17 @@
 use std::sync::Arc;
 
 use super::interface::{Ending, NodeCount, Quota, Search};
-use super::legal::{LegalMoves, directions};
+use super::legal::{LegalMoves, in_order};
 use super::paths::Backlog;
 use super::tree::{NodeId, Tree};
 use crate::heuristic::{Bytes, Cells, Halfwords};
-use crate::puzzle::{Colouring, Instance, Lengths, Metric, Shape};
+use crate::puzzle::{Colouring, Direction, Instance, Lengths, Metric, Shape};
 
-pub(crate) fn breadth_first(instance: &Instance) -> Box<dyn Search> {
+/// Makes the children of a board in `order`.
+pub(crate) fn breadth_first(instance: &Instance, order: [Direction; 4]) -> Box<dyn Search> {
     match instance.shape().cells() {
-        ..=16 => Box::new(BreadthFirst::<Bytes<16>>::new(instance)),
-        _ => Box::new(BreadthFirst::<Halfwords>::new(instance)),
+        ..=16 => Box::new(BreadthFirst::<Bytes<16>>::new(instance, order)),
+        _ => Box::new(BreadthFirst::<Halfwords>::new(instance, order)),
     }
 }
 
@@ -24,6 +25,7 @@ struct Visit<C> {
 struct BreadthFirst<C: Cells> {
     shape: Shape,
     legal: LegalMoves,
+    order: [Direction; 4],
     goal: Arc<Colouring>,
     metric: Metric,
     lengths: Lengths,
@@ -36,14 +38,14 @@ struct BreadthFirst<C: Cells> {
 }
 
 impl<C: Cells> BreadthFirst<C> {
-    fn new(instance: &Instance) -> Self {
+    fn new(instance: &Instance, order: [Direction; 4]) -> Self {
         let (shape, metric, cells) = (instance.shape(), instance.metric, C::new(&instance.colours()));
         let heap_bytes = cells.heap_bytes();
         let mut tree = Tree::new(Visit { cells, blank: instance.blank() as u16 }, heap_bytes);
         tree.index(0, |visit| &visit.cells, |_, _| false);
         let (legal, goal, lengths) =
             (LegalMoves::new(shape, metric), instance.colouring(), instance.lengths());
-        Self { shape, legal, goal, metric, lengths, tree, next: 0, depth: 0, first_deeper: 1 }
+        Self { shape, legal, order, goal, metric, lengths, tree, next: 0, depth: 0, first_deeper: 1 }
     }
 }
 
@@ -59,6 +61,7 @@ impl<C: Cells> Search for BreadthFirst<C> {
     fn run(&mut self, bound: usize, _: &mut Backlog, quota: Quota, nodes: &mut NodeCount) -> Ending {
         let (tree, first) = (&mut self.tree, self.next);
         let stride = self.legal.best_first_stride(self.shape, self.metric);
+        nodes.count(0, tree.len().into());
         while self.depth <= bound {
             let (id, branch) = (self.next, tree.get(self.next));
             if self.goal.is_met_by(|cell| branch.node.cells.home(cell)) {
@@ -66,7 +69,7 @@ impl<C: Cells> Search for BreadthFirst<C> {
             }
             let (blank, last) = (usize::from(branch.node.blank), branch.direction);
             tree.make_room(self.metric.most_moves(self.shape), &quota.budget)?;
-            for direction in directions(self.legal.onward(blank, last, self.metric)) {
+            for direction in in_order(self.order, self.legal.onward(blank, last, self.metric)) {
                 let (mut cells, mut blank) = (tree.get(id).node.cells.clone(), blank);
                 for count in 1.. {
                     let next = self.shape.step(blank, direction);
@@ -77,6 +80,7 @@ impl<C: Cells> Search for BreadthFirst<C> {
                     if !tree.index(child, |visit| &visit.cells, |_, _| false) {
                         tree.pop();
                     }
+                    nodes.count(1, tree.len().into());
                     let Some(further) = further else { break };
                     cells = further;
                 }

@@ -107,6 +107,7 @@ impl<H: Heuristic> Search for IdaStar<H> {
 
     fn run(&mut self, bound: usize, backlog: &mut Backlog, quota: Quota, nodes: &mut NodeCount) -> Ending {
         let (rules, stack) = (self.space.rules(bound), &mut self.stack);
+        nodes.is_partial = true;
         if let Some(spent) = &mut self.on_leads {
             let first = *spent;
             while !stack.is_empty() && *spent < self.previous_nodes {

@@ -74,10 +74,31 @@ pub(crate) struct NodeCount {
     pub in_tree: u64,
     /// Spent on [leads](super::leads), ahead of the tree.
     pub on_leads: u64,
+    census: Census,
+    /// Whether a search has run that is too fast to take a census.
+    pub(super) is_partial: bool,
+}
+
+/// What a search made and held, besides what it expanded.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Census {
+    pub generated: u64,
+    pub peak: u64,
 }
 
 impl NodeCount {
     pub fn total(self) -> u64 {
         self.in_tree + self.on_leads
+    }
+
+    pub fn census(self) -> Option<Census> {
+        (!self.is_partial).then_some(self.census)
+    }
+
+    /// Notes some more children, and how many boards are `held` now.
+    #[inline(always)]
+    pub(super) fn count(&mut self, generated: u64, held: u64) {
+        self.census =
+            Census { generated: self.census.generated + generated, peak: self.census.peak.max(held) };
     }
 }

@@ -64,5 +64,11 @@ pub(super) fn free_steps(last: Option<Direction>, metric: Metric) -> u8 {
 
 /// The directions that have a bit in `moves`.
 pub(super) fn directions(moves: u8) -> impl Iterator<Item = Direction> {
-    Direction::ALL.into_iter().filter(move |direction| moves >> direction.index() & 1 == 1)
+    in_order(Direction::ALL, moves)
+}
+
+/// The same, in `order`.
+#[inline(always)]
+pub(super) fn in_order(order: [Direction; 4], moves: u8) -> impl Iterator<Item = Direction> {
+    order.into_iter().filter(move |direction| moves >> direction.index() & 1 == 1)
 }

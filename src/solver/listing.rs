@@ -2,7 +2,7 @@
 
 use super::driver::{Driver, few_numberings};
 use super::solution::what_befell;
-use super::{Algorithm, Options, Outcome, Solution, Solver};
+use super::{Options, Outcome, Solution, Solver};
 use crate::budget::Limit;
 use crate::puzzle::{Convention, Direction, Instance, Moves, Puzzle};
 
@@ -92,7 +92,7 @@ impl Solver {
             return Listing::empty(proof);
         };
         let order = Direction::ALL.map(|letter| back.inverse().direction(convention.convert(letter)));
-        let (counting, _core) = (options.algorithm(Algorithm::Auto), self.resources.cores.occupy());
+        let (counting, _core) = (options.automatic(puzzle.shape()), self.resources.cores.occupy());
         // Each solution belongs to one numbering, so their lists only need merging.
         let parts =
             Some(few_numberings(&instance)).filter(|all| !all.is_empty()).unwrap_or_else(|| vec![instance]);

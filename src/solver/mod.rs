@@ -2,6 +2,7 @@
 
 mod builder;
 mod cache;
+mod clash;
 mod driver;
 #[cfg(test)]
 mod game_tests;
@@ -23,6 +24,7 @@ use std::time::Instant;
 pub use builder::SolverBuilder;
 use cache::TableCache;
 pub(crate) use cache::TableStore;
+pub(crate) use clash::Clash;
 use driver::{Driver, Found};
 pub use hint::Hint;
 pub use listing::Listing;
@@ -35,6 +37,7 @@ pub(crate) use verify::judge;
 pub use verify::{Verdict, Verification, VerifyOptions};
 
 use crate::budget::{Budget, Limit, Resources};
+use crate::proof::End;
 use crate::puzzle::{Board, Instance, Layout, Metric, Puzzle, Shape, Symmetry};
 use crate::table::{TableId, Tier};
 
@@ -111,6 +114,7 @@ impl Solver {
     /// The answer, if it takes only microseconds and no waiting, so that an async thread may ask.
     pub(crate) fn solve_at_once(&self, puzzle: &Puzzle, options: &Options) -> Option<Solution> {
         let has_table = options.algorithm != Algorithm::Bfs
+            && !options.is_textbook()
             && self.cache.tiny(Layout::of_goal(puzzle.goal()), options.metric).is_some();
         (puzzle.is_plain() && (has_table || !puzzle.is_solvable())).then(|| self.solve(puzzle, options))
     }
@@ -125,13 +129,15 @@ impl Solver {
         let Some((instance, back)) = Instance::normalise(puzzle, options.metric) else {
             return Solution::unsolvable(puzzle, options.now() - started);
         };
+        if let Err(clash) = options.check_for(puzzle) {
+            return Solution::refused(clash);
+        }
         let solution = |driver: &Driver, best: Option<Found>, limit| {
-            let is_answer = |(moves, _): &Found| {
-                options.accepts_feasible() || options.metric.length(moves) <= driver.lower_bound()
-            };
+            let is_answer =
+                |(moves, _): &Found| options.accepts(options.metric.length(moves), driver.lower_bound());
             solution_of(puzzle, back, driver, best.filter(is_answer), limit)
         };
-        let mut driver = Driver::new(self, &instance, options, started);
+        let mut driver = Driver::from_end(End::Start, back, self, &instance, options, started);
         driver.know(puzzle, back);
         // A lookup in an exact table is over before a helper could be recalled.
         let _core = (!driver.is_exact()).then(|| self.resources.cores.occupy());

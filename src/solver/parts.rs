@@ -79,7 +79,7 @@ impl Solver {
         let options = options.clone().algorithm(Algorithm::IdaStar).require_optimal(true);
         let ((instance, back), _core) =
             (Instance::normalise(puzzle, options.metric)?, self.resources.cores.occupy());
-        let mut driver = Driver::from_end(end, self, &instance, &options, Instant::now());
+        let mut driver = Driver::from_end(end, Symmetry::IDENTITY, self, &instance, &options, Instant::now());
         driver.expect_units(expected / self.resources.cores.total() as u32);
         Some(work(&mut UnitSearch { driver, back }))
     }

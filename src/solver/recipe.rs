@@ -28,6 +28,11 @@ impl Recipe {
         }
     }
 
+    /// Those that a caller gets by asking for tables. They are never replaced, so that counts stay the same.
+    pub fn small_for(instance: &Instance) -> Option<Self> {
+        Self::all_for(instance).into_iter().find(|recipe| recipe.tier() == Tier::Small)
+    }
+
     /// Its name among the tables that can have files.
     pub fn id(&self) -> Option<TableId> {
         match *self {
@@ -67,6 +72,7 @@ impl Recipe {
     /// Whether `other` is needless beside these.
     pub fn replaces(&self, other: &Self) -> bool {
         match (self, other) {
+            _ if other.tier() == Tier::Small => self == other,
             (Self::Set(id), Self::Set(other)) => id.replaces(*other),
             (Self::OnDemand(id), Self::OnDemand(other)) => {
                 id.tier >= other.tier && id.metric == other.metric && id.colouring == other.colouring

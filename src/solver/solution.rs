@@ -1,8 +1,10 @@
 use std::borrow::Cow;
 use std::time::Duration;
 
+use super::{Clash, Options};
 use crate::budget::Limit;
 use crate::puzzle::{Metric, Moves, Puzzle};
+use crate::search::Census;
 
 /// What kind of answer a [`Solution`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -18,12 +20,14 @@ pub enum Outcome {
     LimitReached,
 }
 
-/// What a search did. The values may change between calls and releases.
+/// What a search did. The values may change between calls and releases, unless a
+/// [heuristic is named](super::Options::heuristic).
 #[derive(Clone, Debug, Default)]
 pub struct Stats {
     pub(crate) algorithm: Cow<'static, str>,
     pub(crate) heuristic: Cow<'static, str>,
     pub(crate) nodes_expanded: u64,
+    pub(crate) census: Option<Census>,
     pub(crate) elapsed: Duration,
     /// During a long proof, the share that is done and the time that it still needs.
     pub(crate) progress: Option<(f64, Duration)>,
@@ -43,6 +47,16 @@ impl Stats {
     /// How many boards had their moves tried.
     pub fn nodes_expanded(&self) -> u64 {
         self.nodes_expanded
+    }
+
+    /// How many boards those moves made. The fastest searches do not count them; any with a named heuristic does.
+    pub fn nodes_generated(&self) -> Option<u64> {
+        self.census.map(|census| census.generated)
+    }
+
+    /// The most boards that the search held at once. It is counted with [`nodes_generated`](Self::nodes_generated).
+    pub fn peak_nodes(&self) -> Option<u64> {
+        self.census.map(|census| census.peak)
     }
 
     /// The time spent solving, without any wait for a table to be loaded or built.
@@ -101,6 +115,11 @@ impl Solution {
         Self { moves: None, lower_bound: Some(lower_bound), explanation: Some(explanation), stats }
     }
 
+    pub(super) fn refused(clash: Clash) -> Self {
+        let explanation = format!("Nothing was searched, because of the {}: {clash}.", clash.option());
+        Self { moves: None, lower_bound: Some(0), explanation: Some(explanation), stats: Stats::default() }
+    }
+
     /// A server's answer, which its own solver has checked.
     pub(crate) fn from_server(
         metric: Metric,
@@ -129,6 +148,11 @@ impl Solution {
             (length, bound) if length == bound => Outcome::Optimal,
             _ => Outcome::Feasible,
         }
+    }
+
+    /// Whether it has a solution of the kind that `options` ask for.
+    pub(crate) fn satisfies(&self, options: &Options) -> bool {
+        self.move_count().zip(self.lower_bound).is_some_and(|(length, bound)| options.accepts(length, bound))
     }
 
     /// The steps of the blank from start to goal, if a solution was found. There is one for each tile that slides.

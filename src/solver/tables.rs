@@ -7,6 +7,7 @@ use std::time::Duration;
 use super::cache::{Offer, Resident, TableCache};
 use super::policy::Upgrade;
 use super::recipe::Recipe;
+use super::{Algorithm, Options};
 use crate::budget::{Budget, Limit};
 use crate::heuristic::AnyHeuristic;
 use crate::puzzle::{Instance, Layout, Problem};
@@ -32,10 +33,17 @@ enum Held<'a> {
 
 impl<'a> Tables<'a> {
     #[inline]
-    pub fn new(cache: Option<&'a Arc<TableCache>>, instance: &Instance, limit: Duration) -> Self {
+    pub fn new(cache: &'a Arc<TableCache>, instance: &Instance, options: &Options) -> Self {
+        let (limit, is_named) = (options.time_limit_for(instance.shape()), options.names_tables());
+        let is_informed = options.algorithm != Algorithm::Bfs && (is_named || !options.is_textbook());
+        let cache = is_informed.then_some(cache);
         let layout = instance.numbered().map(Problem::layout);
         let tiny = cache.zip(layout).and_then(|(cache, layout)| cache.tiny(layout, instance.metric));
-        let recipes = if cache.is_some() && tiny.is_none() { Recipe::all_for(instance) } else { Vec::new() };
+        let recipes = match cache.is_some() && tiny.is_none() {
+            true if is_named => Recipe::small_for(instance).into_iter().collect(),
+            true => Recipe::all_for(instance),
+            false => Vec::new(),
+        };
         let held = tiny.map_or_else(
             || Held::None(AnyHeuristic::without_tables(instance)),
             |tiny| Held::Tables(Cow::Borrowed(tiny)),

@@ -76,6 +76,9 @@ fn moves_that_leave_the_board_are_not_shown_as_tiles() {
 #[test]
 fn a_server_that_ignores_an_option_is_found_out() {
     solve_answered_with("RDR", "", "--metric=multi").fails(1, "ignored the multi-tile metric");
+    // A `SolveResponse` with an outcome, and statistics that lack the counts.
+    run_answered_with(&[8, 1, 66, 0], &["solve", "12345678.", "--weight=2"])
+        .fails(1, "ignored the heuristic");
     // A `ScrambleResponse` with one board and nothing else.
     run_answered_with(&[10, 0], &["scramble", "--moves"]).fails(1, "ignored --moves");
     let watched = ["solve", "1 2 3 4 5/6 7 8 0 9", "--metric=multi"];

@@ -10,7 +10,7 @@ use crate::client::{pb, solving};
 
 /// The standard goal.
 pub fn solved(width: i32, height: i32) -> pb::Board {
-    pb::Board { text: String::new(), width, height, tiles: (1..width * height).chain([0]).collect() }
+    pb::Board { width, height, tiles: (1..width * height).chain([0]).collect(), ..Default::default() }
 }
 
 fn blank(board: &pb::Board) -> i32 {

@@ -59,6 +59,26 @@ async fn each_named_algorithm_runs_and_agrees() {
 }
 
 #[tokio::test]
+async fn a_named_heuristic_and_a_weight_run_and_are_counted() {
+    let server = Server::start(&[]);
+    let mut request = between("867254301", "");
+    request.options.get_or_insert_default().set_heuristic(pb::Heuristic::Manhattan);
+    for (weight, outcome, algorithm) in
+        [(None, pb::Outcome::Optimal, "A*"), (Some(3.0), pb::Outcome::Feasible, "weighted A*")]
+    {
+        request.options.get_or_insert_default().weight = weight;
+        let answer = connect(&server).solve(request.clone()).await.unwrap().into_inner();
+        assert_solves(&answer);
+        let stats = answer.stats.as_ref().unwrap();
+        assert_eq!(
+            (answer.outcome(), &*stats.algorithm, &*stats.heuristic),
+            (outcome, algorithm, "Manhattan distance")
+        );
+        assert!(stats.nodes_expanded < stats.peak_nodes() && stats.peak_nodes() < stats.nodes_generated());
+    }
+}
+
+#[tokio::test]
 async fn the_tile_convention_reverses_each_letter() {
     let server = Server::start(&[]);
     let mut request = between("12345678.", "123.46758");
@@ -86,6 +106,9 @@ async fn bad_input_names_its_field() {
         (solving(pb::Board { width: 101, ..mixed(3, 3, 0) }), "start.width"),
         (with(pb::SolveOptions { algorithm: 9, ..Default::default() }), "options.algorithm"),
         (with(pb::SolveOptions { move_convention: -1, ..Default::default() }), "options.move_convention"),
+        (with(pb::SolveOptions { heuristic: 9, ..Default::default() }), "options.heuristic"),
+        (with(pb::SolveOptions { heuristic: 2, algorithm: 3, ..Default::default() }), "options.heuristic"),
+        (with(pb::SolveOptions { weight: Some(f64::NAN), ..Default::default() }), "options.weight"),
         (with(limit(-1, 0)), "options.time_limit"),
         (with(limit(0, -1)), "options.time_limit"),
         (with(limit(5, 1)), "options.time_limit"),

@@ -7,3 +7,4 @@ mod limits;
 mod optimal;
 mod reference;
 mod stored_tables;
+mod textbook;

@@ -45,7 +45,7 @@ impl SolutionFlags {
     pub fn print(&self, query: &Query, solution: &Solution) -> anyhow::Result<Exit> {
         // After Ctrl-C, there may be an unproven solution where a proof was asked for.
         let lacks_proof =
-            solution.outcome() == Outcome::Feasible && !query.settings.options.accepts_feasible();
+            solution.outcome() == Outcome::Feasible && !solution.satisfies(&query.settings.options);
         let exit = if lacks_proof { Exit::LimitReached } else { exit_for(solution.outcome()) };
         print(exit, |output| {
             if self.json {

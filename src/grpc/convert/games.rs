@@ -100,6 +100,7 @@ impl Unary for VerifyQuery {
 
     fn ignored_option(&self, response: &Self::Response) -> Option<&'static str> {
         ignored_metric(self.query.settings.options.metric, response.metric)
+            .or_else(|| self.query.ignored_option(response.best.as_ref()?))
     }
 }
 

@@ -9,6 +9,7 @@ use super::solution::{read_count, read_solution};
 use super::style::{StyleFields, ignored_metric};
 use super::{Unary, board_fields, read_enum, write_enum, write_solution};
 use crate::grpc::proto;
+use crate::heuristic::NamedHeuristic;
 use crate::request::{FieldError, Query, Settings};
 use crate::solver::{Algorithm, Solution};
 
@@ -16,6 +17,12 @@ const ALGORITHMS: [(Algorithm, proto::Algorithm); 3] = [
     (Algorithm::AStar, proto::Algorithm::AStar),
     (Algorithm::IdaStar, proto::Algorithm::IdaStar),
     (Algorithm::Bfs, proto::Algorithm::Bfs),
+];
+const HEURISTICS: [(Option<NamedHeuristic>, proto::Heuristic); 4] = [
+    (Some(NamedHeuristic::MisplacedTiles), proto::Heuristic::MisplacedTiles),
+    (Some(NamedHeuristic::Manhattan), proto::Heuristic::Manhattan),
+    (Some(NamedHeuristic::LinearConflict), proto::Heuristic::LinearConflict),
+    (Some(NamedHeuristic::PatternTables), proto::Heuristic::PatternTables),
 ];
 
 pub(crate) fn read_query(
@@ -57,7 +64,12 @@ impl Unary for Query {
         let metric = self.settings.options.metric;
         let known = self.puzzle.known_solution().zip(read_count(response.move_count));
         let is_longer = known.is_some_and(|(known, length)| length > known.length(metric));
-        ignored_metric(metric, response.metric).or(is_longer.then_some("a known solution"))
+        let is_uncounted = self.settings.options.is_textbook()
+            && response.outcome() != proto::Outcome::Unsolvable
+            && response.stats.as_ref().is_some_and(|stats| stats.nodes_generated.is_none());
+        ignored_metric(metric, response.metric)
+            .or(is_uncounted.then_some("the heuristic or weight"))
+            .or(is_longer.then_some("a known solution"))
     }
 }
 
@@ -85,11 +97,14 @@ fn apply_options(
         metric,
         move_format,
         known_solution,
-        ..
+        heuristic,
+        weight,
     } = message;
     *settings = std::mem::take(settings).knowing(&known_solution);
     let (style, options) = (settings.style(), &mut settings.options);
     read_enum("algorithm", algorithm, &ALGORITHMS, proto::Algorithm::as_str_name, &mut options.algorithm)?;
+    read_enum("heuristic", heuristic, &HEURISTICS, proto::Heuristic::as_str_name, &mut options.heuristic)?;
+    options.weight = weight.or(options.weight);
     let style = StyleFields { move_convention, metric, move_format }.read(style)?;
     (options.metric, settings.convention, settings.format) = (style.metric, style.convention, style.format);
     options.time_limit = read_time_limit(time_limit, max_time_limit)?.or(options.time_limit);
@@ -109,7 +124,8 @@ fn write_options(Query { puzzle, settings }: &Query, max: Option<Duration>) -> p
         known_solution: puzzle
             .known_solution()
             .map_or_else(String::new, |known| known.letters(settings.convention)),
-        ..Default::default()
+        heuristic: write_enum(settings.options.heuristic, &HEURISTICS),
+        weight: settings.options.weight,
     }
 }
 

@@ -8,6 +8,7 @@ use super::{from_number, read_duration, write_enum};
 use crate::grpc::proto;
 use crate::puzzle::{Board, Convention, Direction, Slide};
 use crate::request::{Query, reported_length};
+use crate::search::Census;
 use crate::solver::{Outcome, Solution, Stats};
 
 pub(super) const OUTCOMES: [(Outcome, proto::Outcome); 4] = [
@@ -42,9 +43,10 @@ pub(crate) fn write_summary(query: &Query, solution: &Solution) -> proto::SolveR
         stats: Some(proto::SearchStats {
             algorithm: stats.algorithm().into(),
             heuristic: stats.heuristic().into(),
-            nodes_expanded: stats.nodes_expanded().try_into().unwrap_or(i64::MAX),
+            nodes_expanded: write_nodes(stats.nodes_expanded()),
             elapsed: Some(stats.elapsed().into()),
-            ..Default::default()
+            nodes_generated: stats.nodes_generated().map(write_nodes),
+            peak_nodes: stats.peak_nodes().map(write_nodes),
         }),
         end: open_end(query, solution).as_ref().map(write_board),
         metric: write_metric(query.settings.options.metric),
@@ -76,8 +78,12 @@ pub(super) fn read_solution(query: &Query, response: proto::SolveResponse) -> Op
         Outcome::LimitReached => (bound.or(Some(0)), None),
     };
     let stats = response.stats.unwrap_or_default();
+    let read_nodes = |nodes: Option<i64>| u64::try_from(nodes?).ok();
     let stats = Stats {
         progress: None,
+        census: read_nodes(stats.nodes_generated)
+            .zip(read_nodes(stats.peak_nodes))
+            .map(|(generated, peak)| Census { generated, peak }),
         algorithm: stats.algorithm.into(),
         heuristic: stats.heuristic.into(),
         nodes_expanded: stats.nodes_expanded.try_into().ok()?,
@@ -89,6 +95,10 @@ pub(super) fn read_solution(query: &Query, response: proto::SolveResponse) -> Op
 
 pub(crate) fn write_count(count: usize) -> i32 {
     count.try_into().unwrap_or(i32::MAX)
+}
+
+fn write_nodes(nodes: u64) -> i64 {
+    nodes.try_into().unwrap_or(i64::MAX)
 }
 
 pub(super) fn read_count(count: Option<i32>) -> Option<usize> {

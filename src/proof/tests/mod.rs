@@ -77,7 +77,7 @@ fn a_star(heuristic: &AnyHeuristic, problem: &Problem) -> Box<dyn Search> {
 }
 
 fn breadth_first(problem: &Problem) -> Box<dyn Search> {
-    search::breadth_first(&instance(problem))
+    search::breadth_first(&instance(problem), Direction::ALL)
 }
 
 fn ida_star(heuristic: &AnyHeuristic, pruning: Pruning, problem: &Problem) -> Box<dyn Search> {

@@ -18,7 +18,7 @@ pub(super) struct Place {
 
 impl Place {
     pub fn join(Scheduler { main, trees, .. }: &Scheduler, job: &Job) -> Self {
-        let (first, then) = match job.options.algorithm {
+        let (first, then) = match job.options.named_algorithm() {
             Algorithm::AStar | Algorithm::Bfs => (trees, Some(Arc::clone(main))),
             Algorithm::Auto | Algorithm::IdaStar => (main, None),
         };

@@ -18,7 +18,7 @@ use crate::approx::Shortener;
 use crate::budget::{Budget, Limit, Reservation};
 use crate::proof::{End, Forecast, Proof, Unit};
 use crate::puzzle::{Direction, Instance, Metric, Puzzle, Symmetry};
-use crate::search::Count;
+use crate::search::{Count, Weight};
 
 /// Up to this many cells, a proof is quicker than any help from the beam search.
 const MAX_CELLS_UNHELPED: usize = 12;
@@ -38,6 +38,8 @@ pub(super) struct Driver<'a> {
     task: Task,
     setup: Setup<'a>,
     proof: Proof,
+    /// How many times the bound a solution may be, and end the task.
+    tolerance: Weight,
     /// The proof's nodes when it took its tables, and when its iteration began.
     first_nodes: [u64; 2],
     shortener: Option<Box<Shortener>>,
@@ -64,20 +66,22 @@ impl<'a> Driver<'a> {
     /// The time limit counts from `started`.
     #[inline]
     pub fn new(solver: &'a Solver, instance: &'a Instance, options: &'a Options, started: Instant) -> Self {
-        Self::from_end(End::Start, solver, instance, options, started)
+        Self::from_end(End::Start, Symmetry::IDENTITY, solver, instance, options, started)
     }
 
+    /// `back` takes the instance's moves to the caller's.
     #[inline]
     pub fn from_end(
         end: End,
+        back: Symmetry,
         solver: &'a Solver,
         instance: &'a Instance,
         options: &'a Options,
         started: Instant,
     ) -> Self {
-        let (setup, shape) = (Setup::new(&solver.cache, options, instance, end), instance.shape());
+        let (setup, shape) = (Setup::new(&solver.cache, options, instance, end, back), instance.shape());
         let (heuristic, proof) = (setup.tables.heuristic(), setup.proof());
-        let is_helped = options.algorithm == Algorithm::Auto && shape.cells() > MAX_CELLS_UNHELPED;
+        let is_helped = options.named_algorithm() == Algorithm::Auto && shape.cells() > MAX_CELLS_UNHELPED;
         // The table of a pattern may be of a board so large that reading it takes more than a moment.
         let is_exact = heuristic.is_exact() && instance.numbered().is_some();
         let state = CallState {
@@ -87,6 +91,7 @@ impl<'a> Driver<'a> {
             may_shorten: is_helped,
             may_sample: is_helped,
             has_tables: setup.tables.tier().is_some(),
+            needs_tables: setup.awaits_tables(),
             is_exact,
             upgrade: setup.tables.upgrade(),
             ..CallState::new(options.time_limit_for(shape), proof.lower_bound())
@@ -100,6 +105,7 @@ impl<'a> Driver<'a> {
             task,
             setup,
             proof,
+            tolerance: options.tolerance(),
             first_nodes: [0; 2],
             shortener: None,
             best: None,
@@ -147,9 +153,7 @@ impl<'a> Driver<'a> {
                 Action::Fetch => self.fetch(),
                 Action::Wait { until } => self.wait(until.min(pause)),
                 Action::HandOver => break,
-                Action::Finish => {
-                    return Err(if let Last::Paused(limit) = self.state.last { limit } else { Limit::Time });
-                }
+                Action::Finish => return Err(self.state.limit_met()),
             }
             if self.state.now >= pause {
                 break;
@@ -162,7 +166,7 @@ impl<'a> Driver<'a> {
         match &self.task {
             Task::Length(range) => {
                 let bound = self.lower_bound().max(*range.start());
-                self.state.best.or(self.known_length).is_some_and(|best| best <= bound)
+                self.state.best.or(self.known_length).is_some_and(|best| best <= self.tolerance.times(bound))
                     || bound >= *range.end()
             }
             Task::Count(count) => count.graph().is_complete(),
@@ -205,6 +209,7 @@ impl<'a> Driver<'a> {
             algorithm: self.setup.algorithm_name().into(),
             heuristic: self.setup.heuristic_name().into(),
             nodes_expanded: self.proof.nodes().total() + beam_nodes,
+            census: self.proof.nodes().census().filter(|_| self.state.shortened_at.is_none()),
             elapsed: self.state.now.saturating_sub(self.state.waited),
             progress: self.state.progress(),
         }

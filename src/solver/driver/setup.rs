@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use crate::heuristic::AnyHeuristic;
+use crate::heuristic::{AnyHeuristic, NamedHeuristic};
 use crate::proof::{End, Proof};
-use crate::puzzle::{Form, Instance};
-use crate::search::{self, Search};
+use crate::puzzle::{Direction, Form, Instance, Symmetry};
+use crate::search::{self, Search, Textbook, Weight};
 use crate::solver::cache::TableCache;
 use crate::solver::tables::Tables;
 use crate::solver::{Algorithm, Options};
@@ -21,6 +21,8 @@ pub(super) struct Setup<'a> {
     cache: &'a Arc<TableCache>,
     options: &'a Options,
     pub end: End,
+    /// Takes the instance's moves to the caller's.
+    back: Symmetry,
     /// As that end sees it.
     instance: Cow<'a, Instance>,
     /// If there are any, these are searched in its place, and the tables are theirs.
@@ -38,20 +40,30 @@ pub(in crate::solver) fn few_numberings(instance: &Instance) -> Vec<Instance> {
 
 impl<'a> Setup<'a> {
     #[inline]
-    pub fn new(cache: &'a Arc<TableCache>, options: &'a Options, instance: &'a Instance, end: End) -> Self {
+    pub fn new(
+        cache: &'a Arc<TableCache>,
+        options: &'a Options,
+        instance: &'a Instance,
+        end: End,
+        back: Symmetry,
+    ) -> Self {
         let instance = end.turn(instance).map_or(Cow::Borrowed(instance), Cow::Owned);
-        let (limit, is_informed) =
-            (options.time_limit_for(instance.shape()), options.algorithm != Algorithm::Bfs);
-        let numberings = if is_informed { few_numberings(&instance) } else { Vec::new() };
-        let tables =
-            Tables::new(is_informed.then_some(cache), numberings.first().unwrap_or(&instance), limit);
-        Self { cache, options, end, instance, numberings, tables }
+        let is_one_search = options.algorithm == Algorithm::Bfs || options.is_textbook();
+        let numberings = if is_one_search { Vec::new() } else { few_numberings(&instance) };
+        let tables = Tables::new(cache, numberings.first().unwrap_or(&instance), options);
+        Self { cache, options, end, back, instance, numberings, tables }
+    }
+
+    /// Whether the caller asked for tables that have not come yet.
+    pub fn awaits_tables(&self) -> bool {
+        self.options.names_tables() && self.tables.tier().is_none()
     }
 
     /// The setup from the other end of `instance`, if it has one and tables as good are at hand for it.
     pub fn reversed(&self, instance: &'a Instance) -> Option<Self> {
-        let other =
-            instance.numbered().map(|_| Self::new(self.cache, self.options, instance, self.end.other()))?;
+        let other = instance
+            .numbered()
+            .map(|_| Self::new(self.cache, self.options, instance, self.end.other(), self.back))?;
         (other.tables.tier() >= self.tables.tier()).then_some(other)
     }
 
@@ -68,9 +80,18 @@ impl<'a> Setup<'a> {
     }
 
     pub fn search(&self) -> Box<dyn Search> {
+        // So that the counts are those of the board as the caller wrote it.
+        let order = || Direction::ALL.map(|direction| self.back.inverse().direction(direction));
         let search = |heuristic: &AnyHeuristic, instance| match self.algorithm() {
+            Algorithm::Bfs => search::breadth_first(instance, order()),
+            // This one never runs, and it claims no bound that the tables might not give.
+            _ if self.awaits_tables() => search::breadth_first(instance, order()),
+            algorithm if self.options.is_textbook() => {
+                let (deepens, weight) = (algorithm == Algorithm::IdaStar, self.options.tolerance());
+                Textbook { deepens, heuristic: self.options.heuristic, weight, order: order() }
+                    .search(heuristic, instance)
+            }
             Algorithm::AStar => search::a_star(heuristic, instance),
-            Algorithm::Bfs => search::breadth_first(instance),
             Algorithm::IdaStar | Algorithm::Auto => {
                 search::ida_star(heuristic, heuristic.pruning(), instance)
             }
@@ -92,7 +113,7 @@ impl<'a> Setup<'a> {
                 self.numberings.is_empty() && pattern.colouring().boards() <= MAX_BOARDS_FOR_A_STAR
             }
         };
-        match self.options.algorithm {
+        match self.options.named_algorithm() {
             Algorithm::Auto if suits_a_star() => Algorithm::AStar,
             Algorithm::Auto => Algorithm::IdaStar,
             named => named,
@@ -100,14 +121,20 @@ impl<'a> Setup<'a> {
     }
 
     pub fn algorithm_name(&self) -> &'static str {
-        match self.algorithm() {
-            Algorithm::AStar => "A*",
-            Algorithm::Bfs => "breadth-first search",
-            Algorithm::IdaStar | Algorithm::Auto => "IDA*",
+        match (self.algorithm(), self.options.tolerance() == Weight::ONE) {
+            (Algorithm::Bfs, _) => "breadth-first search",
+            (Algorithm::AStar, true) => "A*",
+            (Algorithm::AStar, false) => "weighted A*",
+            (Algorithm::IdaStar | Algorithm::Auto, true) => "IDA*",
+            (Algorithm::IdaStar | Algorithm::Auto, false) => "weighted IDA*",
         }
     }
 
     pub fn heuristic_name(&self) -> &'static str {
-        if self.options.algorithm == Algorithm::Bfs { "none" } else { self.tables.heuristic().name() }
+        if self.options.algorithm == Algorithm::Bfs || self.awaits_tables() {
+            return "none";
+        }
+        let own_name = self.options.heuristic.and_then(NamedHeuristic::own_name);
+        own_name.unwrap_or_else(|| self.tables.heuristic().name())
     }
 }

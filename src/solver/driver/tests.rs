@@ -38,7 +38,7 @@ fn a_unit_is_searched_tailored_to_its_own_bound_whatever_came_before() {
         Instance::normalise(&Puzzle::with_goal(start, Goal::Standard), Metric::SingleTile).unwrap();
     let options = Options::new().algorithm(Algorithm::IdaStar).time_limit(Duration::MAX);
     for end in [End::Start, End::Goal] {
-        let new = || Driver::from_end(end, &solver, &problem, &options, Instant::now());
+        let new = || Driver::from_end(end, Symmetry::IDENTITY, &solver, &problem, &options, Instant::now());
         let nodes_of_unit = |driver: &mut Driver, bound| {
             let before = driver.proof.nodes().in_tree;
             assert_eq!(

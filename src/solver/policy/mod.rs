@@ -117,6 +117,13 @@ pub(super) fn choose(state: &CallState) -> Action {
         // This takes a microsecond, and weighing it up would add a tenth.
         return Action::Search { bound: state.lower_bound, until: state.limit };
     }
+    if state.needs_tables && !state.has_tables {
+        return match state.upgrade.filter(|_| state.last == Last::Progress && state.now <= state.limit) {
+            Some(Upgrade { unpaid: Some(_), .. }) => Action::Fetch,
+            Some(_) => Action::Wait { until: state.limit },
+            None => Action::Finish,
+        };
+    }
     let action = state.stage.and_then(|(stage, ends)| state.go_on(stage, ends));
     let begin = || state.next_stage().map(|(stage, until)| Action::Begin { stage, until });
     action.or_else(begin).unwrap_or(Action::Finish)

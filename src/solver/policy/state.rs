@@ -49,6 +49,8 @@ pub(in crate::solver) struct CallState {
     pub in_iteration: Duration,
 
     pub has_tables: bool,
+    /// Whether it may not search without them.
+    pub needs_tables: bool,
     /// Whether the call began with the distance of every board.
     pub is_exact: bool,
     pub upgrade: Option<Upgrade>,
@@ -81,6 +83,7 @@ impl CallState {
             forecast: Forecast::new(lower_bound, 2),
             in_iteration: Duration::ZERO,
             has_tables: false,
+            needs_tables: false,
             is_exact: false,
             upgrade: None,
             searched: Duration::ZERO,
@@ -96,6 +99,18 @@ impl CallState {
         (self.searched, self.in_iteration) = (Duration::ZERO, Duration::ZERO);
         if self.last == Last::Paused(Limit::Memory) {
             self.last = Last::Progress;
+        }
+    }
+
+    /// Why a call that has nothing left to try ends without its answer.
+    pub fn limit_met(&self) -> Limit {
+        match self.last {
+            Last::Paused(limit) => limit,
+            // Nothing else keeps small tables from being built.
+            Last::Progress if self.needs_tables && !self.has_tables && self.upgrade.is_none() => {
+                Limit::Memory
+            }
+            Last::Progress => Limit::Time,
         }
     }
 

@@ -244,3 +244,13 @@ fn a_plan_is_made_after_a_longer_look_for_a_short_solution() {
     let upgrade = Some(Upgrade { cost: ms(40_000), speed_up: 4, is_built: true, unpaid: Some(ms(40_000)) });
     check(planning(CallState { upgrade, last_shortening: ms(7000), ..far }), Fetch);
 }
+
+#[test]
+fn a_call_that_names_tables_does_nothing_but_get_them() {
+    let named = |upgrade| CallState { needs_tables: true, upgrade, ..call(None, ms(1000)) };
+    check(named(upgrade(5000, Some(5000))), Fetch);
+    check(named(upgrade(5000, None)), Wait { until: ms(1000) });
+    check(CallState { last: Last::Paused(Limit::Stopped), ..named(upgrade(5000, None)) }, Finish);
+    check(named(None), Finish);
+    check(CallState { has_tables: true, ..named(None) }, begin(Proof, ms(1000)));
+}

@@ -90,7 +90,7 @@ impl Answer {
         };
         let counts_in = |metric: Metric| *move_count == Some(metric.length(&steps));
         let is_in_other_metric = !counts_in(metric) && Metric::ALL.into_iter().any(counts_in);
-        (*is_optimal || settings.options.accepts_feasible())
+        (*is_optimal || settings.options.accepts_feasible() || settings.options.weight > Some(1.0))
             && puzzle.target().matches(&end)
             && !is_in_other_metric
     }
