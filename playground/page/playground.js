@@ -1,44 +1,62 @@
-// What each button does: the calls that it makes, and what it shows of their replies.
+// What each action does to the game, and the calls that it makes. After any change, all is drawn from the game.
 
-/** @import { Board, Puzzle, Rpcs } from "./rpc/messages.js" */
+/** @import { SavedGame } from "./game/game.js" */
+/** @import { Move } from "./game/timeline.js" */
 /** @import { Client } from "./rpc/client.js" */
-/** @import { Answer } from "./view/answer.js" */
-/** @typedef {(signal: AbortSignal) => Promise<void>} Task */
+/** @import { Card } from "./view/cards.js" */
+/** @import { Fields } from "./view/setup.js" */
 
-import { Timeline } from "./game/timeline.js";
-import { Code, RpcError } from "./rpc/grpc-web.js";
+import { Game } from "./game/game.js";
+import { OPPOSITE } from "./game/letters.js";
+import { STANDARD } from "./game/puzzle.js";
+import { fragmentOf, parseFragment } from "./memory/address.js";
+import { TabHistory } from "./memory/history.js";
+import { RpcError, invalid } from "./rpc/error.js";
 import { grpcurlCommand } from "./rpc/grpcurl.js";
-import { describe, describeFailure, showAnswer } from "./view/answer.js";
-import { showCommand } from "./view/command.js";
-import { byId, moves } from "./view/dom.js";
+import { readPuzzle, readings } from "./rpc/reader.js";
+import { boardsOf, question, verifyRequest } from "./rpc/requests.js";
+import { Task } from "./task.js";
+import { askForToken, showCard } from "./view/answer.js";
+import * as cards from "./view/cards.js";
+import { CommandCard } from "./view/command.js";
+import { announce, byId, setText } from "./view/dom.js";
+import { MoveList } from "./view/move-list.js";
+import { OptionsForm } from "./view/options.js";
 import { Setup } from "./view/setup.js";
 import { Stage } from "./view/stage.js";
 
 export class Playground {
   #client;
-  #stage = new Stage((strayed) => this.#onMoveByHand(strayed));
+  #stage = new Stage({ onMove: (move) => this.#move(move), onSeek: () => this.#onBoardChange() });
+  #moveList = new MoveList();
   #setup = new Setup({
-    onScramble: () => this.#run("Scrambling", (signal) => this.#scramble(signal)),
-    onLoad: () => this.#run("Reading the board", (signal) => this.#load(signal)),
+    onScramble: () => this.#thenPlay(this.#fetchPuzzle("Scrambling", (signal) => this.#scramble(signal))),
+    onLoad: () => this.#thenPlay(this.#load()),
+    onChange: () => this.#load(),
+  });
+  #options = new OptionsForm(() => this.#changeMetric());
+  #command = new CommandCard((rpc) => grpcurlCommand(this.#client, rpc, this.#requestFor(rpc)));
+
+  /** @type {TabHistory<{ game: SavedGame | undefined, draft: Fields | undefined }>} */
+  #history = new TabHistory({
+    snapshot: () => ({ game: this.#game?.save(), draft: this.#setup.draft }),
+    onArrive: () => this.#fetchPuzzle("Reading the link", (signal) => this.#arrive(signal)),
   });
 
-  /** The task under way. A new one replaces it. @type {AbortController | undefined} */
-  #running;
+  /** @type {Game | undefined} */
+  #game;
 
-  /** Runs again the task that lacked a token. */
+  /** The latest task that brings a puzzle. Moves do not disturb it. @type {Task | undefined} */
+  #fetching;
+
+  /** The latest task that asks about a position. It ends if the board leaves that. @type {Task | undefined} */
+  #asking;
+
+  /** What went wrong with the last action. The next one clears it. @type {Card | undefined} */
+  #notice;
+
+  /** Does again what lacked a token. @type {() => unknown} */
   #retry = () => {};
-
-  /** The goal of the board in play, as requests give it. @type {Partial<Board> | undefined} */
-  #goal;
-
-  /** The answer for the board in play, if it cannot reach its goal. @type {Answer | undefined} */
-  #unsolvable;
-
-  /** The position from which the timeline is a solution that is not proven shortest. */
-  #unprovenFrom = Infinity;
-
-  /** The options that found that solution, as JSON. Others may find a better one. */
-  #unprovenOptions = "";
 
   /** @param {Client} client */
   constructor(client) {
@@ -46,290 +64,311 @@ export class Playground {
   }
 
   open() {
-    this.#run("Connecting", async (signal) => {
+    this.#fetchPuzzle("Connecting", async (signal) => {
       const { version, maxTimeLimit } = await this.#client.unary("GetServerInfo", {}, signal);
-      byId("version", HTMLElement).textContent = `v${version}`;
-      this.#setup.capTimeLimit(parseFloat(maxTimeLimit));
-      await this.#scramble(signal);
+      setText("version", `v${version}`);
+      this.#options.capTimeLimit(parseFloat(maxTimeLimit));
+      await this.#arrive(signal);
     });
   }
 
   solve() {
-    this.#run("Solving", async (signal) => this.#solve(await this.#boardInPlay(signal), signal));
+    this.#askOnceLoaded("Solving", (game, task) => this.#solve(game, task));
   }
 
   hint() {
-    this.#run("Finding the best move", async (signal) => this.#hint(await this.#boardInPlay(signal), signal));
+    this.#askOnceLoaded("Finding the best move", (game, { signal }) => this.#hint(game, signal));
   }
 
-  cancel() {
-    this.#running?.abort();
-    showAnswer({ tone: "plain", label: "Cancelled", headline: "Your move" });
+  stop() {
+    const task = this.#pending;
+    task?.drop();
+    task?.onStop();
+    announce("Stopped.");
+    this.#draw();
   }
 
   /** @param {string} token */
   signIn(token) {
     this.#client.token = token;
-    this.#retry();
+    if (this.#game) this.#retry();
+    else this.open();
+  }
+
+  // Tasks
+
+  get #pending() {
+    return [this.#fetching, this.#asking].find((task) => task?.pending);
   }
 
   /**
    * @param {string} activity
-   * @param {Task} task
+   * @param {(signal: AbortSignal) => Promise<void>} work
+   * @returns {Promise<boolean>}
    */
-  async #run(activity, task) {
-    this.#running?.abort();
-    const running = (this.#running = new AbortController());
-    const signIn = byId("sign-in", HTMLFormElement);
-    this.#stage.clearHint();
-    this.#stage.pause();
+  #fetchPuzzle(activity, work) {
+    this.#fetching?.drop();
+    this.#fetching = new Task(cards.busyCard(activity));
     this.#setup.blame();
-    showAnswer({ tone: "busy", label: "Working", headline: `${activity}…` });
+    const again = () => this.#fetchPuzzle(activity, work);
+    return this.#run(this.#fetching, ({ signal }) => work(signal), again);
+  }
+
+  /**
+   * While `work` is pending the board is where it was, so whatever it records is of the right position.
+   * @param {string} activity
+   * @param {(game: Game, task: Task) => Promise<void>} work
+   */
+  #ask(activity, work) {
+    const game = this.#game;
+    if (!game) return;
+    const { position, metric } = game.timeline;
+    const isThere = () =>
+      this.#game === game && game.timeline.position === position && game.timeline.metric === metric;
+    this.#asking?.drop();
+    this.#asking = new Task(cards.busyCard(activity), isThere);
+    const again = () => this.#ask(activity, work);
+    this.#run(this.#asking, (task) => work(game, task), again);
+  }
+
+  /**
+   * Asks about the board that the form describes, unless that is at its goal.
+   * @param {string} activity
+   * @param {(game: Game, task: Task) => Promise<void>} work
+   */
+  async #askOnceLoaded(activity, work) {
+    if (this.#fetching?.pending && !(await this.#fetching.done)) return;
+    if (this.#setup.draft && !(await this.#load())) return;
+    if (this.#game?.solved) announce("The board is at the goal.");
+    else this.#ask(activity, work);
+  }
+
+  /**
+   * @param {Task} task
+   * @param {(task: Task) => Promise<void>} work
+   * @param {() => unknown} again
+   */
+  #run(task, work, again) {
+    this.#notice = undefined;
+    this.#stage.pause();
+    task.start(work, (error) => {
+      if (error) this.#fail(error, again);
+      else askForToken(false);
+      this.#draw();
+    });
+    this.#draw();
+    return task.done;
+  }
+
+  /**
+   * @param {unknown} error
+   * @param {() => unknown} again
+   */
+  #fail(error, again) {
+    const failure = error instanceof RpcError ? error : new RpcError("unknown", String(error));
+    this.#notice = cards.failureCard(failure, this.#client.token !== "");
+    this.#setup.blame(failure.field, this.#notice.detail);
+    this.#retry = again;
+    askForToken(failure.code === "unauthenticated");
+  }
+
+  // Puzzles
+
+  /**
+   * Takes up the game of the tab's present entry, or else the puzzle in its address.
+   * @param {AbortSignal} signal
+   */
+  async #arrive(signal) {
+    const { game, draft } = this.#history.resume() ?? {};
+    if (game) return this.#begin(Game.restore(game), draft);
+    if (!location.hash) return this.#scramble(signal);
     try {
-      await task(running.signal);
-      if (signIn.contains(document.activeElement)) byId("board", HTMLElement).focus();
-      signIn.hidden = true;
+      const { metric, ...texts } = parseFragment(location.hash);
+      const { puzzle } = await readPuzzle(this.#client, texts, signal);
+      const linked = this.#game?.continuedAs(puzzle) ?? new Game(puzzle, metric);
+      linked.timeline.metric = metric;
+      this.#begin(linked);
     } catch (error) {
-      if (running.signal.aborted) return;
-      const failure = error instanceof RpcError ? error : new RpcError(Code.UNKNOWN, String(error));
-      const answer = describeFailure(failure);
-      if (failure.code === Code.UNAUTHENTICATED && this.#client.token)
-        answer.detail = "That token was refused.";
-      showAnswer(answer);
-      this.#setup.blame(failure.field, answer.detail);
-      signIn.hidden = failure.code !== Code.UNAUTHENTICATED;
-      if (!signIn.hidden) byId("token", HTMLInputElement).focus();
-      this.#retry = () => (this.#stage.timeline ? this.#run(activity, task) : this.open());
-    } finally {
-      if (this.#running === running) this.#running = undefined;
+      if (!(error instanceof RpcError && error.field)) throw error;
+      if (this.#game) this.#enter(this.#game);
+      else await this.#scramble(signal);
+      this.#notice = cards.damagedLinkCard(error);
     }
   }
 
   /** @param {AbortSignal} signal */
   async #scramble(signal) {
-    const { size, distance, options } = this.#setup;
-    if (!size) throw new RpcError(Code.INVALID_ARGUMENT, "The width and the height are each 1 to 100.");
-    this.#setup.fitGoalTo(size);
-    const request = { ...size, goal: this.#setup.goal, distance, timeLimit: options?.timeLimit };
-    const { boards, seed } = await this.#call("Scramble", request, signal);
+    if (!this.#setup.size) throw invalid("size", "The width and the height are each 1 to 100.");
+    const request = this.#scrambleRequest;
+    const { boards } = await this.#client.unary("Scramble", request, signal);
     if (!boards) {
-      const detail = `Time ran out before a board was proven to be ${moves(distance ?? 0)} from the goal.`;
-      return showAnswer({ tone: "unsure", label: "Limit reached", headline: "No board yet", detail });
+      this.#notice = cards.noScrambleCard(request.distance ?? 0);
+      return;
     }
-    this.#setup.fillStart(boards[0]);
-    await this.#load(signal);
-    showCommand(grpcurlCommand(this.#client, "Scramble", { ...request, seed }));
-    // On a phone the button is a screen below the board.
-    byId("board", HTMLElement).scrollIntoView({ block: "nearest" });
+    const texts = { start: boards[0].text, goal: request.goal?.text ?? STANDARD };
+    const { puzzle } = await readPuzzle(this.#client, texts, signal);
+    this.#history.setAside();
+    this.#begin(new Game(puzzle, this.#options.metric));
+  }
+
+  #load() {
+    return this.#fetchPuzzle("Reading the board", async (signal) => {
+      const { fields, texts } = this.#setup;
+      const reading = await readPuzzle(this.#client, texts, signal);
+      const game = this.#game?.continuedAs(reading.puzzle) ?? new Game(reading.puzzle, this.#options.metric);
+      this.#setup.accept(fields, reading);
+      if (game !== this.#game) this.#history.setAside();
+      this.#enter(game);
+    });
   }
 
   /**
-   * Has the server read the fields, so that the page knows every notation that it does.
-   * @param {AbortSignal} signal
+   * Hands the keys to the board once it has come, unless the user has gone on to something else.
+   * @param {Promise<boolean>} fetched
    */
-  async #load(signal) {
-    const { startText, goal } = this.#setup;
-    const solution = await this.#read(startText, goal, signal);
-    refusePattern(solution.goal);
-    this.#goal = goal;
-    this.#unsolvable = solution.outcome === "OUTCOME_UNSOLVABLE" ? describe(solution) : undefined;
-    this.#unprovenFrom = Infinity;
-    this.#setup.showLoaded({ startText, goalText: goal?.text, goal: solution.goal });
-    const timeline = new Timeline(solution.start, solution.goal);
-    this.#stage.load(timeline);
-    showCommand(grpcurlCommand(this.#client, "Solve", this.#puzzle(timeline)));
-    if (timeline.solved) showAnswer(describe(solution));
-    else this.#invite();
+  async #thenPlay(fetched) {
+    const focused = document.activeElement;
+    if ((await fetched) && document.activeElement === focused) this.#stage.focus();
   }
 
   /**
-   * The picked size settles text that shows none, and gives way to text that does.
-   * @param {string} text
-   * @param {Partial<Board> | undefined} goal
-   * @param {AbortSignal} signal
+   * Puts in play a game that did not come from the form.
+   * @param {Game} game
+   * @param {Fields} [draft]
    */
-  async #read(text, goal, signal) {
-    const { size } = this.#setup;
-    const options = { timeLimit: "0s" };
-    /** @param {Partial<Board>} start */
-    const attempt = (start) => this.#call("Solve", { start, goal, options }, signal);
-    if (!size || size.width === size.height) return attempt({ text });
-    try {
-      return await attempt({ text, ...size });
-    } catch (error) {
-      if (!(error instanceof RpcError && error.field?.startsWith("start"))) throw error;
-      const hasRows = /[\n/]/.test(text.trim());
-      return attempt({ text }).catch((unsized) => Promise.reject(hasRows ? unsized : error));
-    }
+  #begin(game, draft) {
+    this.#setup.show(game.puzzle, draft);
+    this.#options.metric = game.timeline.metric;
+    this.#enter(game);
   }
 
-  /**
-   * Loads first whatever has been typed since.
-   * @param {AbortSignal} signal
-   */
-  async #boardInPlay(signal) {
-    if (this.#setup.edited) {
-      await this.#load(signal);
-      showAnswer({ tone: "busy", label: "Working", headline: "Solving…" });
-    }
-    return /** @type {Timeline} */ (this.#stage.timeline);
-  }
-
-  /**
-   * @param {Timeline} timeline
-   * @param {AbortSignal} signal
-   */
-  async #solve(timeline, signal) {
-    const { position } = timeline;
-    const request = { ...this.#puzzle(timeline), omitBoards: true };
-    showCommand(grpcurlCommand(this.#client, "SolvePath", request));
-    let unproven = false;
-    try {
-      for await (const steps of this.#client.stream("SolvePath", request, signal)) {
-        for (const { summary, move } of steps) {
-          if (move) timeline.append(move.fromCell);
-          if (!summary) continue;
-          showAnswer(describe(summary));
-          unproven = summary.outcome === "OUTCOME_FEASIBLE";
-          if ((summary.moveCount ?? 0) > 0) this.#awaitPath(timeline, position);
-        }
-        this.#stage.draw();
-      }
-    } finally {
-      this.#stage.receiving = false;
-    }
-    if (unproven) this.#noteUnproven(position, request);
-  }
-
-  /**
-   * @param {number} position
-   * @param {Puzzle} request
-   */
-  #noteUnproven(position, { options }) {
-    this.#unprovenFrom = position;
-    this.#unprovenOptions = JSON.stringify(options ?? {});
-  }
-
-  /**
-   * Makes room for a path, and plays it as it arrives.
-   * @param {Timeline} timeline
-   * @param {number} position Where the path begins.
-   */
-  #awaitPath(timeline, position) {
-    timeline.seek(position);
-    timeline.cut();
-    this.#unprovenFrom = Infinity;
-    this.#stage.receiving = true;
-    this.#stage.play();
-  }
-
-  /**
-   * @param {Timeline} timeline
-   * @param {AbortSignal} signal
-   */
-  async #hint(timeline, signal) {
-    const next = timeline.nextCell;
-    const hasSameOptions = JSON.stringify(this.#setup.options ?? {}) === this.#unprovenOptions;
-    if (timeline.position >= this.#unprovenFrom && next !== undefined && hasSameOptions) {
-      // Fresh hints could go round in circles, so an unproven solution is followed to its end.
-      const detail = `This path reaches the goal in ${moves(timeline.length - timeline.position)}.`;
-      return showAnswer({ tone: "unsure", label: "Feasible", headline: this.#advice([next]), detail });
-    }
-    const { position } = timeline;
-    const request = this.#puzzle(timeline);
-    const { bestMoves, complete, solution } = await this.#call("Hint", request, signal);
-    timeline.seek(position);
-    const answer = describe(solution);
-    this.#unprovenFrom = Infinity;
-    if (bestMoves && solution.outcome === "OUTCOME_FEASIBLE") {
-      timeline.cut();
-      timeline.appendLetters(
-        solution.moves ?? "",
-        request.options?.moveConvention === "MOVE_CONVENTION_TILE",
-      );
-      this.#noteUnproven(position, request);
-    }
+  /** @param {Game} game */
+  #enter(game) {
+    this.#game = game;
     this.#stage.pause();
-    if (!bestMoves) return showAnswer(answer);
-    const detail =
-      solution.outcome === "OUTCOME_OPTIMAL"
-        ? `The goal is ${answer.headline} away.${complete ? "" : " Other moves may be as good."}`
-        : `This path reaches the goal in ${answer.headline}. A shorter one may exist.`;
-    showAnswer({ ...answer, headline: this.#advice(bestMoves.map(({ fromCell }) => fromCell)), detail });
+    this.#history.claim(fragmentOf(game));
+    this.#onBoardChange();
   }
 
-  /** @param {number[]} cells */
-  #advice(cells) {
-    return `Slide ${this.#stage.hint(cells, () => this.#invite())}`;
+  #changeMetric() {
+    if (!this.#game) return;
+    this.#game.timeline.metric = this.#options.metric;
+    this.#enter(this.#game);
   }
 
-  /** @param {boolean} strayed */
-  #onMoveByHand(strayed) {
-    const { timeline } = this.#stage;
-    if (!timeline) return;
-    if (strayed) {
-      this.#running?.abort();
-      this.#unprovenFrom = Infinity;
+  // Positions
+
+  /** @param {Move} move */
+  #move({ way, count }) {
+    const game = this.#game;
+    if (!game) return;
+    const { timeline } = game;
+    const letters = OPPOSITE[way].repeat(count);
+    if (!timeline.letters.startsWith(letters, timeline.position)) this.#replaceAhead(game, letters);
+    timeline.seek(timeline.position + count);
+    this.#onBoardChange({ byHand: true });
+  }
+
+  /**
+   * @param {Game} game
+   * @param {string} letters
+   */
+  #replaceAhead(game, letters) {
+    const lost = game.timeline.letters.length - game.timeline.partingFrom(letters);
+    // One slide is made again sooner than it is fetched back.
+    if (lost > 1) this.#history.setAside();
+    game.replaceAhead(letters);
+  }
+
+  #onBoardChange({ byHand = false } = {}) {
+    const game = this.#game;
+    this.#notice = undefined;
+    if (!this.#asking?.isWanted()) this.#asking?.drop();
+    if (game?.solved && game.timeline.position > 0 && (byHand || !game.answer)) {
+      this.#ask("Checking your solution", (game, { signal }) => this.#check(game, signal));
     }
-    if (timeline.solved) this.#run("Checking your solution", (signal) => this.#grade(timeline, signal));
-    else if (strayed) this.#invite();
+    this.#draw();
   }
 
   /**
-   * @param {Timeline} timeline
+   * @param {Game} game
+   * @param {Task} task
+   */
+  async #solve(game, task) {
+    const options = this.#options.values;
+    // A search that was chosen by name starts with nothing, so that its counts can be compared.
+    const isNamed = options.algorithm ?? options.heuristic ?? options.weight;
+    const request = question(boardsOf(game), {
+      ...options,
+      knownSolution: isNamed ? undefined : game.wayHome,
+    });
+    const after = game.timeline.movesMade;
+    for await (const progress of this.#client.stream("SolveProgress", request, task.signal)) {
+      const { best, done } = progress;
+      game.adoptPlan(best.moves);
+      if (done) return this.#showSolution(game, cards.solutionCard(best, after), best.moves);
+      task.card = cards.progressCard(progress);
+      task.onStop = () => this.#showSolution(game, cards.stoppedCard(best, after), best.moves);
+      this.#draw();
+    }
+  }
+
+  /**
+   * @param {Game} game
+   * @param {Card} card
+   */
+  #showSolution(game, card, letters = "") {
+    if (letters) this.#replaceAhead(game, letters);
+    game.record(card, { slides: letters.length });
+    if (letters) this.#stage.play();
+  }
+
+  /**
+   * @param {Game} game
    * @param {AbortSignal} signal
    */
-  async #grade(timeline, signal) {
-    const { timeLimit, moveConvention } = this.#setup.options ?? {};
-    const request = {
-      start: { text: timeline.start.text },
-      goal: this.#goal,
-      options: timeLimit || moveConvention ? { timeLimit, moveConvention } : undefined,
-      moves: timeline.letters(0, timeline.position, moveConvention === "MOVE_CONVENTION_TILE"),
-      compare: true,
-    };
-    const { moveCount, best, excessMoves } = await this.#call("Verify", request, signal);
-    const proven = best.outcome === "OUTCOME_OPTIMAL";
-    const comparison = `That is ${excessMoves} more than the ${proven ? "shortest solution" : "best one found"}.`;
-    const praise = proven ? "No shorter solution exists." : "The solver found nothing shorter.";
-    const { facts } = describe(best);
-    const headline = `Solved in ${moves(moveCount)}`;
-    showAnswer({ tone: "good", label: "Solved", headline, detail: excessMoves ? comparison : praise, facts });
-    this.#stage.hint([], () => this.#invite());
-  }
-
-  #invite() {
-    const detail = "Slide the tiles yourself, ask for a hint, or watch the solver.";
-    showAnswer(this.#unsolvable ?? { tone: "plain", label: "Solvable", headline: "Your move", detail });
+  async #hint(game, signal) {
+    // Fresh hints could go round in circles. With the plan, each one that is followed brings the goal nearer.
+    const request = question(boardsOf(game), { ...this.#options.values, knownSolution: game.wayHome });
+    const hint = await this.#client.unary("Hint", request, signal);
+    const hinted = (hint.bestMoves ?? []).flatMap(({ fromCell }) => game.timeline.moveFrom(fromCell) ?? []);
+    game.adoptPlan(hint.solution.moves);
+    game.record(cards.hintCard(hint, hinted), { hinted });
   }
 
   /**
-   * @param {Timeline} timeline
-   * @returns {Puzzle}
-   */
-  #puzzle(timeline) {
-    return { start: { text: timeline.text }, goal: this.#goal, options: this.#setup.options };
-  }
-
-  /**
-   * Makes a call, and shows it as a command.
-   * @template {keyof Rpcs} Name
-   * @param {Name} name
-   * @param {Rpcs[Name]["request"]} request
+   * @param {Game} game
    * @param {AbortSignal} signal
    */
-  #call(name, request, signal) {
-    showCommand(grpcurlCommand(this.#client, name, request));
-    return this.#client.unary(name, request, signal);
+  async #check(game, signal) {
+    const request = verifyRequest(game, this.#options.values);
+    game.record(cards.verdictCard(await this.#client.unary("Verify", request, signal)));
   }
-}
 
-/**
- * The views know a tile by its number, so each must stand in the goal once.
- * @param {Board} goal A free cell is negative.
- */
-function refusePattern({ tiles }) {
-  if (new Set(tiles.filter((tile) => tile >= 0)).size === tiles.length) return;
-  const message = "This page cannot draw twins or free cells; use the command line or the API.";
-  throw new RpcError(Code.INVALID_ARGUMENT, message);
+  // Drawing
+
+  get #scrambleRequest() {
+    const { timeLimit, metric } = this.#options.values;
+    return { ...this.#setup.scramble, timeLimit, metric };
+  }
+
+  /** @param {string} rpc */
+  #requestFor(rpc) {
+    const game = this.#game;
+    if (rpc === "Scramble") return this.#scrambleRequest;
+    if (rpc === "Verify" && game) return verifyRequest(game, this.#options.values);
+    const boards = game && !this.#setup.draft ? boardsOf(game) : readings(this.#setup.texts)[0];
+    return question(boards, this.#options.values);
+  }
+
+  #draw() {
+    const game = this.#game;
+    if (game) {
+      this.#stage.draw(game);
+      this.#moveList.draw(game.timeline);
+    }
+    showCard(this.#pending?.card ?? this.#notice ?? game?.answer?.card ?? cards.idleCard(game));
+    this.#command.draw();
+    byId("previous", HTMLElement).hidden = !this.#history.hasPrevious;
+  }
 }

@@ -6,11 +6,11 @@ import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { answer, ask, startBrowser, startServer, usePlayground } from "./harness.js";
+import { EASY, answer, ask, button, drawn, linkTo, startServer, unfold, usePlayground } from "./harness.js";
 
 /** @import { TestContext } from "node:test" */
 
-const open = usePlayground();
+const { open, openBlank } = usePlayground();
 
 const TOKEN = "a-token-for-this-test";
 
@@ -45,7 +45,7 @@ async function otherSite(t) {
 }
 
 test("the page asks for a token, and keeps it out of the command", async (t) => {
-  const page = await open(t, { url: (await serverWithToken(t)).url });
+  const page = await open(t, linkTo(EASY), { url: (await serverWithToken(t)).url });
   assert.equal((await answer(page)).headline, "Token needed");
   for (const wrong of ["wrong", "schlüssel→"]) {
     await page.getByLabel("Token").fill(wrong);
@@ -55,17 +55,20 @@ test("the page asks for a token, and keeps it out of the command", async (t) => 
   await page.getByLabel("Token").fill(` ${TOKEN} `);
   assert.equal((await ask(page, "Use token")).headline, "Your move");
   assert.equal(await page.evaluate(() => document.activeElement?.id), "board");
+  assert.equal(await drawn(page), "1 2 3/. 4 6/7 5 8");
   assert.equal((await ask(page, "Solve")).outcome, "Optimal");
-  assert.match(await page.locator("#command").innerText(), /-H "authorization: Bearer \$TOKEN"/);
-  assert.ok(!(await page.content()).includes(TOKEN));
+  await unfold(page, "grpcurl");
+  assert.match(await page.locator("#command:not(:empty)").innerText(), /-H "authorization: Bearer \$TOKEN"/);
+  await button(page, "Scramble").click();
+  await button(page, "Previous game").waitFor();
+  const kept = await page.evaluate(() => JSON.stringify([location.href, history.state, sessionStorage]));
+  assert.ok(!(kept + (await page.content())).includes(TOKEN));
 });
 
-test("only an allowed origin can call, and it can read the status", async (t) => {
+test("only an allowed origin can call by gRPC-Web, and it can read the status", async (t) => {
   const [allowed, stranger] = [await otherSite(t), await otherSite(t)];
   const server = await serverWithToken(t, "--allow-origin", allowed);
-  const browser = await startBrowser();
-  t.after(() => browser.close());
-  const page = await browser.newPage();
+  const page = await openBlank(t);
   /** @param {string} token */
   const call = (token) =>
     page.evaluate(
@@ -89,9 +92,7 @@ test("only an allowed origin can call, and it can read the status", async (t) =>
 test("a named origin can fetch JSON with credentials, and `*` only without", async (t) => {
   const [named, other] = [await otherSite(t), await otherSite(t)];
   const server = await serverWithToken(t, "--allow-origin", `${named},*`);
-  const browser = await startBrowser();
-  t.after(() => browser.close());
-  const page = await browser.newPage();
+  const page = await openBlank(t);
   /** @type {(token: string, credentials: RequestCredentials) => Promise<string>} */
   const call = (token, credentials) =>
     page.evaluate(
@@ -117,15 +118,19 @@ test("the page works under TLS", async (t) => {
   execFileSync("openssl", selfSigned.split(" "), { cwd, stdio: "pipe" });
   const server = await startServer("--tls-cert", join(cwd, "cert"), "--tls-key", join(cwd, "key"));
   t.after(server.stop);
-  const page = await open(t, { url: server.url.replace("http:", "https:"), ignoreHTTPSErrors: true });
+  const page = await open(t, linkTo(EASY), {
+    url: server.url.replace("http:", "https:"),
+    ignoreHTTPSErrors: true,
+  });
   assert.equal((await ask(page, "Solve")).outcome, "Optimal");
-  assert.doesNotMatch(await page.locator("#command").innerText(), /-plaintext/);
+  await unfold(page, "grpcurl");
+  assert.doesNotMatch(await page.locator("#command:not(:empty)").innerText(), /-plaintext/);
 });
 
 test("a server that has gone is reported", async (t) => {
   const server = await startServer();
   t.after(server.stop);
-  const page = await open(t, { url: server.url });
+  const page = await open(t, linkTo(EASY), { url: server.url });
   await server.stop();
   assert.match((await ask(page, "Solve")).detail, /cannot be reached/);
 });

@@ -6,15 +6,15 @@ import { connect } from "node:http2";
 import { buffer } from "node:stream/consumers";
 import { test } from "node:test";
 import { Client } from "../page/rpc/client.js";
-import { RPCS, SERVICE } from "../page/rpc/messages.js";
-import { encode } from "../page/rpc/protobuf.js";
+import { SERVICE } from "../page/rpc/messages.js";
 import { startServer } from "./harness.js";
 
 const PUZZLE = { start: { text: "123.46758" } };
-const MESSAGE = encode(RPCS.Solve.request, PUZZLE);
-const FRAME = Buffer.from([0, 0, 0, 0, MESSAGE.length, ...MESSAGE]);
 
-test("--no-playground removes the page and keeps gRPC-Web", async (t) => {
+/** That puzzle in protobuf, after a gRPC frame's header: field 1 of 11 bytes, which holds field 1 of 9. */
+const FRAME = Buffer.from(`\0\0\0\0\x0d\x0a\x0b\x0a\x09${PUZZLE.start.text}`);
+
+test("--no-playground removes the page and keeps the calls", async (t) => {
   const { url, stop } = await startServer("--no-playground");
   t.after(stop);
   for (const path of ["", "index.html", "main.js"]) assert.equal((await fetch(url + path)).status, 404);

@@ -4,15 +4,18 @@
 const LONGEST_FRAME_MS = 100;
 
 export class Metronome {
-  movesPerSecond = 1;
-
   /** @type {number | undefined} */
   #frame;
 
+  #movesPerSecond;
   #onBeat;
 
-  /** @param {(moves: number) => void} onBeat Told how many moves have fallen due. */
-  constructor(onBeat) {
+  /**
+   * @param {() => number} movesPerSecond
+   * @param {(moves: number) => void} onBeat Told how many moves have fallen due.
+   */
+  constructor(movesPerSecond, onBeat) {
+    this.#movesPerSecond = movesPerSecond;
     this.#onBeat = onBeat;
   }
 
@@ -26,7 +29,7 @@ export class Metronome {
     let last = performance.now();
     /** @param {number} now */
     const onFrame = (now) => {
-      due += (Math.min(now - last, LONGEST_FRAME_MS) * this.movesPerSecond) / 1000;
+      due += (Math.min(now - last, LONGEST_FRAME_MS) * this.#movesPerSecond()) / 1000;
       last = now;
       this.#frame = requestAnimationFrame(onFrame);
       if (due >= 1) {

@@ -1,147 +1,207 @@
-// A board and the moves made on it, whether by the player or by the solver.
+// A board and one line of slides on it, whether by the player or by the solver.
+// A position counts slides, of one tile each. How many of them make a move depends on the metric.
 
-/** @import { Board } from "../rpc/messages.js" */
+/** @import { Metric } from "../rpc/messages.js" */
+/** @import { Letter } from "./letters.js" */
+/** @import { Grid } from "./puzzle.js" */
 
-/** @typedef {"U" | "D" | "L" | "R"} Letter */
+import { OPPOSITE } from "./letters.js";
 
-/** @type {Record<Letter, Letter>} */
-export const OPPOSITE = { U: "D", D: "U", L: "R", R: "L" };
+/**
+ * @typedef {object} Move
+ * @property {number} cell Where the tile to touch stands.
+ * @property {number} tile Its number.
+ * @property {Letter} way Where it goes.
+ * @property {number} count How many tiles slide, itself included.
+ */
 
 export class Timeline {
-  /** How many of the moves have been made on `tiles`. */
-  position = 0;
+  #start;
+  #metric;
+  #letters;
+  #position = 0;
+  #blank;
 
-  /** The blank's cell at the start, and after each move. */
-  #blanks;
+  /** For each cell, the cell in which its piece began. That tells twins apart. */
+  #pieces;
+
+  /** The position at the start, and after each move. */
+  #stops = [0];
 
   /**
-   * @param {Board} start
-   * @param {Board} goal
+   * @param {Grid} start
+   * @param {Metric} metric
    */
-  constructor(start, goal) {
-    this.start = start;
-    this.goal = goal;
-    this.tiles = [...start.tiles];
-    this.#blanks = [start.tiles.indexOf(0)];
+  constructor(start, metric, letters = "") {
+    this.#start = start;
+    this.#metric = metric;
+    this.#letters = letters;
+    this.#blank = start.tiles.indexOf(0);
+    this.#pieces = start.tiles.map((_, cell) => cell);
+    this.#findStops();
   }
 
-  get length() {
-    return this.#blanks.length - 1;
+  get metric() {
+    return this.#metric;
+  }
+
+  set metric(metric) {
+    this.#metric = metric;
+    this.#findStops();
+  }
+
+  /** The whole line. */
+  get letters() {
+    return this.#letters;
+  }
+
+  /** The part of the line that has been made. */
+  get past() {
+    return this.#letters.slice(0, this.#position);
+  }
+
+  get position() {
+    return this.#position;
+  }
+
+  get atEnd() {
+    return this.#position === this.#letters.length;
   }
 
   get blank() {
-    return this.#blanks[this.position];
+    return this.#blank;
   }
 
-  /**
-   * The cell whose tile moves next.
-   * @returns {number | undefined}
-   */
-  get nextCell() {
-    return this.#blanks[this.position + 1];
+  /** @returns {readonly number[]} */
+  get pieces() {
+    return this.#pieces;
   }
 
-  get solved() {
-    return this.tiles.every((tile, cell) => tile === this.goal.tiles[cell]);
+  /** @returns {Grid} */
+  get board() {
+    const { width, height, tiles } = this.#start;
+    return { width, height, tiles: this.#pieces.map((piece) => tiles[piece]) };
   }
 
-  /** The present board, in the notation that the service reads. */
-  get text() {
-    if (this.position === 0) return this.start.text;
-    const { width, height } = this.start;
-    const rows = Array.from({ length: height }, (_, row) => this.tiles.slice(row * width, (row + 1) * width));
-    return rows.map((row) => row.join(" ")).join("/") + (height === 1 ? "/" : "");
+  get moveCount() {
+    return this.#stops.length - 1;
+  }
+
+  /** How many moves have been made. One that is made in part counts. */
+  get movesMade() {
+    let [low, high] = [0, this.moveCount];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (this.#stops[middle] < this.#position) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+
+  /** How many moves have been made in full. */
+  get movesFinished() {
+    const made = this.movesMade;
+    return this.#stops[made] === this.#position ? made : made - 1;
+  }
+
+  /** The next move of the line, or what is left of it. */
+  get next() {
+    if (this.atEnd) return undefined;
+    const count = this.#stops[this.movesFinished + 1] - this.#position;
+    return this.moveFrom(this.#blank + count * this.#offset(this.#letters[this.#position]));
   }
 
   /** @param {number} position */
   seek(position) {
-    const target = Math.max(0, Math.min(position, this.length));
-    while (this.position !== target) {
-      const from = this.blank;
-      this.position += Math.sign(target - this.position);
-      this.tiles[from] = this.tiles[this.blank];
-      this.tiles[this.blank] = 0;
-    }
+    while (this.#position < position) this.#slide(this.#letters[this.#position++]);
+    while (this.#position > position) this.#slide(OPPOSITE[this.#letters[--this.#position]]);
   }
 
-  /** Forgets the moves that lie ahead. */
-  cut() {
-    this.#blanks.length = this.position + 1;
+  /** @param {number} moves How many are then made, as far as the line goes. */
+  seekMove(moves) {
+    this.seek(this.#stops[Math.max(0, Math.min(moves, this.moveCount))]);
+  }
+
+  /** @param {number} moves Negative to go back. */
+  step(moves) {
+    this.seekMove((moves > 0 ? this.movesFinished : this.movesMade) + moves);
   }
 
   /**
-   * Adds a move at the end without making it.
-   * @param {number} cell Where the blank goes.
+   * Lists the moves of the line from one count of moves to another.
+   * @param {number} from
+   * @param {number} to
    */
-  append(cell) {
-    this.#blanks.push(cell);
+  moves(from, to) {
+    const { position } = this;
+    const moves = [];
+    for (this.seekMove(from); moves.length < to - from; this.step(1)) {
+      const { next } = this;
+      if (!next) break;
+      moves.push(next);
+    }
+    this.seek(position);
+    return moves;
   }
 
   /**
+   * The position up to which the line stays as it is, if these slides replace those ahead.
    * @param {string} letters
-   * @param {boolean} byTile Whether they name where the tile goes, rather than the blank.
    */
-  appendLetters(letters, byTile) {
-    for (const letter of letters) {
-      const offset = this.#offset(/** @type {Letter} */ (letter));
-      this.append(this.#blanks[this.length] + (byTile ? -offset : offset));
+  partingFrom(letters) {
+    let shared = 0;
+    while (shared < letters.length && letters[shared] === this.#letters[this.#position + shared]) shared++;
+    return this.#position + shared;
+  }
+
+  /** @param {string} letters */
+  replaceAhead(letters) {
+    this.#letters = this.past + letters;
+    this.#findStops();
+  }
+
+  /**
+   * The move that a touch on a cell would make: none, unless it shares a row or column with the blank.
+   * @param {number} cell
+   * @returns {Move | undefined}
+   */
+  moveFrom(cell) {
+    const { width, tiles } = this.#start;
+    const down = Math.floor(this.#blank / width) - Math.floor(cell / width);
+    const right = (this.#blank % width) - (cell % width);
+    if (!(cell in tiles) || (down === 0) === (right === 0)) return undefined;
+    const way = down ? (down > 0 ? "D" : "U") : right > 0 ? "R" : "L";
+    return { cell, tile: tiles[this.#pieces[cell]], way, count: Math.abs(down + right) };
+  }
+
+  /**
+   * The move of the one tile beside the blank that can go this way, if there is one.
+   * @param {Letter} way
+   */
+  moveToward(way) {
+    const move = this.moveFrom(this.#blank - this.#offset(way));
+    return move?.way === way ? move : undefined;
+  }
+
+  #findStops() {
+    const letters = this.#letters;
+    this.#stops = [0];
+    for (let end = 1; end <= letters.length; end++) {
+      if (!this.#metric || letters[end] !== letters[end - 1]) this.#stops.push(end);
     }
   }
 
-  /**
-   * The moves between two positions.
-   * @param {number} from
-   * @param {number} to
-   * @param {boolean} byTile Whether to name where the tile goes, rather than the blank.
-   */
-  letters(from, to, byTile) {
-    const blanks = this.#blanks.slice(Math.max(from, 0), to + 1);
-    const letters = blanks.slice(1).map((cell, index) => this.direction(blanks[index], cell));
-    return letters.map((letter) => (byTile ? OPPOSITE[letter] : letter)).join("");
+  /** @param {string} letter */
+  #slide(letter) {
+    const [from, to] = [this.#blank, this.#blank + this.#offset(letter)];
+    [this.#pieces[from], this.#pieces[to]] = [this.#pieces[to], this.#pieces[from]];
+    this.#blank = to;
   }
 
-  /**
-   * The way from one cell to another in its row or column.
-   * @param {number} from
-   * @param {number} to
-   * @returns {Letter}
-   */
-  direction(from, to) {
-    if ((to - from) % this.start.width === 0) return to < from ? "U" : "D";
-    return to < from ? "L" : "R";
-  }
-
-  /**
-   * The cell next to the blank, unless that is off the board.
-   * @param {Letter} letter
-   */
-  beside(letter) {
-    const cell = this.blank + this.#offset(letter);
-    const onBoard = cell >= 0 && cell < this.tiles.length && this.#inLine(cell);
-    return onBoard && this.direction(this.blank, cell) === letter ? cell : undefined;
-  }
-
-  /**
-   * The cells that the blank passes on its way to `cell`: none, unless they share a row or column.
-   * @param {number} cell
-   */
-  route(cell) {
-    if (cell === this.blank || !this.#inLine(cell)) return [];
-    const offset = this.#offset(this.direction(this.blank, cell));
-    return Array.from(
-      { length: (cell - this.blank) / offset },
-      (_, index) => this.blank + (index + 1) * offset,
-    );
-  }
-
-  /** @param {number} cell */
-  #inLine(cell) {
-    const { width } = this.start;
-    return cell % width === this.blank % width || Math.floor(cell / width) === Math.floor(this.blank / width);
-  }
-
-  /** @param {Letter} letter */
+  /** @param {string} letter */
   #offset(letter) {
-    return { U: -this.start.width, D: this.start.width, L: -1, R: 1 }[letter];
+    return (
+      (letter === "U" || letter === "L" ? -1 : 1) * (letter === "U" || letter === "D" ? this.#start.width : 1)
+    );
   }
 }

@@ -1,10 +1,10 @@
-// Typed calls to the solver service.
+// Typed calls to the solver service, in the Connect protocol's JSON. An aborted call gives no more replies.
 
 /** @import { Rpcs } from "./messages.js" */
 
-import { Code, RpcError, call } from "./grpc-web.js";
-import { RPCS, SERVICE } from "./messages.js";
-import { decode, encode } from "./protobuf.js";
+import { RpcError } from "./error.js";
+import { frame, unframe } from "./frames.js";
+import { SERVICE } from "./messages.js";
 
 export class Client {
   /** The bearer token, if the server asks for one. It lives in memory only. */
@@ -16,25 +16,6 @@ export class Client {
   }
 
   /**
-   * Yields the responses in groups, since a long path has millions.
-   * @template {keyof Rpcs} Name
-   * @param {Name} name
-   * @param {Rpcs[Name]["request"]} request
-   * @param {AbortSignal} [signal]
-   * @returns {AsyncGenerator<Rpcs[Name]["response"][]>}
-   */
-  async *stream(name, request, signal) {
-    if (/[^ -~]/.test(this.token))
-      throw new RpcError(Code.UNAUTHENTICATED, "A token has only ASCII characters.");
-    const schemas = RPCS[name];
-    const url = new URL(`${SERVICE}/${name}`, this.server);
-    const headers = this.token ? { authorization: `Bearer ${this.token}` } : undefined;
-    for await (const group of call(url, encode(schemas.request, request), { headers, signal })) {
-      yield group.map((bytes) => /** @type {Rpcs[Name]["response"]} */ (decode(schemas.response, bytes)));
-    }
-  }
-
-  /**
    * @template {keyof Rpcs} Name
    * @param {Name} name
    * @param {Rpcs[Name]["request"]} request
@@ -42,9 +23,48 @@ export class Client {
    * @returns {Promise<Rpcs[Name]["response"]>}
    */
   async unary(name, request, signal) {
-    let response;
-    for await (const group of this.stream(name, request, signal)) [response] = group;
-    if (!response) throw new RpcError(Code.UNKNOWN, "The server's reply was empty.");
-    return response;
+    const response = await this.#post(name, "application/json", JSON.stringify(request), signal);
+    const reply = await response.json().catch(unreachable);
+    signal?.throwIfAborted();
+    return reply;
   }
+
+  /**
+   * @template {keyof Rpcs} Name
+   * @param {Name} name
+   * @param {Rpcs[Name]["request"]} request
+   * @param {AbortSignal} [signal]
+   */
+  async *stream(name, request, signal) {
+    const { body } = await this.#post(name, "application/connect+json", frame(request), signal);
+    const reader = body?.getReader();
+    for await (const reply of unframe(async () => (await reader?.read().catch(unreachable))?.value)) {
+      signal?.throwIfAborted();
+      yield /** @type {Rpcs[Name]["response"]} */ (reply);
+    }
+  }
+
+  /**
+   * @param {string} name
+   * @param {string} type
+   * @param {BodyInit} body
+   * @param {AbortSignal} [signal]
+   */
+  async #post(name, type, body, signal) {
+    if (/[^ -~]/.test(this.token))
+      throw new RpcError("unauthenticated", "A token has only ASCII characters.");
+    const headers = { "content-type": type, ...(this.token && { authorization: `Bearer ${this.token}` }) };
+    const url = new URL(`${SERVICE}/${name}`, this.server);
+    const response = await fetch(url, { method: "POST", headers, body, signal }).catch(unreachable);
+    if (response.ok) return response;
+    // A proxy may answer in a form of its own.
+    const error = await response.json().catch(() => undefined);
+    if (typeof error?.code === "string") throw RpcError.fromJson(error);
+    throw new RpcError("unknown", `The server answered with HTTP ${response.status}.`);
+  }
+}
+
+/** @returns {never} */
+function unreachable() {
+  throw new RpcError("unavailable", "The server cannot be reached. Is it still running?");
 }

@@ -1,25 +1,23 @@
-// The card that offers the latest call as a command.
+// The card that offers a call as a command.
 
-import { announce, byId } from "./dom.js";
+import { copyOnClick } from "./clipboard.js";
+import { byId, setText } from "./dom.js";
 
-const CONFIRMATION_MS = 1500;
+export class CommandCard {
+  #card = byId("grpcurl", HTMLDetailsElement);
+  #rpc = byId("rpc", HTMLSelectElement);
+  #commandFor;
 
-/** @param {string} command */
-export function showCommand(command) {
-  byId("command", HTMLElement).textContent = command;
-}
-
-export async function copyCommand() {
-  const [command, button] = [byId("command", HTMLElement), byId("copy", HTMLButtonElement)];
-  try {
-    await navigator.clipboard.writeText(command.textContent);
-    button.textContent = "Copied";
-    announce("The command is copied.");
-  } catch {
-    // A page on plain HTTP has a clipboard only on localhost.
-    getSelection()?.selectAllChildren(command);
-    button.textContent = "Selected";
-    announce("The command is selected, ready to copy.");
+  /** @param {(rpc: string) => string} commandFor */
+  constructor(commandFor) {
+    this.#commandFor = commandFor;
+    copyOnClick("copy-command", () => commandFor(this.#rpc.value));
+    this.#card.addEventListener("toggle", () => this.draw());
+    // Any field may be part of the command.
+    document.addEventListener("input", () => this.draw());
   }
-  setTimeout(() => (button.textContent = "Copy"), CONFIRMATION_MS);
+
+  draw() {
+    if (this.#card.open) setText("command", this.#commandFor(this.#rpc.value));
+  }
 }

@@ -32,10 +32,20 @@ export function announce(text) {
   byId("announcer", HTMLElement).textContent = text;
 }
 
-/** @param {number} number */
-export const numeral = (number) => number.toLocaleString("en");
+/**
+ * Leaves an unchanged text alone: a screen reader would read it again, and a selection would be lost.
+ * @param {string} id
+ * @param {string} text
+ */
+export function setText(id, text) {
+  const found = byId(id, HTMLElement);
+  if (found.textContent !== text) found.textContent = text;
+}
 
-/** @param {number} count */
-export const moves = (count) => `${numeral(count)} ${count === 1 ? "move" : "moves"}`;
-
-export const DIRECTION_WORDS = Object.freeze({ U: "up", D: "down", L: "left", R: "right" });
+/**
+ * @param {string} id
+ * @param {() => void} action
+ */
+export function onClick(id, action) {
+  byId(id, HTMLButtonElement).addEventListener("click", () => action());
+}

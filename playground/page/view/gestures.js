@@ -1,19 +1,16 @@
-// Turns clicks, swipes and keys on the board into moves.
+// Turns clicks and swipes on the board into moves.
 
-/** @import { Letter } from "../game/timeline.js" */
+/** @import { Letter } from "../game/letters.js" */
 
 const SHORTEST_SWIPE_PX = 20;
-
-/** @type {Record<string, Letter | undefined>} */
-const KEYS = { ArrowUp: "U", ArrowDown: "D", ArrowLeft: "L", ArrowRight: "R" };
 
 /**
  * @param {HTMLElement} board
  * @param {object} handlers
  * @param {(click: MouseEvent) => void} handlers.onTouch A tile was clicked or tapped.
- * @param {(way: Letter, press?: MouseEvent) => void} handlers.onPush A tile should go this way.
+ * @param {(press: MouseEvent, way: Letter) => void} handlers.onSwipe The pressed tile was pushed this way.
  */
-export function listenForMoves(board, { onTouch, onPush }) {
+export function listenForGestures(board, { onTouch, onSwipe }) {
   /** @type {PointerEvent | undefined} */
   let press;
   let swiped = false;
@@ -26,8 +23,8 @@ export function listenForMoves(board, { onTouch, onPush }) {
     if (!press || event.buttons === 0) return;
     const [right, down] = [event.clientX - press.clientX, event.clientY - press.clientY];
     if (Math.hypot(right, down) < SHORTEST_SWIPE_PX) return;
-    if (Math.abs(right) > Math.abs(down)) onPush(right > 0 ? "R" : "L", press);
-    else onPush(down > 0 ? "D" : "U", press);
+    if (Math.abs(right) > Math.abs(down)) onSwipe(press, right > 0 ? "R" : "L");
+    else onSwipe(press, down > 0 ? "D" : "U");
     press = undefined;
     swiped = true;
   });
@@ -36,11 +33,5 @@ export function listenForMoves(board, { onTouch, onPush }) {
     if (!swiped) onTouch(event);
     press = undefined;
     swiped = false;
-  });
-  board.addEventListener("keydown", (event) => {
-    const way = KEYS[event.key];
-    if (!way || event.altKey || event.ctrlKey || event.metaKey) return;
-    event.preventDefault();
-    onPush(way);
   });
 }

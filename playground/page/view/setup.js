@@ -1,47 +1,46 @@
-// The fields that describe a puzzle and how to solve it.
+// The fields that describe a puzzle.
 
-/** @import { Board, Options } from "../rpc/messages.js" */
+/** @import { Puzzle } from "../game/puzzle.js" */
+/** @import { Texts } from "../rpc/reader.js" */
 
+import { STANDARD, goalField, inRows, sameSize, written } from "../game/puzzle.js";
 import { drawBoard } from "./board.js";
-import { byId } from "./dom.js";
+import { byId, setText } from "./dom.js";
 
-/**
- * @typedef {{ width: number, height: number }} Size
- * @typedef {{ startText: string, goalText?: string, goal: Board }} Loaded The fields, and the goal that they gave.
- */
+/** @typedef {Record<"width" | "height" | "start" | "goalName" | "goal", string>} Fields As they were typed. */
 
 const CUSTOM = "custom";
 
 export class Setup {
-  #width = byId("width", HTMLInputElement);
-  #height = byId("height", HTMLInputElement);
+  #inputs = {
+    width: byId("width", HTMLInputElement),
+    height: byId("height", HTMLInputElement),
+    start: byId("start", HTMLTextAreaElement),
+    goalName: byId("goal-name", HTMLSelectElement),
+    goal: byId("goal", HTMLTextAreaElement),
+  };
   #distance = byId("distance", HTMLInputElement);
-  #start = byId("start", HTMLTextAreaElement);
-  #goalName = byId("goal-name", HTMLSelectElement);
-  #goal = byId("goal", HTMLTextAreaElement);
-  #goalField = byId("custom-goal", HTMLElement);
 
-  /** @type {Loaded | undefined} */
+  /** The puzzle in play, and the fields that gave it. @type {{ puzzle: Puzzle, fields: Fields } | undefined} */
   #loaded;
 
   /**
    * @param {object} handlers
    * @param {() => void} handlers.onScramble
-   * @param {() => void} handlers.onLoad
+   * @param {() => void} handlers.onLoad The user has finished with the form.
+   * @param {() => void} handlers.onChange The fields are worth reading, but the user may not have finished.
    */
-  constructor({ onScramble, onLoad }) {
-    const [scrambleForm, loadForm] = [byId("scramble", HTMLFormElement), byId("load", HTMLFormElement)];
-    scrambleForm.addEventListener("submit", onScramble);
-    loadForm.addEventListener("submit", onLoad);
-    this.#goalName.addEventListener("change", () => {
-      this.#goalField.hidden = this.#goalName.value !== CUSTOM;
-      // The field begins with the goal in play, so the game goes on until that is edited.
-      if (this.#goalField.hidden) onLoad();
-      else if (this.#loaded) this.#loaded.goalText = this.#goal.value = inRows(this.#loaded.goal);
+  constructor({ onScramble, onLoad, onChange }) {
+    const { start, goal, goalName } = this.#inputs;
+    byId("scramble", HTMLFormElement).addEventListener("submit", onScramble);
+    byId("load", HTMLFormElement).addEventListener("submit", onLoad);
+    goalName.addEventListener("change", () => {
+      this.#revealCustomGoal();
+      onChange();
     });
-    for (const field of [this.#start, this.#goal]) {
+    for (const field of [start, goal]) {
       field.addEventListener("input", (event) => {
-        if (event instanceof InputEvent && event.inputType === "insertFromPaste") onLoad();
+        if (event instanceof InputEvent && event.inputType === "insertFromPaste") onChange();
       });
       field.addEventListener("keydown", (event) => {
         if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) onLoad();
@@ -49,112 +48,120 @@ export class Setup {
     }
   }
 
-  /** Whether the fields differ from those that gave the board in play. */
-  get edited() {
-    return this.startText !== this.#loaded?.startText || this.goal?.text !== this.#loaded.goalText;
+  get fields() {
+    return /** @type {Fields} */ (
+      Object.fromEntries(Object.entries(this.#inputs).map(([name, { value }]) => [name, value]))
+    );
+  }
+
+  /** The fields, if they differ from those that gave the puzzle in play. */
+  get draft() {
+    const { fields } = this;
+    return this.#hasLoadedStart && goalOf(fields) === this.#loadedGoal ? undefined : fields;
   }
 
   /** The size that is picked, if it is a possible one. */
   get size() {
-    const valid = this.#width.validity.valid && this.#height.validity.valid;
-    return valid ? { width: this.#width.valueAsNumber, height: this.#height.valueAsNumber } : undefined;
+    const { width, height } = this.#inputs;
+    const valid = width.validity.valid && height.validity.valid;
+    return valid ? { width: width.valueAsNumber, height: height.valueAsNumber } : undefined;
   }
 
-  get distance() {
-    return this.#distance.value === "" ? undefined : this.#distance.valueAsNumber;
+  /** @returns {Texts} */
+  get texts() {
+    const { fields, size } = this;
+    // A start that was read once is not read again, so a goal in its text does not undo a later choice.
+    const known = this.#hasLoadedStart && this.#loaded;
+    return { start: known ? written(known.puzzle.start) : fields.start, goal: goalOf(fields), size };
   }
 
-  get startText() {
-    return this.#start.value;
-  }
-
-  /** The goal as a request gives it. The standard one is left out. */
-  get goal() {
-    const name = this.#goalName.value;
-    return name === "standard" ? undefined : { text: name === CUSTOM ? this.#goal.value : name };
-  }
-
-  /**
-   * The options that differ from their defaults, if any do.
-   * @returns {Options | undefined}
-   */
-  get options() {
-    const options = {
-      timeLimit: byId("time-limit", HTMLSelectElement).value || undefined,
-      algorithm: byId("algorithm", HTMLSelectElement).value || undefined,
-      requireOptimal: byId("require-optimal", HTMLInputElement).checked || undefined,
-      moveConvention: byId("convention", HTMLSelectElement).value || undefined,
-    };
-    return Object.values(options).some(Boolean) ? options : undefined;
+  /** What a scramble needs of these fields. */
+  get scramble() {
+    const { fields, size } = this;
+    // The custom goal in play fits one size only, so another size goes back to the standard goal.
+    const isInPlay = fields.goalName === CUSTOM && fields.goal === this.#loadedGoal;
+    const isOutgrown = isInPlay && size && this.#loaded && !sameSize(size, this.#loaded.puzzle.goal);
+    const distance = this.#distance.value === "" ? undefined : this.#distance.valueAsNumber;
+    return { ...size, goal: goalField(isOutgrown ? STANDARD : goalOf(fields)), distance };
   }
 
   /**
-   * A custom goal fits one size only, so another size goes back to the standard goal.
-   * @param {Size} size
+   * Fills the fields with a puzzle that did not come from them.
+   * @param {Puzzle} puzzle
+   * @param {Fields} [draft] What had been typed over it.
    */
-  fitGoalTo(size) {
-    const isInUse = this.#goalName.value === CUSTOM && this.#goal.value === this.#loaded?.goalText;
-    if (!isInUse || this.#hasLoadedSize(size)) return;
-    this.#goalName.value = "standard";
-    this.#goalField.hidden = true;
-  }
-
-  /** @param {Board} board */
-  fillStart(board) {
-    this.#start.value = inRows(board);
+  show(puzzle, draft) {
+    this.#fill({ ...sizeFields(puzzle), start: inRows(puzzle.start), ...goalFields(puzzle) });
+    this.#noteLoaded(puzzle, this.fields);
+    if (draft) this.#fill(draft);
   }
 
   /**
-   * Shows the size and the goal as the server read them. What was typed is left as it is.
-   * @param {Loaded} loaded
+   * Notes the puzzle that some fields gave, and shows what their text implied. The text is left as it is.
+   * @param {Fields} fields
+   * @param {{ puzzle: Puzzle, goalWasInStart: boolean }} reading
    */
-  showLoaded(loaded) {
-    const { goal } = loaded;
+  accept(fields, { puzzle, goalWasInStart }) {
     // A size that was picked for the next scramble outlasts a change of goal.
-    if (!this.#hasLoadedSize(goal)) {
-      this.#width.valueAsNumber = goal.width;
-      this.#height.valueAsNumber = goal.height;
-    }
-    this.#loaded = loaded;
-    if (this.#goalName.value !== CUSTOM) this.#goal.value = inRows(goal);
-    drawBoard(byId("preview", HTMLElement), goal).show(goal.tiles, 0);
-  }
-
-  /** @param {Size} size */
-  #hasLoadedSize({ width, height }) {
-    return this.#loaded?.goal.width === width && this.#loaded.goal.height === height;
-  }
-
-  /** @param {number} seconds The most that the server allows. */
-  capTimeLimit(seconds) {
-    for (const option of byId("time-limit", HTMLSelectElement).options) {
-      option.disabled = parseFloat(option.value) > seconds;
-    }
+    const isResized = !this.#loaded || !sameSize(puzzle.start, this.#loaded.puzzle.start);
+    const implied = { ...(isResized && sizeFields(puzzle)), ...(goalWasInStart && goalFields(puzzle)) };
+    // What was typed while the server read is newer.
+    if (JSON.stringify(this.fields) === JSON.stringify(fields)) this.#fill(implied);
+    this.#noteLoaded(puzzle, { ...fields, ...implied });
   }
 
   /**
    * Puts a message under the field at fault, and clears the others.
-   * @param {string} [field] As the server names it, such as `start.text`.
+   * @param {string} [field]
    * @param {string} [message]
    */
-  blame(field = "", message = "") {
-    for (const input of [this.#distance, this.#start, this.#goal]) {
-      const atFault = field.split(".")[0] === input.id;
-      input.ariaInvalid = String(atFault);
-      byId(`${input.id}-fault`, HTMLElement).textContent = atFault ? message : "";
+  blame(field, message = "") {
+    for (const input of [this.#distance, this.#inputs.start, this.#inputs.goal]) {
+      input.ariaInvalid = String(field === input.id);
+      setText(`${input.id}-fault`, field === input.id ? message : "");
     }
+  }
+
+  get #hasLoadedStart() {
+    const [now, then] = [this.fields, this.#loaded?.fields];
+    return now.start === then?.start && now.width === then.width && now.height === then.height;
+  }
+
+  get #loadedGoal() {
+    return this.#loaded && goalOf(this.#loaded.fields);
+  }
+
+  /**
+   * @param {Puzzle} puzzle
+   * @param {Fields} fields
+   */
+  #noteLoaded(puzzle, fields) {
+    this.#loaded = { puzzle, fields };
+    // A custom goal begins as the one in play. A default never replaces what the user has typed.
+    if (fields.goalName !== CUSTOM) this.#inputs.goal.defaultValue = inRows(puzzle.goal);
+    drawBoard(byId("preview", HTMLElement), puzzle.goal, puzzle.goal);
+  }
+
+  /** @param {Partial<Fields>} fields */
+  #fill(fields) {
+    for (const [name, value] of Object.entries(fields)) {
+      const input = this.#inputs[/** @type {keyof Fields} */ (name)];
+      if (input.value !== value) input.value = value;
+    }
+    this.#revealCustomGoal();
+  }
+
+  #revealCustomGoal() {
+    byId("custom-goal", HTMLElement).hidden = this.#inputs.goalName.value !== CUSTOM;
   }
 }
 
-/**
- * One row a line, in columns.
- * @param {Board} board
- */
-function inRows({ text, width, height, tiles }) {
-  if (height === 1 || width === 1) return text;
-  const digits = String(tiles.length - 1).length;
-  const cells = tiles.map((tile) => String(tile || ".").padStart(digits));
-  return Array.from({ length: height }, (_, row) =>
-    cells.slice(row * width, (row + 1) * width).join(" "),
-  ).join("\n");
-}
+/** @param {Fields} fields */
+const goalOf = ({ goalName, goal }) => (goalName === CUSTOM ? goal : goalName);
+
+/** @param {Puzzle} puzzle */
+const sizeFields = ({ start }) => ({ width: String(start.width), height: String(start.height) });
+
+/** @param {Puzzle} puzzle */
+const goalFields = ({ goalName, goal }) =>
+  goalName ? { goalName } : { goalName: CUSTOM, goal: inRows(goal) };

@@ -1,210 +1,193 @@
 // The board in play, and the controls that run its moves forward and back.
 
+/** @import { Game } from "../game/game.js" */
+/** @import { Letter } from "../game/letters.js" */
+/** @import { Move, Timeline } from "../game/timeline.js" */
 /** @import { BoardView } from "./board.js" */
-/** @import { Letter, Timeline } from "../game/timeline.js" */
 
+import { OPPOSITE } from "../game/letters.js";
 import { Metronome } from "../game/metronome.js";
-import { OPPOSITE } from "../game/timeline.js";
 import { drawBoard } from "./board.js";
-import { DIRECTION_WORDS, announce, byId, numeral } from "./dom.js";
-import { listenForMoves } from "./gestures.js";
+import { announce, byId, onClick, setText } from "./dom.js";
+import { listenForGestures } from "./gestures.js";
+import { listenForKeys } from "./keys.js";
+import { listenForSeeks } from "./slider.js";
+import { WAYS, inWords, numeral } from "./words.js";
 
 const SLIDE_MS = 160;
 const FASTEST_SLIDING_SPEED = 30;
-const RIBBON_LETTERS = 40;
+
+/** The automatic speed is one that eyes can follow, unless the line would then take longer than this. */
+const AUTO_SPEED = 4;
+const LONGEST_AUTO_PLAY_SECONDS = 60;
+
+/**
+ * @typedef {object} StageHandlers
+ * @property {(move: Move) => void} onMove The player wants to make this move.
+ * @property {() => void} onSeek The board has gone along its line.
+ */
 
 export class Stage {
-  /** @type {Timeline | undefined} */
-  timeline;
-
-  /** Whether more of the path is on its way, so that playback should wait for it. */
-  receiving = false;
+  /** @type {Game | undefined} */
+  #game;
 
   /** @type {BoardView | undefined} */
   #view;
 
   #board = byId("board", HTMLElement);
   #slider = byId("position", HTMLInputElement);
-  #speed = byId("speed", HTMLSelectElement);
-  #convention = byId("convention", HTMLSelectElement);
-  #metronome = new Metronome((moves) => this.#onBeat(moves));
-  #onMove;
+  #metronome = new Metronome(
+    () => this.#speed,
+    (moves) => this.#onBeat(moves),
+  );
+  #handlers;
 
-  /** Told when the board moves on from the position of a hint. @type {(() => void) | undefined} */
-  #onHintSpent;
-
-  /** @param {(strayed: boolean) => void} onMove Told of each move by hand, and if it left the path ahead. */
-  constructor(onMove) {
-    this.#onMove = onMove;
-    listenForMoves(this.#board, {
-      onTouch: (click) => this.#moveByHand(this.#view?.cellAt(click)),
-      onPush: (way, press) => this.#push(way, press && this.#view?.cellAt(press)),
+  /** @param {StageHandlers} handlers */
+  constructor(handlers) {
+    this.#handlers = handlers;
+    listenForGestures(this.#board, {
+      onTouch: (click) => this.#move(this.#moveAt(click)),
+      onSwipe: (press, way) => {
+        const move = this.#moveAt(press);
+        if (move?.way === way) this.#move(move);
+      },
     });
-    const jumps = { first: -Infinity, back: -1, forward: 1, last: Infinity };
-    for (const [id, moves] of Object.entries(jumps)) {
-      byId(id, HTMLButtonElement).addEventListener("click", () => this.#jump(moves));
-    }
-    byId("play", HTMLButtonElement).addEventListener("click", () => this.#toggle());
-    this.#board.addEventListener("keydown", (event) => {
-      if (event.key !== " ") return;
-      event.preventDefault();
-      this.#toggle();
+    listenForKeys({
+      onArrow: (way) => this.#push(way),
+      onStep: (moves) => this.#step(moves),
+      onSpace: () => this.#toggle(),
     });
-    this.#slider.addEventListener("input", () => {
-      this.timeline?.seek(this.#slider.valueAsNumber);
-      this.pause();
+    listenForSeeks(this.#slider, {
+      onSeek: (moves) => this.#seek((timeline) => timeline.seekMove(moves)),
+      onScroll: () => this.#drawControls(),
     });
-    this.#speed.addEventListener(
-      "change",
-      () => (this.#metronome.movesPerSecond = Number(this.#speed.value)),
-    );
-    this.#convention.addEventListener("change", () => this.draw());
+    const steps = { first: -Infinity, undo: -1, redo: 1, last: Infinity };
+    for (const [id, moves] of Object.entries(steps)) onClick(id, () => this.#step(moves));
+    onClick("play", () => this.#toggle());
   }
 
-  /** @param {Timeline} timeline */
-  load(timeline) {
-    this.timeline = timeline;
-    this.#view = drawBoard(this.#board, timeline.goal);
-    this.#view.show(timeline.tiles, 0);
-    this.#board.ariaLabel = `Board, ${timeline.start.width} wide and ${timeline.start.height} high`;
-    this.pause();
+  /** @param {Game} game */
+  draw(game) {
+    const { puzzle, timeline, advice, solved } = game;
+    let slideMs = SLIDE_MS;
+    if (this.#metronome.running) {
+      slideMs = this.#speed > FASTEST_SLIDING_SPEED ? 0 : Math.min(2 * SLIDE_MS, 800 / this.#speed);
+    }
+    if (game !== this.#game) {
+      this.#game = game;
+      this.#view = drawBoard(this.#board, puzzle.start, puzzle.goal);
+      this.#board.ariaLabel = `Board, ${puzzle.start.width} wide and ${puzzle.start.height} high`;
+      slideMs = 0;
+    }
+    this.#view?.show(timeline.pieces, advice, slideMs);
+    this.#board.classList.toggle("solved", solved);
+    const next = advice.length > 0 ? `Next: slide ${advice.map(inWords).join(" or ")}` : "";
+    setText("next", solved ? "At the goal" : next);
+    this.#drawControls();
   }
 
   play() {
-    this.#metronome.movesPerSecond = Number(this.#speed.value);
-    this.#metronome.start();
-    this.draw();
+    if (this.#game && !this.#game.timeline.atEnd) this.#metronome.start();
+    this.#drawControls();
   }
 
   pause() {
     this.#metronome.stop();
-    this.draw();
+    this.#drawControls();
   }
 
-  /**
-   * Marks the tiles in these cells, and says in words where they should slide.
-   * @param {number[]} cells
-   * @param {() => void} onSpent
-   */
-  hint(cells, onSpent) {
-    const { timeline } = this;
-    if (!timeline) return "";
-    const hints = cells.map((cell) => ({
-      tile: timeline.tiles[cell],
-      way: DIRECTION_WORDS[timeline.direction(cell, timeline.blank)],
-    }));
-    this.#view?.hint(hints);
-    this.#onHintSpent = onSpent;
-    return hints.map(({ tile, way }) => `${tile} ${way}`).join(" or ");
+  /** Gives the board the keys, and brings it into view: on a phone the form is a screen below. */
+  focus() {
+    this.#board.focus({ preventScroll: true });
+    this.#board.scrollIntoView({ block: "nearest" });
   }
 
-  clearHint() {
-    this.#view?.hint([]);
-    this.#onHintSpent = undefined;
+  get #speed() {
+    const auto = Math.max(AUTO_SPEED, (this.#game?.timeline.moveCount ?? 0) / LONGEST_AUTO_PLAY_SECONDS);
+    return Number(byId("speed", HTMLSelectElement).value) || auto;
   }
 
-  draw(slideMs = SLIDE_MS) {
-    const { timeline } = this;
-    if (!timeline) return;
-    const { position, length } = timeline;
-    if (this.#view?.show(timeline.tiles, slideMs)) {
-      this.#onHintSpent?.();
-      this.clearHint();
-    }
-    this.#board.classList.toggle("solved", timeline.solved);
-
-    const place = `Move ${numeral(position)} of ${numeral(length)}`;
-    byId("place", HTMLElement).textContent = place;
-    Object.assign(this.#slider, { max: length, value: position, ariaValueText: place });
+  #drawControls() {
+    if (!this.#game) return;
+    const { position, atEnd, movesMade, moveCount } = this.#game.timeline;
+    const place = `Move ${numeral(movesMade)} of ${numeral(moveCount)}`;
+    setText("place", place);
+    Object.assign(this.#slider, { max: moveCount, value: movesMade, ariaValueText: place });
     const play = byId("play", HTMLButtonElement);
     play.ariaLabel = play.title = this.#metronome.running ? "Pause" : "Play";
 
-    // Unlike `disabled`, this lets a button keep the focus when it reaches the end of the path.
-    const [atStart, atEnd] = [position === 0, position === length];
-    const idle = { first: atStart, back: atStart, play: length === 0, forward: atEnd, last: atEnd };
+    // Unlike `disabled`, this lets a button keep the focus when it reaches the end of the line.
+    const idle = { first: position === 0, undo: position === 0, play: atEnd, redo: atEnd, last: atEnd };
     for (const [id, state] of Object.entries(idle)) byId(id, HTMLButtonElement).ariaDisabled = String(state);
-
-    const byTile = this.#convention.value === "MOVE_CONVENTION_TILE";
-    byId("made", HTMLElement).textContent = timeline.letters(position - RIBBON_LETTERS, position, byTile);
-    byId("ahead", HTMLElement).textContent = timeline.letters(position, position + RIBBON_LETTERS, byTile);
   }
 
   #toggle() {
-    if (this.#metronome.running) return this.pause();
-    if (!this.timeline?.length) return;
-    if (this.timeline.position === this.timeline.length) this.timeline.seek(0);
-    this.play();
+    if (this.#metronome.running) this.pause();
+    else this.play();
   }
 
   /** @param {number} moves */
   #onBeat(moves) {
-    const { timeline } = this;
-    if (!timeline) return;
-    timeline.seek(timeline.position + moves);
-    if (timeline.position === timeline.length && !this.receiving) {
-      this.#metronome.stop();
-      announce(timeline.solved ? "The board has reached the goal." : "That was the last move.");
-    }
-    const speed = this.#metronome.movesPerSecond;
-    this.draw(speed > FASTEST_SLIDING_SPEED ? 0 : Math.min(2 * SLIDE_MS, 800 / speed));
+    if (!this.#game) return;
+    this.#game.timeline.step(moves);
+    this.#handlers.onSeek();
+    if (!this.#game.timeline.atEnd) return;
+    this.pause();
+    announce(this.#game.solved ? "The board has reached the goal." : "That was the last move.");
+  }
+
+  /** @param {(timeline: Timeline) => void} go */
+  #seek(go) {
+    if (!this.#game) return;
+    const { timeline } = this.#game;
+    const { position } = timeline;
+    go(timeline);
+    this.pause();
+    if (timeline.position !== position) this.#handlers.onSeek();
   }
 
   /** @param {number} moves */
-  #jump(moves) {
-    const { timeline } = this;
-    if (!timeline) return;
-    const { blank, position } = timeline;
-    timeline.seek(position + moves);
+  #step(moves) {
+    this.#seek((timeline) => {
+      const { blank, position } = timeline;
+      timeline.step(moves);
+      if (Math.abs(moves) === 1 && timeline.position !== position) this.#announceMove(blank);
+      else announce(`Move ${timeline.movesMade} of ${timeline.moveCount}.`);
+    });
+  }
+
+  /** @param {MouseEvent} event */
+  #moveAt(event) {
+    const cell = this.#view?.cellAt(event);
+    return cell === undefined ? undefined : this.#game?.timeline.moveFrom(cell);
+  }
+
+  /** @param {Letter} way */
+  #push(way) {
+    const move = this.#game?.timeline.moveToward(way);
+    if (!move) announce(`No tile can slide ${WAYS[way]}.`);
+    this.#move(move);
+  }
+
+  /** @param {Move | undefined} move */
+  #move(move) {
+    if (!move || !this.#game) return;
+    const { blank } = this.#game.timeline;
     this.pause();
-    if (Math.abs(timeline.position - position) === 1) this.#announceMove(timeline, blank);
-    else announce(`Move ${timeline.position} of ${timeline.length}.`);
+    this.#handlers.onMove(move);
+    this.#announceMove(blank);
   }
 
-  /**
-   * Slides the touched tile if it can go this way, and otherwise the one that can.
-   * @param {Letter} way
-   * @param {number | undefined} touched
-   */
-  #push(way, touched) {
-    const { timeline } = this;
-    if (!timeline) return;
-    const canGo =
-      touched !== undefined &&
-      timeline.route(touched).length > 0 &&
-      timeline.direction(touched, timeline.blank) === way;
-    const cell = canGo ? touched : timeline.beside(OPPOSITE[way]);
-    if (cell === undefined) announce(`No tile can slide ${DIRECTION_WORDS[way]}.`);
-    this.#moveByHand(cell);
-  }
-
-  /** @param {number | undefined} cell Its tile slides, and pushes any between it and the blank. */
-  #moveByHand(cell) {
-    const { timeline } = this;
-    const route = cell === undefined ? undefined : timeline?.route(cell);
-    if (!timeline || !route?.length) return;
-    let strayed = false;
-    for (const next of route) {
-      if (next !== timeline.nextCell) {
-        strayed = true;
-        timeline.cut();
-        timeline.append(next);
-      }
-      const { blank } = timeline;
-      timeline.seek(timeline.position + 1);
-      this.#announceMove(timeline, blank);
-    }
-    this.pause();
-    this.#onMove(strayed);
-  }
-
-  /**
-   * @param {Timeline} timeline
-   * @param {number} cell Where the tile has arrived.
-   */
-  #announceMove(timeline, cell) {
-    const { blank, start } = timeline;
-    const way = DIRECTION_WORDS[timeline.direction(blank, cell)];
-    const [row, column] = [Math.floor(blank / start.width) + 1, (blank % start.width) + 1];
-    announce(`${timeline.tiles[cell]} slid ${way}. The blank is in row ${row}, column ${column}.`);
+  /** @param {number} cell Where the blank was before the move. */
+  #announceMove(cell) {
+    const back = this.#game?.timeline.moveFrom(cell);
+    if (!back || !this.#game) return;
+    const { timeline, puzzle, advice } = this.#game;
+    const way = OPPOSITE[back.way];
+    const slid = back.count > 1 ? `${back.count} tiles` : back.tile;
+    const { width } = puzzle.start;
+    const [row, column] = [Math.floor(timeline.blank / width) + 1, (timeline.blank % width) + 1];
+    const next = advice.length > 0 ? ` Next, slide ${advice.map(inWords).join(" or ")}.` : "";
+    announce(`${slid} slid ${WAYS[way]}. The blank is in row ${row}, column ${column}.${next}`);
   }
 }

@@ -1,8 +1,12 @@
 // Draws a board as a grid whose cells stay in reading order, so that a screen reader can walk it.
 
-/** @import { Board } from "../rpc/messages.js" */
+/** @import { Grid } from "../game/puzzle.js" */
+/** @import { Move } from "../game/timeline.js" */
 
+import { rowsOf } from "../game/puzzle.js";
+import { FREE } from "../rpc/messages.js";
 import { element } from "./dom.js";
+import { WAYS } from "./words.js";
 
 const FIRST_HUE = 175;
 const LAST_HUE = 325;
@@ -13,71 +17,74 @@ const MOST_SLIDING_TILES = 24;
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 export class Tiles {
+  #start;
   #goal;
   #cells;
 
-  /** Indexed by the tile's number; 0 is the blank. @type {HTMLElement[]} */
-  #tiles;
+  /** Indexed by the piece. */
+  #elements;
 
-  /** The cell in which each tile is drawn. @type {number[]} */
+  /** The cell in which each piece is drawn. @type {number[]} */
   #places = [];
 
   /** @type {HTMLElement[]} */
-  #hinted = [];
+  #marked = [];
 
   /**
    * @param {HTMLElement} root
-   * @param {Board} goal
+   * @param {Grid} start
+   * @param {Grid} goal
+   * @param {(number | undefined)[]} homes
    */
-  constructor(root, goal) {
-    const { width, height, tiles } = goal;
+  constructor(root, start, goal, homes) {
+    const { width, tiles } = start;
+    this.#start = start;
     this.#goal = goal;
-    this.#tiles = new Array(tiles.length);
-    tiles.forEach((tile, cell) => {
-      const made = element("span", { class: tile ? "tile" : "unseen" }, tile ? String(tile) : "blank");
-      const along = (Math.floor(cell / width) + (cell % width)) / (width + height - 2);
+    /** @param {number} cell */
+    const fromCorner = (cell) => Math.floor(cell / width) + (cell % width);
+    const farthest = Math.max(1, ...homes.map((home, piece) => (tiles[piece] ? fromCorner(home ?? 0) : 0)));
+    this.#elements = tiles.map((tile, piece) => {
+      if (tile === 0) return element("span", { class: "unseen" }, "blank");
+      const home = homes[piece];
+      if (home === undefined)
+        return element("span", { class: "tile homeless" }, tile === FREE ? "?" : `${tile}`);
+      const made = element("span", { class: "tile" }, `${tile}`);
+      const along = fromCorner(home) / farthest;
       made.style.setProperty("--hue", (FIRST_HUE + along * (LAST_HUE - FIRST_HUE)).toFixed(0));
-      this.#tiles[tile] = made;
+      return made;
     });
     const takesMoves = root.tabIndex === 0;
     this.#cells = tiles.map(() => element("div", { role: takesMoves ? "gridcell" : "cell" }));
-    const rows = Array.from({ length: height }, (_, row) =>
-      element("div", { role: "row" }, ...this.#cells.slice(row * width, (row + 1) * width)),
-    );
     root.role = takesMoves ? "grid" : "table";
-    root.style.setProperty("--digits", String(String(tiles.length - 1).length));
-    root.replaceChildren(...rows);
+    root.style.setProperty("--digits", String(String(Math.max(1, ...tiles)).length));
+    root.replaceChildren(...rowsOf(this.#cells, width).map((row) => element("div", { role: "row" }, ...row)));
   }
 
   /**
-   * @param {number[]} tiles
+   * @param {readonly number[]} pieces
+   * @param {Move[]} marked
    * @param {number} slideMs How long the tiles that moved take to arrive.
    */
-  show(tiles, slideMs) {
-    /** @type {[tile: number, from: number][]} */
+  show(pieces, marked, slideMs) {
+    /** @type {[piece: number, from: number][]} */
     const moved = [];
-    tiles.forEach((tile, cell) => {
-      if (this.#places[tile] === cell) return;
-      if (tile) moved.push([tile, this.#places[tile]]);
-      this.#places[tile] = cell;
-      this.#cells[cell].append(this.#tiles[tile]);
-      this.#tiles[tile].classList.toggle("home", this.#goal.tiles[cell] === tile);
+    pieces.forEach((piece, cell) => {
+      if (this.#places[piece] === cell) return;
+      const tile = this.#start.tiles[piece];
+      if (tile) moved.push([piece, this.#places[piece]]);
+      this.#places[piece] = cell;
+      this.#cells[cell].append(this.#elements[piece]);
+      this.#elements[piece].classList.toggle("home", tile > 0 && this.#goal.tiles[cell] === tile);
     });
     if (slideMs > 0 && moved.length <= MOST_SLIDING_TILES && !reducedMotion.matches) {
-      for (const [tile, from] of moved) this.#slide(tile, from, slideMs);
+      for (const [piece, from] of moved) this.#slide(piece, from, slideMs);
     }
-    return moved.length > 0;
-  }
 
-  /**
-   * Marks tiles with the way in which they should slide.
-   * @param {{ tile: number, way: string }[]} hints
-   */
-  hint(hints) {
-    for (const tile of this.#hinted) delete tile.dataset.hint;
-    this.#hinted = hints.map(({ tile, way }) => {
-      this.#tiles[tile].dataset.hint = way;
-      return this.#tiles[tile];
+    for (const tile of this.#marked) delete tile.dataset.hint;
+    this.#marked = marked.map(({ cell, way }) => {
+      const tile = this.#elements[pieces[cell]];
+      tile.dataset.hint = WAYS[way];
+      return tile;
     });
   }
 
@@ -88,16 +95,16 @@ export class Tiles {
   }
 
   /**
-   * @param {number} tile
+   * @param {number} piece
    * @param {number} from
    * @param {number} duration
    */
-  #slide(tile, from, duration) {
+  #slide(piece, from, duration) {
     const { width } = this.#goal;
-    const to = this.#places[tile];
+    const to = this.#places[piece];
     const columns = (from % width) - (to % width);
     const rows = Math.floor(from / width) - Math.floor(to / width);
-    this.#tiles[tile].animate(
+    this.#elements[piece].animate(
       { translate: [`${columns * 100}% ${rows * 100}%`, "0 0"] },
       { duration, easing: "cubic-bezier(0.3, 0, 0.2, 1)" },
     );

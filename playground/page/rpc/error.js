@@ -1,0 +1,34 @@
+// Why a call, or the input for one, was refused.
+
+/**
+ * @typedef {object} ConnectError
+ * @property {string} code
+ * @property {string} [message]
+ * @property {{ debug?: { fieldViolations?: { field?: string }[] } }[]} [details]
+ */
+
+export class RpcError extends Error {
+  /**
+   * @param {string} code As the Connect protocol spells it, such as `invalid_argument`.
+   * @param {string} message
+   * @param {string} [field] The part of the request that is at fault, such as `start`.
+   */
+  constructor(code, message, field) {
+    super(message);
+    this.code = code;
+    this.field = field;
+  }
+
+  /** @param {ConnectError} error */
+  static fromJson({ code, message = code, details = [] }) {
+    const path = details.flatMap(({ debug }) => debug?.fieldViolations ?? [])[0]?.field;
+    const reason = message.startsWith(`${path}: `) ? message.slice(`${path}: `.length) : message;
+    return new RpcError(code, reason, path?.split(".")[0]);
+  }
+}
+
+/**
+ * @param {string} field
+ * @param {string} message
+ */
+export const invalid = (field, message) => new RpcError("invalid_argument", message, field);
