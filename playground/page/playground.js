@@ -27,8 +27,12 @@ import { Stage } from "./view/stage.js";
 
 export class Playground {
   #client;
-  #stage = new Stage({ onMove: (move) => this.#move(move), onSeek: () => this.#onBoardChange() });
-  #moveList = new MoveList();
+  #stage = new Stage({
+    onMove: (move) => this.#move(move),
+    onSeek: () => this.#onBoardChange(),
+    onPause: () => this.#draw(),
+  });
+  #moveList = new MoveList(() => this.#draw());
   #setup = new Setup({
     onScramble: () => this.#thenPlay(this.#fetchPuzzle("Scrambling", (signal) => this.#scramble(signal))),
     onLoad: () => this.#thenPlay(this.#load()),
@@ -244,8 +248,8 @@ export class Playground {
 
   /** @param {Game} game */
   #enter(game) {
-    this.#game = game;
     this.#stage.pause();
+    this.#game = game;
     this.#history.claim(fragmentOf(game));
     this.#onBoardChange();
   }
@@ -365,7 +369,7 @@ export class Playground {
     const game = this.#game;
     if (game) {
       this.#stage.draw(game);
-      this.#moveList.draw(game.timeline);
+      this.#moveList.draw(game.timeline, this.#stage.racing);
     }
     showCard(this.#pending?.card ?? this.#notice ?? game?.answer?.card ?? cards.idleCard(game));
     this.#command.draw();

@@ -10,7 +10,7 @@ import { EASY, answer, ask, button, drawn, linkTo, startServer, unfold, usePlayg
 
 /** @import { TestContext } from "node:test" */
 
-const { open, openBlank } = usePlayground();
+const { openApart, openBlank } = usePlayground();
 
 const TOKEN = "a-token-for-this-test";
 
@@ -45,7 +45,7 @@ async function otherSite(t) {
 }
 
 test("the page asks for a token, and keeps it out of the command", async (t) => {
-  const page = await open(t, linkTo(EASY), { url: (await serverWithToken(t)).url });
+  const page = await openApart(t, linkTo(EASY), { url: (await serverWithToken(t)).url });
   assert.equal((await answer(page)).headline, "Token needed");
   for (const wrong of ["wrong", "schlüssel→"]) {
     await page.getByLabel("Token").fill(wrong);
@@ -118,7 +118,7 @@ test("the page works under TLS", async (t) => {
   execFileSync("openssl", selfSigned.split(" "), { cwd, stdio: "pipe" });
   const server = await startServer("--tls-cert", join(cwd, "cert"), "--tls-key", join(cwd, "key"));
   t.after(server.stop);
-  const page = await open(t, linkTo(EASY), {
+  const page = await openApart(t, linkTo(EASY), {
     url: server.url.replace("http:", "https:"),
     ignoreHTTPSErrors: true,
   });
@@ -130,7 +130,7 @@ test("the page works under TLS", async (t) => {
 test("a server that has gone is reported", async (t) => {
   const server = await startServer();
   t.after(server.stop);
-  const page = await open(t, linkTo(EASY), { url: server.url });
+  const page = await openApart(t, linkTo(EASY), { url: server.url });
   await server.stop();
   assert.match((await ask(page, "Solve")).detail, /cannot be reached/);
 });

@@ -10,7 +10,6 @@ import {
   answer,
   ask,
   button,
-  freeze,
   hold,
   linkTo,
   load,
@@ -20,7 +19,7 @@ import {
   usePlayground,
 } from "./harness.js";
 
-const { open } = usePlayground();
+const { openApart } = usePlayground();
 
 /** Runs in the page. axe cannot judge tiles, so a canvas turns their colours into pixels as a screen would. */
 function tileContrasts() {
@@ -43,7 +42,7 @@ function tileContrasts() {
 
 for (const colorScheme of /** @type {const} */ (["light", "dark"])) {
   test(`axe finds no fault in the ${colorScheme} page`, async (t) => {
-    const page = await open(t, linkTo(HARD_4X4), {
+    const page = await openApart(t, linkTo(HARD_4X4), {
       colorScheme,
       ...(colorScheme === "light" ? DESKTOP : PHONE),
     });
@@ -66,7 +65,10 @@ for (const colorScheme of /** @type {const} */ (["light", "dark"])) {
 test("the number on every kind of tile has a contrast of 4.5 to 1, light and dark", async (t) => {
   // The board has every hue away from home, and the goal's preview has it at home. The last tile has no home.
   const numbers = Array.from({ length: 100 }, (_, tile) => tile);
-  const page = await open(t, linkTo(numbers.join(" "), { goal: `${numbers.slice(1, -1).join(" ")} ? 0` }));
+  const page = await openApart(
+    t,
+    linkTo(numbers.join(" "), { goal: `${numbers.slice(1, -1).join(" ")} ? 0` }),
+  );
   for (const colorScheme of /** @type {const} */ (["light", "dark"])) {
     await page.emulateMedia({ colorScheme });
     const contrasts = await page.evaluate(tileContrasts);
@@ -76,8 +78,7 @@ test("the number on every kind of tile has a contrast of 4.5 to 1, light and dar
 });
 
 test("a phone shows the board, Undo, Stop and the verdict at once, upright or on its side", async (t) => {
-  const page = await open(t, linkTo(EASY), PHONE);
-  await freeze(page);
+  const page = await openApart(t, linkTo(EASY), PHONE);
   /** @param {string[]} ids */
   const assertOnScreen = async (...ids) => {
     for (const viewport of [
@@ -103,7 +104,7 @@ test("a phone shows the board, Undo, Stop and the verdict at once, upright or on
 });
 
 test("boards of every shape fit a narrow phone", async (t) => {
-  const page = await open(t, "", { ...PHONE, viewport: { width: 320, height: 568 } });
+  const page = await openApart(t, "", { ...PHONE, viewport: { width: 320, height: 568 } });
   for (const [width, height] of [
     [3, 3],
     [2, 12],
@@ -122,7 +123,7 @@ test("boards of every shape fit a narrow phone", async (t) => {
 });
 
 test("tiles slide, unless less motion is asked for", async (t) => {
-  const page = await open(t, linkTo(EASY));
+  const page = await openApart(t, linkTo(EASY));
   /** @param {string} key */
   const slides = (key) =>
     page.getByRole("grid").evaluate((board, key) => {

@@ -18,7 +18,6 @@ export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const DESKTOP = { viewport: { width: 1280, height: 800 } };
 export const PHONE = { viewport: { width: 375, height: 720 }, hasTouch: true, isMobile: true };
 export const PHONE_ON_ITS_SIDE = { ...PHONE, viewport: { width: 720, height: 340 } };
-export const CLIPBOARD = { permissions: ["clipboard-read", "clipboard-write"] };
 
 /** Three moves from the goal: 4 left, 5 up, 8 left. */
 export const EASY = "123.46758";
@@ -72,26 +71,38 @@ export function usePlayground() {
   });
   after(() => Promise.all([browser?.close(), server?.stop()]));
 
+  /** A new tab costs more than most tests, so they take turns in one. @type {Page | undefined} */
+  let sharedTab;
+  let visits = 0;
+
+  /** @param {BrowserContextOptions} [options] */
+  const newTab = (options) =>
+    browser.newPage({ ...DESKTOP, permissions: ["clipboard-read", "clipboard-write"], ...options });
+
   /**
-   * The test fails if the page throws, breaks its security policy, or asks another origin for anything.
+   * Opens the page on a desktop whose clock stands still, so playback moves only by `page.clock.runFor`.
+   * @param {TestContext} test
+   */
+  const open = async (test, fragment = "") => {
+    if (!sharedTab) {
+      sharedTab = await newTab({ reducedMotion: "reduce" });
+      await sharedTab.clock.install({ time: 0 });
+      await sharedTab.clock.pauseAt(3_600_000);
+    }
+    // With a query of its own, each visit loads the page afresh.
+    return visit(test, sharedTab, `${server.url}?${++visits}${fragment}`);
+  };
+
+  /**
+   * Opens the page in a browser context of its own, whose clock runs.
    * @param {TestContext} test
    * @param {string} fragment
    * @param {BrowserContextOptions & { url?: string }} options
    */
-  const open = async (test, fragment = "", { url = server.url, ...options } = {}) => {
-    const page = await browser.newPage({ ...DESKTOP, ...options });
-    /** @type {string[]} */
-    const faults = [];
-    page.on("pageerror", (error) => faults.push(error.message));
-    page.on("console", (message) => /Security Policy/.test(message.text()) && faults.push(message.text()));
-    page.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
-    test.after(async () => {
-      await page.close();
-      assert.deepEqual(faults, []);
-    });
-    await page.goto(url + fragment);
-    await answer(page);
-    return page;
+  const openApart = async (test, fragment, { url = server.url, ...options } = {}) => {
+    const page = await newTab(options);
+    test.after(() => page.close());
+    return visit(test, page, url + fragment);
   };
 
   /** @param {TestContext} test */
@@ -100,7 +111,29 @@ export function usePlayground() {
     test.after(() => page.close());
     return page;
   };
-  return { open, openBlank };
+  return { open, openApart, openBlank };
+}
+
+/**
+ * The test fails if the page throws, breaks its security policy, or asks another origin for anything.
+ * @param {TestContext} test
+ * @param {Page} page
+ * @param {string} url
+ */
+async function visit(test, page, url) {
+  /** @type {string[]} */
+  const faults = [];
+  const origin = `${new URL(url).origin}/`;
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("console", (message) => /Security Policy/.test(message.text()) && faults.push(message.text()));
+  page.on("request", (request) => request.url().startsWith(origin) || faults.push(request.url()));
+  test.after(() => {
+    for (const event of ["pageerror", "console", "request"]) page.removeAllListeners(event);
+    assert.deepEqual(faults, []);
+  });
+  await page.goto(url);
+  await answer(page);
+  return page;
 }
 
 /**
@@ -186,7 +219,7 @@ export async function press(page, ...keys) {
 }
 
 /**
- * Pastes over the start. The page needs the CLIPBOARD permissions.
+ * Pastes over the start.
  * @param {Page} page
  * @param {string} text
  */
@@ -198,7 +231,7 @@ export async function paste(page, text) {
 }
 
 /**
- * Presses a button that copies, and reads what it copied. The page needs the CLIPBOARD permissions.
+ * Presses a button that copies, and reads what it copied.
  * @param {Page} page
  * @param {string} id
  */
@@ -207,15 +240,6 @@ export async function copied(page, id) {
   await page.locator(`#${id}`).click();
   await page.locator("#announcer", { hasText: /^Copied/ }).waitFor();
   return page.evaluate(() => navigator.clipboard.readText());
-}
-
-/**
- * Stops the page's clock, so that playback moves only by `page.clock.runFor`.
- * @param {Page} page
- */
-export async function freeze(page) {
-  await page.clock.install({ time: 0 });
-  await page.clock.pauseAt(3_600_000);
 }
 
 /**

@@ -3,7 +3,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import {
-  CLIPBOARD,
   EASY,
   answer,
   ask,
@@ -25,7 +24,7 @@ import {
 
 /** @import { Page } from "playwright-core" */
 
-const { open } = usePlayground();
+const { open, openApart } = usePlayground();
 
 /**
  * Does something that takes the tab to another entry of its history, and waits for that entry's game.
@@ -51,7 +50,7 @@ async function reload(page) {
 }
 
 test("a link shares the start, the goal and the metric, and no moves", async (t) => {
-  const page = await open(t, "", CLIPBOARD);
+  const page = await open(t);
   await choose(page, { Metric: "Multi-tile" });
   await chooseGoal(page, "Custom");
   await page.getByLabel("Custom goal").fill("1 1 1/? ? ?");
@@ -62,7 +61,7 @@ test("a link shares the start, the goal and the metric, and no moves", async (t)
   const { hash } = new URL(await copied(page, "copy-link"));
   assert.equal(hash, "#metric=multi&goal=1,1,1/?,?,?&start=1,0,1/2,1,2");
 
-  const other = await open(t, hash);
+  const other = await openApart(t, hash);
   assert.deepEqual(
     [
       await drawn(other),
@@ -151,7 +150,7 @@ test("a damaged link gets a plain message and a working page", async (t) => {
 });
 
 test("full storage forgets the oldest games, and with none the address still has the puzzle", async (t) => {
-  const page = await open(t, linkTo(EASY));
+  const page = await openApart(t, linkTo(EASY));
   await press(page, "ArrowLeft");
   await page.evaluate(() => {
     const oldKey = history.state.key.replace(/\d+-0\..*/, "0");

@@ -14,7 +14,6 @@ import {
   chooseGoal,
   drag,
   drawn,
-  freeze,
   hold,
   linkTo,
   listed,
@@ -29,7 +28,7 @@ import {
   watch,
 } from "./harness.js";
 
-const { open } = usePlayground();
+const { open, openApart } = usePlayground();
 
 const WIN_EASY = ["ArrowLeft", "ArrowUp", "ArrowLeft"];
 
@@ -49,7 +48,7 @@ test("a click slides a tile, or a row of them, and no other", async (t) => {
 });
 
 test("a swipe moves the touched tile toward the blank, or nothing", async (t) => {
-  const page = await open(t, linkTo(EASY), { ...PHONE, reducedMotion: "reduce" });
+  const page = await openApart(t, linkTo(EASY), { ...PHONE, reducedMotion: "reduce" });
   await tile(page, 4).tap();
   assert.equal(await drawn(page), "1 2 3/4 . 6/7 5 8");
   await drag(tile(page, 1), 0, 60);
@@ -121,7 +120,6 @@ test("undo and redo have the usual keys, which a text field keeps for itself", a
 
 test("Space after moves by hand keeps them", async (t) => {
   const page = await open(t, linkTo(EASY));
-  await freeze(page);
   await page.getByRole("grid").focus();
   await press(page, "ArrowLeft", "ArrowUp", "Space", "ArrowRight");
   assert.deepEqual(await listed(page), ["4 left", "5 up", "7 right"]);
@@ -131,7 +129,7 @@ test("Space after moves by hand keeps them", async (t) => {
 });
 
 test("a scroll that starts on the slider keeps the game, and a tap or a drag seeks", async (t) => {
-  const page = await open(t, linkTo(EASY), PHONE);
+  const page = await openApart(t, linkTo(EASY), PHONE);
   const slider = page.getByRole("slider");
   await press(page, "ArrowLeft", "ArrowUp", "ArrowRight", "ArrowDown");
   await slider.tap();
@@ -174,7 +172,7 @@ test("following the hints solves a board in the fewest moves", async (t) => {
 });
 
 test("an unproven hint shows one move, and hints lead home even after a stray move", async (t) => {
-  const page = await open(t, linkTo(HARD_5X5), { reducedMotion: "reduce" });
+  const page = await open(t, linkTo(HARD_5X5));
   await choose(page, { "Time limit": "First answer" });
   const requests = watch(page, "Hint");
   const first = await ask(page, "Hint");

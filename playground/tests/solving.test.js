@@ -5,7 +5,6 @@ import { test } from "node:test";
 import { Client } from "../page/rpc/client.js";
 import { frame } from "../page/rpc/frames.js";
 import {
-  CLIPBOARD,
   EASY,
   HARD_5X5,
   answer,
@@ -16,7 +15,6 @@ import {
   copied,
   drawn,
   facts,
-  freeze,
   hold,
   linkTo,
   listed,
@@ -36,7 +34,6 @@ const STANDARD = "1 2 3/4 5 6/7 8 .";
 
 test("a solution plays to a custom goal", async (t) => {
   const page = await open(t);
-  await freeze(page);
   await chooseGoal(page, "Custom");
   await page.locator("#start").fill("13524678.");
   await page.getByLabel("Custom goal").fill("46758123.");
@@ -51,7 +48,6 @@ test("a solution plays to a custom goal", async (t) => {
 
 test("playback pauses, steps, seeks and changes speed", async (t) => {
   const page = await open(t, linkTo("102754863"));
-  await freeze(page);
   await ask(page, "Solve");
   await page.clock.runFor(1000);
   assert.equal(await place(page), "Move 4 of 11");
@@ -76,8 +72,7 @@ test("playback pauses, steps, seeks and changes speed", async (t) => {
 });
 
 test("a solution names and marks each next tile, and is copied in words or labelled letters", async (t) => {
-  const page = await open(t, linkTo(EASY), CLIPBOARD);
-  await freeze(page);
+  const page = await open(t, linkTo(EASY));
   await ask(page, "Solve");
   const next = () => page.locator("#next, [aria-current], [data-hint]").allTextContents();
   assert.deepEqual(await listed(page), ["4 left", "5 up", "8 left"]);
@@ -102,7 +97,6 @@ test("a solution names and marks each next tile, and is copied in words or label
 
 test("Solve during playback says from which move it counts, and is never longer", async (t) => {
   const page = await open(t);
-  await freeze(page);
   await scramble(page, 7, 7);
   await choose(page, { "Time limit": "First answer" });
   await page.getByLabel("Speed").selectOption("10");
@@ -116,7 +110,6 @@ test("Solve during playback says from which move it counts, and is never longer"
 
 test("Solve at the end of playback leaves the card to follow the board", async (t) => {
   const page = await open(t, linkTo(EASY));
-  await freeze(page);
   const solution = await ask(page, "Solve");
   await page.clock.runFor(1000);
   assert.equal(await drawn(page), STANDARD);
@@ -127,7 +120,6 @@ test("Solve at the end of playback leaves the card to follow the board", async (
 
 test("a solution holds from the player's moves on, until a move leaves it", async (t) => {
   const page = await open(t, linkTo(EASY));
-  await freeze(page);
   await tile(page, 1).click();
   assert.equal((await ask(page, "Solve")).headline, "4 moves from move 1");
   assert.deepEqual([(await ask(page, "Undo")).headline, await marked(page)], ["Your move", []]);
@@ -157,8 +149,7 @@ test("an unsolvable board is explained, wherever its tiles go", async (t) => {
 });
 
 test("a long solution plays in a minute, is listed a page at a time, and is copied whole", async (t) => {
-  const page = await open(t, "", CLIPBOARD);
-  await freeze(page);
+  const page = await open(t);
   await scramble(page, 21, 21);
   await choose(page, { "Time limit": "First answer" });
   const { outcome, headline } = await ask(page, "Solve");
@@ -166,6 +157,12 @@ test("a long solution plays in a minute, is listed a page at a time, and is copi
   assert.equal(outcome, "Feasible");
   await page.clock.runFor(600);
   assert.equal(Math.round(count / numberIn(await place(page)) / 10), 10);
+
+  await page.getByLabel("Speed").selectOption("3000");
+  await page.clock.runFor(50);
+  assert.equal(await page.locator("#page").innerText(), "Pause to read them.");
+  await button(page, "Pause").click();
+  assert.equal(await page.locator("[aria-current]").isVisible(), true);
 
   await page.getByRole("slider").fill("2500");
   const all = (await copied(page, "copy-moves")).split("\n");
@@ -188,7 +185,6 @@ test("a long solution plays in a minute, is listed a page at a time, and is copi
 
 test("a long search shows its progress, and Stop keeps the best so far", async (t) => {
   const page = await open(t, linkTo(HARD_5X5));
-  await freeze(page);
   await choose(page, { "Time limit": "60 s" });
   await button(page, "Solve").click();
   await page.getByText("Best so far").waitFor();
@@ -240,7 +236,6 @@ test("a chosen heuristic gives the counts that the API gives, whatever was solve
   const text = "102754863";
   const page = await open(t, linkTo(text));
   const client = new Client(new URL(page.url()));
-  await freeze(page);
   const expanded = [];
   for (const [label, heuristic] of Object.entries({
     "Misplaced tiles": "HEURISTIC_MISPLACED_TILES",
@@ -266,5 +261,5 @@ test("a chosen heuristic gives the counts that the API gives, whatever was solve
   assert.equal(await page.locator("#chosen").textContent(), "Manhattan · Weight 5");
   await page.getByLabel("Weight").fill("");
   await choose(page, { Algorithm: "Breadth first" });
-  assert.equal((await ask(page, "Solve")).headline, "Check the options");
+  assert.equal((await ask(page, "Solve")).headline, "Check the heuristic");
 });

@@ -11,7 +11,7 @@ export class RpcError extends Error {
   /**
    * @param {string} code As the Connect protocol spells it, such as `invalid_argument`.
    * @param {string} message
-   * @param {string} [field] The part of the request that is at fault, such as `start`.
+   * @param {string} [field] The part of the request that is at fault, such as `start` or the option `weight`.
    */
   constructor(code, message, field) {
     super(message);
@@ -23,7 +23,7 @@ export class RpcError extends Error {
   static fromJson({ code, message = code, details = [] }) {
     const path = details.flatMap(({ debug }) => debug?.fieldViolations ?? [])[0]?.field;
     const reason = message.startsWith(`${path}: `) ? message.slice(`${path}: `.length) : message;
-    return new RpcError(code, reason, path?.split(".")[0]);
+    return new RpcError(code, reason, path?.replace(/^options\./, "").split(".")[0]);
   }
 }
 

@@ -18,7 +18,7 @@ import { duration, inWords, moves, numeral, sentence } from "./words.js";
  */
 
 /** The parts of a request that the form calls by the same names. */
-const NAMED_FIELDS = ["start", "goal", "size", "distance", "options"];
+const NAMED_FIELDS = ["start", "goal", "size", "distance", "metric", "algorithm", "heuristic", "weight"];
 
 /**
  * @param {string} activity

@@ -28,24 +28,32 @@ export class MoveList {
   /** All that the listed items depend on. @type {unknown[]} */
   #listed = [];
 
-  constructor() {
-    this.#format.addEventListener("change", () => this.#timeline && this.draw(this.#timeline));
+  /** @param {() => void} onFormat */
+  constructor(onFormat) {
+    this.#format.addEventListener("change", onFormat);
     copyOnClick("copy-moves", () => {
       const { write, separator } = FORMATS[this.#format.value];
       return this.#timeline?.moves(0, Infinity).map(write).join(separator) ?? "";
     });
   }
 
-  /** @param {Timeline} timeline */
-  draw(timeline) {
+  /**
+   * @param {Timeline} timeline
+   * @param {boolean} racing Whether pages would turn so fast that laying them out would slow the board.
+   */
+  draw(timeline, racing) {
     this.#timeline = timeline;
     const { moveCount, movesFinished, letters, metric } = timeline;
     byId("moves", HTMLElement).hidden = moveCount === 0;
-    if (moveCount === 0) return;
+    this.#list.hidden = racing;
+    if (racing) setText("page", "Pause to read them.");
+    if (racing || moveCount === 0) return;
     const first = PAGE_MOVES * Math.floor(Math.min(movesFinished, moveCount - 1) / PAGE_MOVES);
     const wanted = [timeline, letters, metric, first, this.#format.value];
     if (wanted.some((part, index) => part !== this.#listed[index])) this.#fill(timeline, first);
     this.#listed = wanted;
+    const range = `Moves ${numeral(first + 1)} to ${numeral(first + this.#list.children.length)}`;
+    setText("page", moveCount > PAGE_MOVES ? `${range}. The list follows the board; Copy takes all.` : "");
     this.#mark(this.#list.children.item(movesFinished - first));
   }
 
@@ -60,11 +68,6 @@ export class MoveList {
     this.#list.style.setProperty("--digits", String(String(first + page.length).length));
     this.#list.style.setProperty("--longest", String(Math.max(...page.map(({ length }) => length))));
     this.#list.replaceChildren(...page.map((text) => element("li", {}, text)));
-    const range = `Moves ${numeral(first + 1)} to ${numeral(first + page.length)}`;
-    setText(
-      "page",
-      page.length < timeline.moveCount ? `${range}. The list follows the board; Copy takes all.` : "",
-    );
   }
 
   /** @param {Element | null} next At the end of the line there is none. */

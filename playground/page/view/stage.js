@@ -16,6 +16,7 @@ import { WAYS, inWords, numeral } from "./words.js";
 
 const SLIDE_MS = 160;
 const FASTEST_SLIDING_SPEED = 30;
+const FASTEST_LISTED_SPEED = 300;
 
 /** The automatic speed is one that eyes can follow, unless the line would then take longer than this. */
 const AUTO_SPEED = 4;
@@ -25,6 +26,7 @@ const LONGEST_AUTO_PLAY_SECONDS = 60;
  * @typedef {object} StageHandlers
  * @property {(move: Move) => void} onMove The player wants to make this move.
  * @property {() => void} onSeek The board has gone along its line.
+ * @property {() => void} onPause Playback has ended.
  */
 
 export class Stage {
@@ -92,8 +94,14 @@ export class Stage {
   }
 
   pause() {
+    if (!this.#metronome.running) return;
     this.#metronome.stop();
-    this.#drawControls();
+    this.#handlers.onPause();
+  }
+
+  /** Whether moves are going by too fast to be listed. */
+  get racing() {
+    return this.#metronome.running && this.#speed > FASTEST_LISTED_SPEED;
   }
 
   /** Gives the board the keys, and brings it into view: on a phone the form is a screen below. */
