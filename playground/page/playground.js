@@ -1,7 +1,8 @@
-// What each action does to the game, and the calls that it makes. After any change, all is drawn from the game.
+// What each action does to the game. After any change, all is drawn from the game.
 
 /** @import { SavedGame } from "./game/game.js" */
 /** @import { Move } from "./game/timeline.js" */
+/** @import { Asking } from "./questions.js" */
 /** @import { Client } from "./rpc/client.js" */
 /** @import { Card } from "./view/cards.js" */
 /** @import { Fields } from "./view/setup.js" */
@@ -11,11 +12,12 @@ import { OPPOSITE } from "./game/letters.js";
 import { STANDARD } from "./game/puzzle.js";
 import { fragmentOf, parseFragment } from "./memory/address.js";
 import { TabHistory } from "./memory/history.js";
+import { check, hint, solve } from "./questions.js";
 import { RpcError, invalid } from "./rpc/error.js";
 import { grpcurlCommand } from "./rpc/grpcurl.js";
 import { readPuzzle, readings } from "./rpc/reader.js";
-import { boardsOf, question, verifyRequest } from "./rpc/requests.js";
-import { Task } from "./task.js";
+import { boardsOf, requestWith, verifyRequest } from "./rpc/requests.js";
+import { Tasks } from "./tasks.js";
 import { askForToken, showCard } from "./view/answer.js";
 import * as cards from "./view/cards.js";
 import { CommandCard } from "./view/command.js";
@@ -47,19 +49,19 @@ export class Playground {
     onArrive: () => this.#fetchPuzzle("Reading the link", (signal) => this.#arrive(signal)),
   });
 
+  #tasks = new Tasks({
+    onStart: () => this.#onTaskStart(),
+    onProgress: () => this.#draw(),
+    onEnd: (error) => this.#onTaskEnd(error),
+  });
+
   /** @type {Game | undefined} */
   #game;
-
-  /** The latest task that brings a puzzle. Moves do not disturb it. @type {Task | undefined} */
-  #fetching;
-
-  /** The latest task that asks about a position. It ends if the board leaves that. @type {Task | undefined} */
-  #asking;
 
   /** What went wrong with the last action. The next one clears it. @type {Card | undefined} */
   #notice;
 
-  /** Does again what lacked a token. @type {() => unknown} */
+  /** Does the last task again, for when it lacked a token. @type {() => unknown} */
   #retry = () => {};
 
   /** @param {Client} client */
@@ -77,17 +79,20 @@ export class Playground {
   }
 
   solve() {
-    this.#askOnceLoaded("Solving", (game, task) => this.#solve(game, task));
+    this.#askOnceLoaded("Solving", (asking) =>
+      solve(asking, (letters) => {
+        this.#replaceAhead(asking.game, letters);
+        this.#stage.play();
+      }),
+    );
   }
 
   hint() {
-    this.#askOnceLoaded("Finding the best move", (game, { signal }) => this.#hint(game, signal));
+    this.#askOnceLoaded("Finding the best move", hint);
   }
 
   stop() {
-    const task = this.#pending;
-    task?.drop();
-    task?.onStop();
+    this.#tasks.stop();
     announce("Stopped.");
     this.#draw();
   }
@@ -101,79 +106,54 @@ export class Playground {
 
   // Tasks
 
-  get #pending() {
-    return [this.#fetching, this.#asking].find((task) => task?.pending);
-  }
-
   /**
    * @param {string} activity
    * @param {(signal: AbortSignal) => Promise<void>} work
    * @returns {Promise<boolean>}
    */
   #fetchPuzzle(activity, work) {
-    this.#fetching?.drop();
-    this.#fetching = new Task(cards.busyCard(activity));
+    this.#retry = () => this.#fetchPuzzle(activity, work);
     this.#setup.blame();
-    const again = () => this.#fetchPuzzle(activity, work);
-    return this.#run(this.#fetching, ({ signal }) => work(signal), again);
+    return this.#tasks.fetch(activity, ({ signal }) => work(signal));
   }
 
   /**
-   * While `work` is pending the board is where it was, so whatever it records is of the right position.
    * @param {string} activity
-   * @param {(game: Game, task: Task) => Promise<void>} work
+   * @param {(asking: Asking) => Promise<void>} question
    */
-  #ask(activity, work) {
-    const game = this.#game;
-    if (!game) return;
-    const { position, metric } = game.timeline;
-    const isThere = () =>
-      this.#game === game && game.timeline.position === position && game.timeline.metric === metric;
-    this.#asking?.drop();
-    this.#asking = new Task(cards.busyCard(activity), isThere);
-    const again = () => this.#ask(activity, work);
-    this.#run(this.#asking, (task) => work(game, task), again);
+  #ask(activity, question) {
+    const [client, game, options] = [this.#client, this.#game, this.#options.values];
+    if (game) this.#tasks.ask(game, activity, (task) => question({ ...task, client, game, options }));
   }
 
   /**
    * Asks about the board that the form describes, unless that is at its goal.
    * @param {string} activity
-   * @param {(game: Game, task: Task) => Promise<void>} work
+   * @param {(asking: Asking) => Promise<void>} question
    */
-  async #askOnceLoaded(activity, work) {
-    if (this.#fetching?.pending && !(await this.#fetching.done)) return;
+  async #askOnceLoaded(activity, question) {
+    if ((await this.#tasks.fetched) === false) return;
     if (this.#setup.draft && !(await this.#load())) return;
+    this.#retry = () => this.#askOnceLoaded(activity, question);
     if (this.#game?.solved) announce("The board is at the goal.");
-    else this.#ask(activity, work);
+    else this.#ask(activity, question);
   }
 
-  /**
-   * @param {Task} task
-   * @param {(task: Task) => Promise<void>} work
-   * @param {() => unknown} again
-   */
-  #run(task, work, again) {
+  #onTaskStart() {
     this.#notice = undefined;
     this.#stage.pause();
-    task.start(work, (error) => {
-      if (error) this.#fail(error, again);
-      else askForToken(false);
-      this.#draw();
-    });
     this.#draw();
-    return task.done;
   }
 
-  /**
-   * @param {unknown} error
-   * @param {() => unknown} again
-   */
-  #fail(error, again) {
-    const failure = error instanceof RpcError ? error : new RpcError("unknown", String(error));
-    this.#notice = cards.failureCard(failure, this.#client.token !== "");
-    this.#setup.blame(failure.field, this.#notice.detail);
-    this.#retry = again;
-    askForToken(failure.code === "unauthenticated");
+  /** @param {unknown} error */
+  #onTaskEnd(error) {
+    const failure = error ? RpcError.from(error) : undefined;
+    if (failure) {
+      this.#notice = cards.failureCard(failure, this.#client.token !== "");
+      this.#setup.blame(failure.field, this.#notice.detail);
+    }
+    askForToken(failure?.code === "unauthenticated");
+    this.#draw();
   }
 
   // Puzzles
@@ -286,67 +266,14 @@ export class Playground {
 
   #onBoardChange({ byHand = false } = {}) {
     const game = this.#game;
+    if (!game) return;
     this.#notice = undefined;
-    if (!this.#asking?.isWanted()) this.#asking?.drop();
-    if (game?.solved && game.timeline.position > 0 && (byHand || !game.answer)) {
-      this.#ask("Checking your solution", (game, { signal }) => this.#check(game, signal));
+    this.#tasks.follow(game);
+    if (game.solved && game.timeline.position > 0 && (byHand || !game.answer)) {
+      this.#retry = () => this.#onBoardChange({ byHand });
+      this.#ask("Checking your solution", check);
     }
     this.#draw();
-  }
-
-  /**
-   * @param {Game} game
-   * @param {Task} task
-   */
-  async #solve(game, task) {
-    const options = this.#options.values;
-    // A search that was chosen by name starts with nothing, so that its counts can be compared.
-    const isNamed = options.algorithm ?? options.heuristic ?? options.weight;
-    const request = question(boardsOf(game), {
-      ...options,
-      knownSolution: isNamed ? undefined : game.wayHome,
-    });
-    const after = game.timeline.movesMade;
-    for await (const progress of this.#client.stream("SolveProgress", request, task.signal)) {
-      const { best, done } = progress;
-      game.adoptPlan(best.moves);
-      if (done) return this.#showSolution(game, cards.solutionCard(best, after), best.moves);
-      task.card = cards.progressCard(progress);
-      task.onStop = () => this.#showSolution(game, cards.stoppedCard(best, after), best.moves);
-      this.#draw();
-    }
-  }
-
-  /**
-   * @param {Game} game
-   * @param {Card} card
-   */
-  #showSolution(game, card, letters = "") {
-    if (letters) this.#replaceAhead(game, letters);
-    game.record(card, { slides: letters.length });
-    if (letters) this.#stage.play();
-  }
-
-  /**
-   * @param {Game} game
-   * @param {AbortSignal} signal
-   */
-  async #hint(game, signal) {
-    // Fresh hints could go round in circles. With the plan, each one that is followed brings the goal nearer.
-    const request = question(boardsOf(game), { ...this.#options.values, knownSolution: game.wayHome });
-    const hint = await this.#client.unary("Hint", request, signal);
-    const hinted = (hint.bestMoves ?? []).flatMap(({ fromCell }) => game.timeline.moveFrom(fromCell) ?? []);
-    game.adoptPlan(hint.solution.moves);
-    game.record(cards.hintCard(hint, hinted), { hinted });
-  }
-
-  /**
-   * @param {Game} game
-   * @param {AbortSignal} signal
-   */
-  async #check(game, signal) {
-    const request = verifyRequest(game, this.#options.values);
-    game.record(cards.verdictCard(await this.#client.unary("Verify", request, signal)));
   }
 
   // Drawing
@@ -362,7 +289,7 @@ export class Playground {
     if (rpc === "Scramble") return this.#scrambleRequest;
     if (rpc === "Verify" && game) return verifyRequest(game, this.#options.values);
     const boards = game && !this.#setup.draft ? boardsOf(game) : readings(this.#setup.texts)[0];
-    return question(boards, this.#options.values);
+    return requestWith(boards, this.#options.values);
   }
 
   #draw() {
@@ -371,7 +298,7 @@ export class Playground {
       this.#stage.draw(game);
       this.#moveList.draw(game.timeline, this.#stage.racing);
     }
-    showCard(this.#pending?.card ?? this.#notice ?? game?.answer?.card ?? cards.idleCard(game));
+    showCard(this.#tasks.card ?? this.#notice ?? game?.answer?.card ?? cards.idleCard(game));
     this.#command.draw();
     byId("previous", HTMLElement).hidden = !this.#history.hasPrevious;
   }

@@ -154,17 +154,19 @@ test("full storage forgets the oldest games, and with none the address still has
   await press(page, "ArrowLeft");
   await page.evaluate(() => {
     const oldKey = history.state.key.replace(/\d+-0\..*/, "0");
-    for (let size = 2 ** 23, text = ""; size >= 1; size /= 2) {
+    for (let size = 2 ** 22; size >= 1; size /= 2) {
       try {
-        sessionStorage.setItem(oldKey, text + "x".repeat(size));
-        text = sessionStorage[oldKey];
+        sessionStorage.setItem(`${oldKey}-${size}`, "x".repeat(size));
       } catch {
         // Less may fit.
       }
     }
   });
+  const stored = () => page.evaluate(() => sessionStorage.length);
+  const before = await stored();
   await reload(page);
   assert.equal(await place(page), "Move 1 of 1");
+  assert.ok((await stored()) <= before, "a game went to make room");
 
   await page.addInitScript(() => {
     Object.defineProperty(window, "sessionStorage", {

@@ -196,9 +196,10 @@ test("an unproven hint shows one move, and hints lead home even after a stray mo
 
 test("a hint is found afresh with other options", async (t) => {
   const page = await open(t, linkTo(HARD_4X4));
-  await choose(page, { "Time limit": "First answer" });
+  await choose(page, { Heuristic: "Manhattan", "Time limit": "60 s" });
+  await page.getByLabel("Weight").fill("5");
   assert.equal((await ask(page, "Hint")).outcome, "Feasible");
-  await choose(page, { "Time limit": "60 s" });
+  await page.getByLabel("Weight").fill("");
   assert.match((await ask(page, "Hint")).detail, /^The goal is 28 moves away/);
 });
 

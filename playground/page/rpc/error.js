@@ -19,6 +19,11 @@ export class RpcError extends Error {
     this.field = field;
   }
 
+  /** @param {unknown} thrown */
+  static from(thrown) {
+    return thrown instanceof RpcError ? thrown : new RpcError("unknown", String(thrown));
+  }
+
   /** @param {ConnectError} error */
   static fromJson({ code, message = code, details = [] }) {
     const path = details.flatMap(({ debug }) => debug?.fieldViolations ?? [])[0]?.field;

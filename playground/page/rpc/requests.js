@@ -14,7 +14,7 @@ const unlessEmpty = (options) =>
  * @param {Options} options
  * @returns {Question}
  */
-export const question = (boards, options) => ({ ...boards, options: unlessEmpty(options) });
+export const requestWith = (boards, options) => ({ ...boards, options: unlessEmpty(options) });
 
 /**
  * The board as it stands, and its goal.
@@ -32,5 +32,5 @@ export function boardsOf({ puzzle, timeline }) {
  */
 export function verifyRequest(game, { timeLimit, metric }) {
   const boards = { ...boardsOf(game), start: { text: written(game.puzzle.start) } };
-  return { ...question(boards, { timeLimit, metric }), moves: game.timeline.past, compare: true };
+  return { ...requestWith(boards, { timeLimit, metric }), moves: game.timeline.past, compare: true };
 }
