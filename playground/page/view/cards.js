@@ -163,16 +163,16 @@ const unsolvableCard = (detail) => ({ tone: "bad", label: "Unsolvable", headline
 
 /** @param {Solution} solution */
 function factsOf({ lowerBound = 0, stats = {} }) {
-  // The server counts nodes in full only for a search that was chosen by name, which is when users compare them.
-  const named = stats.peakNodes !== undefined;
+  // The server counts nodes in full for the searches that users compare, such as any that is chosen by name.
+  const isCounted = stats.peakNodes !== undefined;
   return known({
     "Lower bound": numeral(lowerBound),
     Time: stats.elapsed && duration(stats.elapsed),
-    [named ? "Expanded" : "Nodes"]: numeral(stats.nodesExpanded ?? 0),
-    Generated: named ? numeral(stats.nodesGenerated ?? 0) : undefined,
+    [isCounted ? "Expanded" : "Nodes"]: numeral(stats.nodesExpanded ?? 0),
+    Generated: isCounted ? numeral(stats.nodesGenerated ?? 0) : undefined,
     "Most held": stats.peakNodes && numeral(stats.peakNodes),
     Search: stats.algorithm,
-    Heuristic: named ? stats.heuristic : undefined,
+    Heuristic: isCounted ? stats.heuristic : undefined,
   });
 }
 
