@@ -26,6 +26,7 @@ import {
   scramble,
   tile,
   usePlayground,
+  watch,
 } from "./harness.js";
 
 const { open } = usePlayground();
@@ -199,6 +200,21 @@ test("a long search shows its progress, and Stop keeps the best so far", async (
   assert.equal(await page.evaluate(() => document.activeElement?.id), "solve");
   await button(page, "Go to the end").click();
   assert.equal(await drawn(page), await drawn(page, "preview"));
+});
+
+test("a move ends a search, and the next call starts from the best that it had found", async (t) => {
+  const page = await open(t, linkTo(HARD_5X5));
+  await choose(page, { "Time limit": "60 s" });
+  await button(page, "Solve").click();
+  await page.getByText("Best so far").waitFor();
+  const best = numberIn((await facts(page))["Best so far"]);
+  await press(page, "ArrowDown");
+  assert.deepEqual([(await answer(page)).headline, await place(page)], ["Your move", "Move 1 of 1"]);
+
+  const requests = watch(page, "Hint");
+  await choose(page, { "Time limit": "First answer" });
+  assert.equal((await ask(page, "Hint")).outcome, "Feasible");
+  assert.ok(requests[0].options.knownSolution.length <= best + 1);
 });
 
 test("a proof shows its estimates, and stopped with no solution it leaves its bound", async (t) => {
