@@ -9,6 +9,15 @@ pub(super) fn can_reach(start: &Board, goal: &Board) -> bool {
     parity(start) == parity(goal)
 }
 
+impl Board {
+    /// How far its tiles are from their cells in `goal`, in all. Both have distinct tiles and one size.
+    pub(crate) fn displacement(&self, goal: &Self) -> usize {
+        let homes = goal.cells_by_tile();
+        let tiles = self.tiles().iter().enumerate().filter(|&(_, &tile)| tile != 0);
+        tiles.map(|(cell, &tile)| self.shape().distance(cell, homes[usize::from(tile)].into())).sum()
+    }
+}
+
 fn without_blank(board: &Board) -> impl Iterator<Item = &u16> {
     board.tiles().iter().filter(|&&tile| tile != 0)
 }
@@ -52,7 +61,11 @@ pub(super) fn explain(puzzle: &Puzzle) -> String {
         "No sequence of moves reaches the goal: the boards differ in parity, as if two tiles had been \
          lifted out and swapped"
     };
-    match Goal::WHOLE.into_iter().find(|goal| !start.has_twins() && can_reach(start, &goal.board(shape))) {
+    let reachable =
+        Goal::WHOLE.into_iter().filter(|goal| !start.has_twins() && can_reach(start, &goal.board(shape)));
+    let distance = |goal: Goal| start.displacement(&goal.board(shape));
+    // The names are in order of how common they are, so a later one must be far nearer.
+    match reachable.reduce(|first, later| if 2 * distance(later) < distance(first) { later } else { first }) {
         Some(goal) => format!("{reason}; this start can reach the {} goal.", goal.name()),
         None => format!("{reason}."),
     }
