@@ -3,8 +3,8 @@
 use super::exit::Exit;
 use super::output::{ClosedPipe, Output, note};
 use crate::grpc::convert::Unary;
-use crate::puzzle::{Metric, Slide};
-use crate::request::Settings;
+use crate::puzzle::{Metric, Puzzle, Slide};
+use crate::request::{Settings, with_advice};
 use crate::solver::Outcome;
 
 /// Prints an answer whose status is `exit`. That stands even if the reader has left.
@@ -37,9 +37,9 @@ pub(super) fn describe_move(slide: Slide, settings: &Settings) -> String {
     }
 }
 
-/// Puts an answer's sentence for people, if it has one, on standard error.
-pub(super) fn explain(explanation: Option<String>) {
-    explanation.into_iter().for_each(note);
+/// Puts an answer's sentence for people on standard error, with any advice about how `puzzle` was read.
+pub(super) fn explain(explanation: Option<String>, puzzle: &Puzzle) {
+    with_advice(explanation, puzzle).into_iter().for_each(note);
 }
 
 pub(super) fn exit_for(outcome: Outcome) -> Exit {

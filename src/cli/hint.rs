@@ -47,7 +47,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
                 .iter()
                 .try_for_each(|&best| writeln!(output, "{}", describe_move(best, &query.0.settings))),
         })?;
-    explain(solution.explanation());
+    explain(solution.explanation(), &query.0.puzzle);
     match solution.outcome() {
         Outcome::Optimal if solution.move_count() == Some(0) => note("The start is already the goal."),
         Outcome::Optimal if !hint.is_complete() => note("Time ran out; other moves may be as good."),

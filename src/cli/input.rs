@@ -3,11 +3,12 @@
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::exit::bad_input;
 use super::output::note;
 use super::source::Source;
-use crate::notation::{self, MAX_TEXT_BYTES, MoveStyle};
+use crate::notation::{self, Context, MAX_TEXT_BYTES, MoveStyle};
 use crate::puzzle::{Board, Goal, Puzzle, Shape, undone};
 use crate::request::text;
 use crate::solver::{Verdict, judge};
@@ -23,6 +24,22 @@ pub(super) struct BoardFlags {
     /// The size, such as 4x3, for a board that has no row breaks and is not square
     #[arg(long, value_name = "WIDTHxHEIGHT")]
     pub size: Option<Shape>,
+
+    #[command(flatten)]
+    blank: BlankFlag,
+}
+
+#[derive(Debug, clap::Args)]
+pub(super) struct BlankFlag {
+    /// The number that stands for the blank. The others then only give the tiles' order, so they may count from 0
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    blank: Option<i32>,
+}
+
+impl BlankFlag {
+    pub fn context(&self, size: Option<Shape>) -> Context {
+        Context { size, blank: self.blank }
+    }
 }
 
 #[derive(Debug, clap::Args)]
@@ -53,14 +70,17 @@ pub(super) struct PuzzleArgs {
 }
 
 impl BoardFlags {
+    pub fn context(&self) -> Context {
+        self.blank.context(self.size)
+    }
+
     /// The puzzle that a scramble makes, which is solved by taking it back.
     fn scrambled_by(&self, moves: &str, style: MoveStyle) -> anyhow::Result<Puzzle> {
         let text = self.goal.as_deref().unwrap_or_default();
-        let goal = match self.size {
-            Some(shape) => notation::read_lone_goal(text, shape),
-            None if self.goal.is_some() && text.parse::<Goal>().is_err() => text.parse(),
-            None => return Err(bad_input("--from-moves needs a size; give --size, or a board as --goal")),
-        };
+        if self.size.is_none() && (self.goal.is_none() || text.parse::<Goal>().is_ok()) {
+            return Err(bad_input("--from-moves needs a size; give --size, or a board as --goal"));
+        }
+        let goal = notation::read_lone_goal(text, self.context());
         let goal = goal.map_err(|error| bad_input(format!("--goal: {error}")))?;
         let solved = Puzzle::with_target(goal.board().clone(), goal.clone())?;
         let refuse = |fault| bad_input(format!("--from-moves: {fault}"));
@@ -79,9 +99,10 @@ impl PuzzleArgs {
         if let Some(moves) = &self.from_moves {
             return self.board.scrambled_by(moves, style);
         }
-        let BoardFlags { goal, size } = &self.board;
-        let read =
-            |text: &str, goal: Option<&String>| notation::read_puzzle(text, *size, goal.map(String::as_str));
+        let (goal, context) = (&self.board.goal, self.board.context());
+        let read = |text: &str, goal: Option<&String>| {
+            notation::read_puzzle(text, context, goal.map(String::as_str))
+        };
         let Some(start) = self.start.as_ref().filter(|&start| start != "-" || self.second.is_some()) else {
             return read(&self.read_text()?, goal.as_ref()).map_err(bad_input);
         };
@@ -105,8 +126,8 @@ impl PuzzleArgs {
     pub fn read_if_given(&self, style: MoveStyle) -> anyhow::Result<Option<Puzzle>> {
         if self.start.is_some() || self.file.is_some() || self.from_moves.is_some() {
             self.read(style).map(Some)
-        } else if self.board.goal.is_some() || self.board.size.is_some() {
-            Err(bad_input("--goal and --size need a start; give START, or - for standard input"))
+        } else if self.board.goal.is_some() || self.board.size.is_some() || self.board.blank.blank.is_some() {
+            Err(bad_input("--blank, --goal and --size need a start; give START, or - for standard input"))
         } else {
             Ok(None)
         }
@@ -131,9 +152,9 @@ impl PuzzleArgs {
 }
 
 /// Reads the value of `flag`, a goal whose tables are to be built or loaded ahead of time.
-pub(super) fn read_goal_of_tables(flag: &str, text: &str, shape: Shape) -> anyhow::Result<Board> {
+pub(super) fn read_goal_of_tables(flag: &str, text: &str, context: Context) -> anyhow::Result<Board> {
     let goal =
-        notation::read_lone_goal(text, shape).map_err(|error| bad_input(format!("{flag}: {error}")))?;
+        notation::read_lone_goal(text, context).map_err(|error| bad_input(format!("{flag}: {error}")))?;
     if !goal.is_plain() {
         return Err(bad_input(format!(
             "{flag}: the tables of a goal with twins or free cells are made on demand and kept in memory; \
@@ -149,8 +170,8 @@ pub(super) fn read_text(
     max_bytes: usize,
     is_whole: fn(&[u8]) -> bool,
 ) -> anyhow::Result<String> {
-    let mut source = Source::open(Some(path))?;
-    let (bytes, name) = (read_bytes(&mut source, max_bytes, is_whole), source.name);
+    let name = Source::name_of(path);
+    let bytes = Source::open(path, Arc::default()).and_then(|source| read_bytes(source, max_bytes, is_whole));
     let bytes = bytes.map_err(|error| bad_input(format!("cannot read {name}: {error}")))?;
     if bytes.len() > max_bytes {
         return Err(bad_input(format!(

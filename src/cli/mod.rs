@@ -17,6 +17,7 @@ mod watch;
 // The commands.
 mod batch;
 mod completions;
+mod grade;
 mod health;
 mod hint;
 mod prove;
@@ -69,6 +70,8 @@ enum Command {
     Hint(hint::Args),
     /// Check an attempt at a puzzle
     Verify(verify::Args),
+    /// Check a file of attempts, and compare each with the best solution
+    Grade(grade::Args),
     /// Count and list the shortest solutions
     Solutions(solutions::Args),
     /// Make random solvable boards
@@ -91,6 +94,7 @@ impl Command {
             Self::Batch(args) => batch::run(&args),
             Self::Hint(args) => hint::run(&args),
             Self::Verify(args) => verify::run(&args),
+            Self::Grade(args) => grade::run(&args),
             Self::Solutions(args) => solutions::run(&args),
             Self::Scramble(args) => scramble::run(&args),
             Self::Tables(args) => tables::run(&args),

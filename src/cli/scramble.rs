@@ -6,6 +6,7 @@ use super::answer::{print, write_json};
 use super::backend::BackendFlags;
 use super::exit::{Exit, bad_input};
 use super::flags::{StyleFlags, parse_duration};
+use super::input::BlankFlag;
 use super::output::note;
 use crate::notation;
 use crate::puzzle::{Goal, Shape, Target};
@@ -42,6 +43,9 @@ pub(super) struct Args {
     /// `left-column` or `fringe`
     #[arg(long, default_value = "standard", allow_negative_numbers = true)]
     goal: String,
+
+    #[command(flatten)]
+    blank: BlankFlag,
 
     /// How many boards: at most 10000, and 250000 cells in all
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(i32).range(1..))]
@@ -124,10 +128,8 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
 
 fn read_goal(args: &Args) -> anyhow::Result<Target> {
     let sides = args.width.zip(args.height).map(|(width, height)| Shape::new(width, height));
-    let goal = match sides.transpose().map_err(bad_input)?.or(args.size) {
-        Some(shape) => notation::read_lone_goal(&args.goal, shape),
-        None if args.goal.parse::<Goal>().is_ok() => notation::read_lone_goal(&args.goal, Shape::new(3, 3)?),
-        None => args.goal.parse(),
-    };
+    let size_of_name = args.goal.parse::<Goal>().ok().and(Shape::new(3, 3).ok());
+    let size = sides.transpose().map_err(bad_input)?.or(args.size).or(size_of_name);
+    let goal = notation::read_lone_goal(&args.goal, args.blank.context(size));
     goal.map_err(|error| bad_input(format!("--goal: {error}")))
 }

@@ -285,7 +285,7 @@ fn goal_to_preload(spec: &str) -> anyhow::Result<(Board, Metric)> {
         spec.strip_suffix(":multi").map_or((spec, Metric::SingleTile), |rest| (rest, Metric::MultiTile));
     let (size, goal) = spec.split_once(':').unwrap_or((spec, ""));
     let shape = size.parse::<Shape>().map_err(|error| bad_input(format!("--preload: {error}")))?;
-    let goal = read_goal_of_tables("--preload", goal, shape)?;
+    let goal = read_goal_of_tables("--preload", goal, Some(shape).into())?;
     TableId::for_goal(&goal, Tier::Large, metric)
         .map_err(|error| bad_input(format!("--preload: {error}")))?;
     Ok((goal, metric))

@@ -48,7 +48,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
         writeln!(output, "{}", total.map_or("?".into(), |total| total.to_string()))?;
         listing.solutions().iter().try_for_each(|moves| writeln!(output, "{}", query.query.move_text(moves)))
     })?;
-    explain(listing.explanation());
+    explain(listing.explanation(), &query.query.puzzle);
     match total {
         None => note("Not all were counted; a longer --time-limit may help."),
         Some(total) if total > listed as u64 => {

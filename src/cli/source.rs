@@ -2,39 +2,40 @@
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-
-use super::exit::bad_input;
 
 /// A file, or standard input.
 pub(super) struct Source {
     input: Box<dyn Read + Send>,
-    pub name: String,
-    pub gauge: Arc<Gauge>,
+    gauge: Arc<Gauge>,
 }
 
-/// How much of a [`Source`] has been read.
+/// How much of some [`Source`]s has been read.
 #[derive(Default)]
 pub(super) struct Gauge {
     pub is_typed: bool,
-    /// The size of a regular file.
+    /// Their size, if they are all regular files.
     total_bytes: Option<u64>,
     bytes_read: AtomicU64,
 }
 
 impl Source {
-    pub fn open(path: Option<&Path>) -> anyhow::Result<Self> {
-        let Some(path) = path.filter(|&path| path != Path::new("-")) else {
-            let gauge = Arc::new(Gauge { is_typed: io::stdin().is_terminal(), ..Gauge::default() });
-            return Ok(Self { input: Box::new(io::stdin()), name: "standard input".into(), gauge });
-        };
-        let name = path.display().to_string();
-        let file = File::open(path).map_err(|error| bad_input(format!("cannot read {name}: {error}")))?;
-        let total_bytes = file.metadata().ok().filter(|about| about.is_file()).map(|about| about.len());
-        Ok(Self { input: Box::new(file), name, gauge: Arc::new(Gauge { total_bytes, ..Gauge::default() }) })
+    /// `-` is standard input.
+    pub fn open(path: &Path, gauge: Arc<Gauge>) -> io::Result<Self> {
+        let input: Box<dyn Read + Send> =
+            if is_dash(path) { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+        Ok(Self { input, gauge })
     }
+
+    pub fn name_of(path: &Path) -> String {
+        if is_dash(path) { "standard input".into() } else { path.display().to_string() }
+    }
+}
+
+fn is_dash(path: &Path) -> bool {
+    path == Path::new("-")
 }
 
 impl Read for Source {
@@ -46,6 +47,19 @@ impl Read for Source {
 }
 
 impl Gauge {
+    pub fn of(paths: &[PathBuf]) -> Arc<Self> {
+        let size = |path: &PathBuf| path.metadata().ok().filter(|about| about.is_file() && !is_dash(path));
+        Arc::new(Self {
+            is_typed: paths.iter().any(|path| is_dash(path)) && io::stdin().is_terminal(),
+            total_bytes: paths.iter().map(|path| size(path).map(|about| about.len())).sum(),
+            bytes_read: AtomicU64::new(0),
+        })
+    }
+
+    pub fn has_known_size(&self) -> bool {
+        self.total_bytes.is_some()
+    }
+
     /// About how many rows there are in all, if the rest are like those that have been read.
     pub fn expected_rows(&self, rows_read: u64) -> Option<f64> {
         let share_read = self.bytes_read.load(Relaxed).max(1) as f64 / self.total_bytes?.max(1) as f64;

@@ -7,11 +7,11 @@ use indicatif::DecimalBytes;
 
 use super::exit::{Exit, bad_input};
 use super::flags::{MetricName, SolverFlags};
-use super::input::read_goal_of_tables;
+use super::input::{BlankFlag, read_goal_of_tables};
 use super::output::{Output, note};
 use super::progress::Progress;
 use crate::budget::Cores;
-use crate::puzzle::{Goal, Metric, Shape};
+use crate::puzzle::{Board, Goal, Metric, Shape};
 use crate::solver::TableStore;
 use crate::store::{Folder, LoadError, LockError};
 use crate::table::{TableId, TableSet, Tier};
@@ -40,6 +40,8 @@ enum TablesCommand {
         /// A goal name or board; only its blank's cell matters [default: standard]
         #[arg(long, allow_hyphen_values = true)]
         goal: Option<String>,
+        #[command(flatten)]
+        blank: BlankFlag,
         /// `huge` adds up to 4 GB of tables that serve every goal, in up to five minutes
         #[arg(long, ignore_case = true, default_value = "large")]
         tier: TierName,
@@ -85,7 +87,10 @@ impl SizeArgs {
 pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
     let mut out = Output::new();
     let exit = match &args.action {
-        TablesCommand::Build { target, goal, tier } => build(target, goal.as_deref(), *tier, &mut out),
+        TablesCommand::Build { target, goal, blank, tier } => {
+            let (goal, context) = (goal.as_deref().unwrap_or_default(), blank.context(Some(target.size)));
+            build(target, read_goal_of_tables("--goal", goal, context)?, *tier, &mut out)
+        }
         TablesCommand::List(solver) => list(&folder(solver)?, &mut out),
         TablesCommand::Verify(target) => verify(target, &mut out),
         TablesCommand::Remove(target) => remove(target, &mut out),
@@ -98,8 +103,7 @@ fn folder(flags: &SolverFlags) -> anyhow::Result<Folder> {
         .context("there is no cache folder for this user; give --table-dir")
 }
 
-fn build(target: &SizeArgs, goal: Option<&str>, tier: TierName, out: &mut Output) -> anyhow::Result<Exit> {
-    let goal = read_goal_of_tables("--goal", goal.unwrap_or(Goal::Standard.name()), target.size)?;
+fn build(target: &SizeArgs, goal: Board, tier: TierName, out: &mut Output) -> anyhow::Result<Exit> {
     let folder = folder(&target.solver)?;
     let cores = Cores::new(target.solver.builder().build().resources().cores.total());
     let _core = cores.occupy();

@@ -7,10 +7,10 @@ use super::backend::BackendFlags;
 use super::exit::{Exit, bad_input};
 use super::flags::SearchFlags;
 use super::input::{self, PuzzleArgs};
-use super::output::Output;
+use super::output::{Output, note};
 use crate::notation::MAX_MOVE_TEXT_BYTES;
 use crate::request::{VerifyQuery, reported_length, verdict_name};
-use crate::solver::{Verdict, Verification};
+use crate::solver::{Outcome, Solution, Verdict, Verification};
 
 const EXAMPLES: &str = "\
 It prints `solved`, `not-solved` or `illegal-move`, then one figure a line. Unless the moves solve the \
@@ -29,7 +29,7 @@ pub(super) struct Args {
     #[command(flatten)]
     puzzle: PuzzleArgs,
 
-    /// The attempt: letters (R2U), words (right up), arrows, or the numbers of the tiles moved
+    /// The attempt: letters (R2U), words (right up), arrows, the numbers of the tiles moved, or the boards on the way
     #[arg(
         long,
         required_unless_present = "moves_file",
@@ -77,10 +77,13 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
         true => write_json(output, &query, &check),
         false => write_text(output, &check),
     })?;
-    explain(fault.map(Into::into));
-    // For an unsolvable puzzle, the fault already includes this sentence.
-    let is_news = |sentence: &String| !fault.is_some_and(|fault| fault.contains(sentence));
-    explain(check.best().and_then(|best| best.explanation()).filter(is_news));
+    fault.into_iter().for_each(note);
+    // For an unsolvable puzzle, the fault already includes the comparison's sentence.
+    let news =
+        check.best().filter(|best| best.outcome() != Outcome::Unsolvable).and_then(Solution::explanation);
+    if fault.is_some() || args.compare {
+        explain(news, &query.query.puzzle);
+    }
     Ok(exit)
 }
 

@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_64;
 #[cfg(feature = "service")]
 use crate::cli::read_batch_rows;
 use crate::heuristic::AnyHeuristic;
-use crate::notation::{read_board, read_goal, read_puzzle};
+use crate::notation::{Context, read_board, read_lone_goal, read_puzzle};
 use crate::sys::Pages;
 use crate::table::{Header, TableSet};
 use crate::{Board, Convention, Goal, Puzzle, Shape, Solver, Target, Verdict, VerifyOptions};
@@ -20,6 +20,9 @@ pub fn board_text(bytes: &[u8]) {
     if let Some(target) = checked(text.parse::<Target>()) {
         assert_eq!(target.to_string().parse(), Ok(target));
     }
+    if let Some(puzzle) = checked(read_puzzle(&text, Context { size: None, blank: Some(3) }, None)) {
+        assert_eq!(format!("{}\n{}", puzzle.start(), puzzle.target()).parse(), Ok(puzzle));
+    }
     for size in [None, Shape::new(2, 1).ok(), Shape::new(3, 2).ok()] {
         if let Some(puzzle) = checked(read_puzzle(&text, size, None)) {
             assert!(size.is_none_or(|size| size == puzzle.shape()));
@@ -28,7 +31,7 @@ pub fn board_text(bytes: &[u8]) {
         if let Some(board) = checked(read_board(&text, size)) {
             assert_eq!(board.to_string().parse().as_ref(), Ok(&board));
             // A `#` is the blank wherever that makes a valid board, which can depend on whether the size is known.
-            let goal = checked(read_goal(&text, board.shape()));
+            let goal = checked(read_lone_goal(&text, Some(board.shape())));
             assert!(text.contains('#') || goal.is_none_or(|goal| goal == board.into()));
         }
     }

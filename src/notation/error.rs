@@ -3,11 +3,13 @@
 use std::fmt;
 
 use super::moves::MAX_MOVES;
+use super::numbering::Numbering;
 use crate::puzzle::{BoardError, Shape};
 
 /// How to give a start whose repeated tiles are meant. It follows the remedy for a typo.
 pub(crate) const FOR_TWINS: &str = "or for twins write out a goal that has the same tiles";
 const FOR_FREE_CELLS: &str = "write ? for each cell whose content does not matter";
+const BLANK_OPTION: &str = "(--blank, or a request's `blank`)";
 const GOAL_NAMES: &str = "standard, blank-first, snail, top-row, left-column or fringe";
 
 /// Why text is not a board, a size, a goal or a list of moves.
@@ -43,7 +45,7 @@ impl NotationError {
     }
 
     /// The same fault, for a goal whose size was given and is not a start's.
-    pub(super) fn without_start(self) -> Self {
+    pub(crate) fn without_start(self) -> Self {
         match *self.fault {
             Fault::WrongShape { .. } => Self { subject: Subject::Board, ..self },
             _ => self,
@@ -79,7 +81,7 @@ impl From<Fault> for NotationError {
 
 /// Which board a message speaks of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Subject {
+pub(crate) enum Subject {
     Board,
     Start,
     Goal,
@@ -92,6 +94,7 @@ pub(super) enum Fault {
     NotACell(Echo),
     TitleWithoutBoard(Echo),
     LabelWithoutBoard(Echo),
+    ListOfPlaces(Echo),
     GapAsBlank,
     SideBySide,
     UnclosedBracket,
@@ -108,9 +111,12 @@ pub(super) enum Fault {
     TwoSizes(String, String),
     TwoBlanks(Echo, Echo),
     NoBlank,
+    NoNamedBlank(i32),
+    NotInStart(u32),
+    OrderWithoutStart,
     FreeCellInStart,
-    Repeated { tile: u32, missing: u32 },
-    TooHigh { tile: Echo, missing: Option<u32>, shape: Shape },
+    Repeated { tile: u32, missing: Option<u32> },
+    TooHigh { tile: Echo, missing: Option<u32>, shape: Shape, may_be_blank: bool },
     Invalid(BoardError),
     Ambiguous(String, String),
     NameAsStart,
@@ -123,11 +129,20 @@ pub(super) enum Fault {
     ZeroCount { after: usize },
     MixedMoves,
     TilesWithoutBoard,
+    NotABoardOfAttempt { number: usize, shape: Shape },
     ArrowsBetweenMoves,
     TooManyMoves,
 }
 
 impl Fault {
+    /// Where numbers only give an order, the tile is named as it was written, and none is known to be missing.
+    pub fn repeated(tile: u32, missing: u32, numbering: Option<&Numbering>) -> Self {
+        match numbering.and_then(|numbering| numbering.number(tile)) {
+            Some(tile) => Self::Repeated { tile, missing: None },
+            None => Self::Repeated { tile, missing: Some(missing) },
+        }
+    }
+
     pub fn of(self, subject: Subject) -> NotationError {
         NotationError { subject, fault: Box::new(self) }
     }
@@ -165,7 +180,11 @@ impl fmt::Display for NotationError {
         let is_goal = self.subject == Subject::Goal;
         let or_name =
             if is_goal { format!(", with ? for a free cell, or name {GOAL_NAMES}") } else { String::new() };
-        let after_one_blank = if is_goal { FOR_FREE_CELLS } else { "count tiles from 1" };
+        let one_blank =
+            if is_goal { format!("give one blank, and {FOR_FREE_CELLS}") } else { "give one blank".into() };
+        let and_no = |missing: &Option<u32>| {
+            missing.map(|tile| format!(" and no {}", tile_name(tile))).unwrap_or_default()
+        };
         // A goal that is too small may have left its free cells out, or drawn them as a border.
         let or_free = |found: usize, shape: &Shape| match is_goal && found + 1 < shape.cells() {
             true => format!(", and {FOR_FREE_CELLS}"),
@@ -176,7 +195,7 @@ impl fmt::Display for NotationError {
             Fault::Empty => ("no board was given".into(), "write one such as 123.46758 or 1 2 3/4 5 0"),
             Fault::NotACell(word) => (
                 format!("{it} has \"{word}\", which is not a cell"),
-                &format!("write tiles as numbers and the blank as 0 or .{or_name}"),
+                &format!("write tiles as numbers and the blank as _{or_name}"),
             ),
             Fault::TitleWithoutBoard(title) => (
                 format!("\"{title}\" is not a board or a goal name, and no board follows it"),
@@ -186,9 +205,13 @@ impl fmt::Display for NotationError {
                 format!("\"{title}\" names the start or the goal, but gives no board or goal name"),
                 &format!("write a board such as 123.46758 or, for a goal, {GOAL_NAMES}"),
             ),
+            Fault::ListOfPlaces(title) => (
+                format!("under \"{title}\", the numbers may be each tile's cell or each cell's tile"),
+                "list the tile of each cell in reading order, under the title Start or Goal",
+            ),
             Fault::GapAsBlank => (
                 format!("{it} has eight tiles and no blank, with a space or a comma among them"),
-                "write the blank as 0, x or ., and end any row with /",
+                "write the blank as _, and end any row with /",
             ),
             Fault::SideBySide => ("two boards stand side by side".into(), "write the goal below the start"),
             Fault::UnclosedBracket => ("a bracket is never closed".into(), "check that the text is complete"),
@@ -208,16 +231,18 @@ impl fmt::Display for NotationError {
             ),
             Fault::RowLength { row, found, expected } => (
                 format!("in {it}, row {row} has {}, not {expected}", cells(*found)),
-                "give every row the same length, and write the blank as 0 or .",
+                "give every row the same length, and write the blank as _",
             ),
-            Fault::SizeNeeded { cells: count } => (
-                format!(
-                    "{it} has {} and no row breaks, so the size is needed: {}",
-                    cells(*count),
-                    sizes(*count)
+            Fault::SizeNeeded { cells: count } => match sizes(*count) {
+                Some(sizes) => (
+                    format!("{it} has {} and no row breaks, so the size is needed: {sizes}", cells(*count)),
+                    "give the size, or end each row with /",
                 ),
-                "give the size, or end each row with /",
-            ),
+                None => (
+                    format!("{it} has {count} cells, and no size up to 100x100 has that many"),
+                    "give every cell once, the blank included",
+                ),
+            },
             Fault::CellCount { found, shape } => (
                 format!(
                     "{it} is {}: it has {found}, and {shape} needs {}",
@@ -232,49 +257,73 @@ impl fmt::Display for NotationError {
             ),
             Fault::WrongShape { found, expected } => (
                 format!("{it} is {found}, but the size given is {expected}"),
-                "a size is WIDTHxHEIGHT, and can be left out when the rows show it",
+                &format!("give the size as {found}, width first, or correct the board"),
             ),
             Fault::SizeLine { line, found } => {
-                (format!("the size line says {line}, but {it} {found}"), "correct the size line or remove it")
+                (format!("the size line says {line}, but {it} {found}"), "correct the size line or the board")
             }
             Fault::StatedSize { stated, found } => {
-                (format!("the text says {stated}, but {it} is {found}"), "correct the size or remove it")
+                (format!("the text says {stated}, but {it} is {found}"), "correct the size or the board")
             }
             Fault::TwoSizes(first, second) => {
                 (format!("the text says both {first} and {second}"), "give one size")
             }
-            Fault::TwoBlanks(first, second) if first == second => (
-                format!("{it} has the blank ({first}) twice"),
-                &format!("give one blank, and {after_one_blank}"),
-            ),
+            Fault::TwoBlanks(first, second) if first == second => {
+                (format!("{it} has the blank ({first}) twice"), &one_blank)
+            }
             Fault::TwoBlanks(first, second) => (
                 format!("in {it}, both {first} and {second} are blanks"),
-                &format!("give one blank, and {after_one_blank}"),
+                match [&first.0[..], &second.0[..]] {
+                    ["0", "-1"] | ["-1", "0"] => {
+                        &format!("{one_blank}, or if tiles count from 0, name -1 as the blank {BLANK_OPTION}")
+                    }
+                    _ => &one_blank,
+                },
             ),
-            Fault::NoBlank => (format!("{it} has twins and no blank"), "write the blank as 0 or ."),
+            Fault::NoNamedBlank(blank) => (
+                format!("{it} has no {blank}, which was named as the blank"),
+                "name the number that does stand for the blank",
+            ),
+            Fault::NotInStart(number) => (
+                format!("{it} has {number}, and the start does not"),
+                "write the goal with the start's numbers",
+            ),
+            Fault::OrderWithoutStart => (
+                format!("{it} has free cells, so the order of its numbers does not say which tiles they are"),
+                "count its tiles from 1, and name no number as its blank",
+            ),
+            Fault::NoBlank => (format!("{it} has twins and no blank"), "write the blank as _"),
             Fault::FreeCellInStart => (
                 format!("{it} has a free cell (?), which only a goal may have"),
-                "give every tile, and write the blank as 0 or .",
+                "give every tile, and write the blank as _",
             ),
             Fault::Repeated { tile, missing } => (
-                format!("{it} has {tile} twice and no {}", tile_name(*missing)),
-                if is_goal || *missing == 0 {
+                format!("{it} has {tile} twice{}", and_no(missing)),
+                if is_goal || *missing == Some(0) {
                     "give each tile once"
                 } else {
                     &format!("give each tile once, {FOR_TWINS}")
                 },
             ),
-            Fault::TooHigh { tile, missing, shape } => (
+            Fault::TooHigh { tile, missing, shape, may_be_blank } => (
                 format!(
                     "{it} has {tile}, which is too high for {shape}{}",
                     missing.map(|missing| format!(", and no {}", tile_name(missing))).unwrap_or_default()
                 ),
-                &format!("use 1 to {} and one blank", shape.cells() - 1),
+                &format!(
+                    "use 1 to {} and one blank{}",
+                    shape.cells() - 1,
+                    if *may_be_blank {
+                        format!(", or name the blank's number {BLANK_OPTION}")
+                    } else {
+                        String::new()
+                    }
+                ),
             ),
             Fault::Invalid(error) => return error.fmt(f),
             Fault::Ambiguous(first, second) => (
                 format!("the text can be read as {first} or as {second}"),
-                "write each board on one line, with / after each row",
+                "write only the start and then any goal, each on one line, with / after each row",
             ),
             Fault::NameAsStart if is_goal => (
                 "the goal is a name, and no size for it is clear".into(),
@@ -306,6 +355,10 @@ impl fmt::Display for NotationError {
             Fault::TilesWithoutBoard => {
                 ("tile numbers are moves only on a given board".into(), "write directions, as in R2U")
             }
+            Fault::NotABoardOfAttempt { number, shape } => (
+                format!("the moves are written as boards, and board {number} is not a whole {shape} board"),
+                "give every cell of each board, the blank included",
+            ),
             Fault::ArrowsBetweenMoves => (
                 "the arrows can be read as moves to the right or as separators".into(),
                 "write all the moves as letters with spaces or commas between, or all as arrows",
@@ -333,13 +386,11 @@ fn tile_name(tile: u32) -> String {
 }
 
 /// The likeliest sizes with `count` cells, the squarest first.
-fn sizes(count: usize) -> String {
+fn sizes(count: usize) -> Option<String> {
     let wide = (1..=count.isqrt()).rev().filter(|&height| count.is_multiple_of(height));
     let shapes = wide.filter_map(|height| Shape::new(count / height, height).ok()).take(3);
     let mut names: Vec<_> =
         shapes.flat_map(|shape| [shape, shape.transposed()]).map(|s| s.to_string()).collect();
-    match names.pop() {
-        Some(last) => format!("{} or {last}", names.join(", ")),
-        None => "none up to 100x100 has that many".into(),
-    }
+    let last = names.pop()?;
+    Some(format!("{} or {last}", names.join(", ")))
 }

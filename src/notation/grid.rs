@@ -1,14 +1,14 @@
 //! Gives a grid its size, and checks that it is a board.
 
 use super::Fault;
-use super::rows::{Cell, CellGrid};
+use super::rows::{Breaks, Cell, CellGrid};
 use super::token::{Kind, Token, sides};
 use crate::puzzle::{Shape, Target};
 
 /// A line that may give the size of the board below it: `3`, `3 2` or `3x2`.
 #[derive(Clone, Debug)]
 pub(super) struct SizeLine {
-    shape: Shape,
+    pub shape: Shape,
     /// `3x2` is width and height; `3 2` may be either way round.
     ordered: bool,
     text: String,
@@ -99,12 +99,23 @@ impl CellGrid<'_> {
     }
 
     pub fn target(&self, size: Option<Shape>, line: Option<&SizeLine>) -> Result<Target, Fault> {
-        let shape = if self.flat { self.flat_shape(size, line)? } else { self.drawn_shape()? };
+        let is_list = match self.breaks {
+            Breaks::Flat => true,
+            Breaks::AfterEachCell => {
+                self.width() == 1
+                    && size.or(line.map(|line| line.shape)).is_some_and(|shape| !shape.is_line())
+            }
+            Breaks::Drawn => false,
+        };
+        let shape = if is_list { self.flat_shape(size, line)? } else { self.drawn_shape()? };
         if let Some(line) = line.filter(|line| !line.matches(shape)) {
             return Err(Fault::SizeLine { line: line.text[..].into(), found: format!("is {shape}") });
         }
-        match size {
-            Some(expected) if expected != shape => Err(Fault::WrongShape { found: shape, expected }),
+        match (size, self.vocabulary.blank) {
+            (Some(expected), _) if expected != shape => Err(Fault::WrongShape { found: shape, expected }),
+            (_, Some(blank)) if self.blanks().next().is_none() && !self.has_free_cells() => {
+                Err(Fault::NoNamedBlank(blank))
+            }
             _ => {
                 let tiles = self.tiles_among(shape.cells()).map_err(|wrong| self.why_wrong(wrong, shape))?;
                 Target::new(shape, &tiles).map_err(Fault::Invalid)
@@ -163,11 +174,11 @@ impl CellGrid<'_> {
                 Fault::NoBlank
             }
             (blank, _, value) if value < shape.cells() + usize::from(blank.is_none() && !may_lack_blank) => {
-                Fault::Repeated { tile: wrong.value, missing }
+                Fault::repeated(wrong.value, missing, self.numbering.as_ref())
             }
-            _ => {
+            (blank, ..) => {
                 let missing = Some(missing).filter(|_| !self.vocabulary.has_patterns());
-                Fault::TooHigh { tile: wrong.text.into(), missing, shape }
+                Fault::TooHigh { tile: wrong.text.into(), missing, shape, may_be_blank: blank.is_none() }
             }
         }
     }

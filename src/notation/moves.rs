@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use super::characters::simplify;
+use super::token::spreadsheet_error;
 use super::{Fault, NotationError};
 use crate::puzzle::Direction::{self, Down, Left, Right, Up};
 use crate::puzzle::{Moves, Shape};
@@ -19,10 +20,14 @@ pub(crate) enum WrittenMoves {
     /// In the writer's convention.
     Directions(Vec<Direction>),
     Tiles(Vec<u32>),
+    /// Each tile that is moved, and the direction in the writer's convention.
+    Slides(Vec<(u32, Direction)>),
+    /// The cells of the board after each move, one board after another.
+    Boards(Vec<u16>),
 }
 
 /// Reads moves for a board of `shape`. Up to 10 cells, tile numbers need no separators.
-pub(crate) fn read_moves(text: &str, shape: Shape) -> Result<WrittenMoves, NotationError> {
+pub(super) fn read_moves(text: &str, shape: Shape) -> Result<WrittenMoves, NotationError> {
     read_any(text, shape.cells() <= 10)
 }
 
@@ -50,7 +55,7 @@ impl FromStr for Moves {
     fn from_str(text: &str) -> Result<Self, NotationError> {
         match text.parse()? {
             WrittenMoves::Directions(directions) => Ok(directions.into()),
-            WrittenMoves::Tiles(_) => Err(Fault::TilesWithoutBoard.into()),
+            _ => Err(Fault::TilesWithoutBoard.into()),
         }
     }
 }
@@ -64,12 +69,27 @@ fn read_any(text: &str, one_digit_tiles: bool) -> Result<WrittenMoves, NotationE
     {
         return Ok(moves);
     }
-    let moves = if text.is_ascii() && !text.contains('\\') {
-        read(text, one_digit_tiles)
-    } else {
-        read(&simplify(text), one_digit_tiles)
-    };
-    Ok(moves?)
+    let text = if text.is_ascii() && !text.contains('\\') { text } else { &simplify(text) };
+    read(text, one_digit_tiles).or_else(|fault| slides(text).map(WrittenMoves::Slides).ok_or(fault.into()))
+}
+
+/// Moves that are each a tile and then a direction: `7L 8L`.
+fn slides(mut text: &str) -> Option<Vec<(u32, Direction)>> {
+    let (mut slides, mut tile, mut may_be_separators) = (Vec::new(), None, true);
+    while !text.is_empty() && slides.len() < MAX_MOVES {
+        let (item, length) = next_item(text)?;
+        match item {
+            Item::Gap => {}
+            Item::Number if tile.is_some() => return None,
+            Item::Number => tile = Some(number(&text[..length])),
+            Item::Word(direction) | Item::Arrow(direction) => {
+                may_be_separators &= matches!(item, Item::Arrow(Right));
+                slides.push((tile.take()?, direction));
+            }
+        }
+        text = &text[length..];
+    }
+    (text.is_empty() && tile.is_none() && !may_be_separators).then_some(slides)
 }
 
 const LETTERS: [Option<Direction>; 256] = {
@@ -219,7 +239,9 @@ fn next_item(text: &str) -> Option<(Item, usize)> {
         [b'[' | b']' | b'(' | b')' | b'{' | b'}' | b'"' | b'\'' | b'`', ..] if !is_grouped_count(bytes) => {
             (Item::Gap, 1)
         }
-        [b'#', ..] => (Item::Gap, text.find(['\n', '\r']).unwrap_or(text.len())),
+        [b'#', ..] if spreadsheet_error(text).is_none() => {
+            (Item::Gap, text.find(['\n', '\r']).unwrap_or(text.len()))
+        }
         _ => {
             let character = text.chars().next()?;
             (Item::Arrow(arrow(character)?), character.len_utf8())

@@ -1,19 +1,19 @@
 //! One pass over clean text. Whatever this declines, valid or not, goes to the full parser.
 
-use super::{Given, MAX_TEXT_BYTES};
+use super::{Context, Given, MAX_TEXT_BYTES, Start};
 use crate::puzzle::{Board, Shape, Target, Tiles};
 
 /// Stands for `?`. It is too high for any board.
 const FREE: u16 = u16::MAX;
 
 /// A board of nine characters, or of numbers apart by single spaces and slashes. It may have twins.
-pub(super) fn board(text: &str, size: Option<Shape>) -> Option<Board> {
-    read(text, size, |shape, tiles| Board::with_twins(shape, tiles).ok())
+pub(super) fn board(text: &str, context: Context) -> Option<Start> {
+    read(text, context, |shape, tiles| Board::with_twins(shape, tiles).ok()).map(Start::from)
 }
 
 /// Like [`board`], and it may have free cells.
-pub(super) fn goal(text: &str, size: Option<Shape>) -> Option<Given> {
-    let target = read(text, size, |shape, tiles| match Board::with_twins(shape, tiles) {
+pub(super) fn goal(text: &str, context: Context) -> Option<Given> {
+    let target = read(text, context, |shape, tiles| match Board::with_twins(shape, tiles) {
         Ok(board) => Some(board.into()),
         Err(_) if tiles.contains(&FREE) => {
             let cells: Vec<_> = tiles.iter().map(|&tile| (tile != FREE).then_some(tile)).collect();
@@ -25,25 +25,26 @@ pub(super) fn goal(text: &str, size: Option<Shape>) -> Option<Given> {
 }
 
 /// A clean start, and perhaps a clean goal on a second line.
-pub(super) fn boards(text: &str, size: Option<Shape>) -> Option<(Board, Option<Given>)> {
+pub(super) fn boards(text: &str, context: Context) -> Option<(Start, Option<Given>)> {
     let mut lines = (text.len() <= MAX_TEXT_BYTES).then(|| text.lines())?;
     let first_line = lines.next()?;
-    let start = board(first_line, size)?;
+    let start = board(first_line, context)?;
     let goal = match lines.next() {
         // Two short lines can also be a size line and its board.
-        Some(line) if start.shape().cells() > 3 || first_line.contains('/') => {
-            Some(goal(line, Some(start.shape()))?)
+        Some(line) if start.board.shape().cells() > 3 || first_line.contains('/') => {
+            Some(goal(line, Context::of_goal(&start))?)
         }
         Some(_) => return None,
         // Its halves may be a start and a goal.
-        None if start.has_twins() => return None,
+        None if start.board.has_twins() => return None,
         None => None,
     };
     lines.next().is_none().then_some((start, goal))
 }
 
-fn read<T>(text: &str, size: Option<Shape>, make: impl Fn(Shape, &[u16]) -> Option<T>) -> Option<T> {
-    let text = (text.len() <= MAX_TEXT_BYTES).then_some(text.as_bytes())?;
+fn read<T>(text: &str, context: Context, make: impl Fn(Shape, &[u16]) -> Option<T>) -> Option<T> {
+    let Context { size, blank } = context;
+    let text = (text.len() <= MAX_TEXT_BYTES && blank.is_none()).then_some(text.as_bytes())?;
     let make = |shape, tiles: &[u16]| size.is_none_or(|size| size == shape).then(|| make(shape, tiles))?;
     let of_nine = nine_characters(text).and_then(|tiles| make(Shape::new(3, 3).ok()?, &tiles));
     of_nine.or_else(|| numbers(text, size).and_then(|(shape, tiles)| make(shape, &tiles)))

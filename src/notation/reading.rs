@@ -4,60 +4,94 @@ use super::characters::simplify;
 use super::choice::{Failure, Reading, choose, is_ambiguous};
 use super::cuts::cuts;
 use super::grid::SizeLine;
+use super::respell::respell;
 use super::rows::grids;
 use super::sections::{Division, Section, divisions};
 use super::token::{Digits, Kind, Token};
-use super::{Fault, Given, MAX_TEXT_BYTES, NotationError, Subject, Vocabulary, comments, refuse_twins};
-use crate::puzzle::{Board, Shape};
+use super::vocabulary::Breadth;
+use super::{Context, Fault, Given, MAX_TEXT_BYTES, NotationError, Start, Subject, Vocabulary, comments};
+use crate::puzzle::Shape;
 
 /// A start, and the goal if the text has one.
 type Boards = (Given, Option<Given>);
 
 /// The only board in `text`. A goal may be a name.
-pub(super) fn board(text: &str, size: Option<Shape>, subject: Subject) -> Result<Given, NotationError> {
-    let (board, _) = in_any_vocabulary(text, |text, vocabulary| {
+pub(super) fn board(text: &str, context: Context, subject: Subject) -> Result<Given, NotationError> {
+    let Context { size, blank } = context;
+    let (board, _) = in_any_spelling(text, blank, |text, vocabulary| {
         read_text(text, size, 1, subject, vocabulary, |sections, size| {
             one_board(&sections[0].tokens, size, subject, vocabulary).map(|board| (board, None))
         })
     })?;
     // Two boards pass for one with twins, if either has its highest number for the blank.
-    if size.is_none() && board.has_twins() && puzzle(&simplify(text), None, Vocabulary::Plain).is_ok() {
+    let plain = Vocabulary { breadth: Breadth::Plain, blank };
+    if size.is_none() && board.has_twins() && puzzle(&simplify(text), None, plain).is_ok() {
         return Err(Fault::TooManyBoards { limit: 1 }.of(subject));
     }
     Ok(board)
 }
 
 /// The start in `text`, and its goal if it has one.
-pub(super) fn boards(text: &str, size: Option<Shape>) -> Result<(Board, Option<Given>), NotationError> {
-    let read = |text: &str| in_any_vocabulary(text, |text, vocabulary| puzzle(text, size, vocabulary));
+pub(super) fn boards(text: &str, context: Context) -> Result<(Start, Option<Given>), NotationError> {
+    let Context { size, blank } = context;
+    let read = |text: &str| in_any_spelling(text, blank, |text, vocabulary| puzzle(text, size, vocabulary));
     let (start, goal) = read(text).map_err(|error| {
         // Rows of stars were dropped as borders, which hides that they were meant as free cells.
         let has_stars = text.matches('*').nth(1).is_some() && read(&text.replace('*', "?")).is_ok();
         if has_stars { Fault::TwoBlanks("*".into(), "*".into()).of(Subject::Goal) } else { error }
     })?;
-    Ok((start.into_board()?, goal))
+    Ok((start.into_start()?, goal))
 }
 
-/// Reads the simplified text in the narrowest vocabulary that will do.
-fn in_any_vocabulary(
+/// Reads the simplified text as it stands, or else with the rarer ways to write a blank and to part cells.
+fn in_any_spelling(
     text: &str,
+    blank: Option<i32>,
     read: impl Fn(&str, Vocabulary) -> Reading<Boards>,
 ) -> Result<Boards, NotationError> {
     if text.len() > MAX_TEXT_BYTES {
         return Err(Fault::TooLong { limit: MAX_TEXT_BYTES }.into());
     }
     let text = simplify(text);
-    let mut reading = read(&text, Vocabulary::Plain);
-    for vocabulary in [Vocabulary::Patterns, Vocabulary::PatternNames] {
+    let reading = in_any_vocabulary(&text, blank, &read).or_else(|failure| {
+        if is_ambiguous(&failure) {
+            return Err(failure);
+        }
+        // A program's list may count its tiles from 0. In typed rows, a 0 beside a -1 is as likely a slip.
+        if blank.is_none() && text.contains("-1") && text.contains(['[', '{', '(']) {
+            let boards = in_any_vocabulary(&text, Some(-1), &read).ok();
+            return boards.filter(|(first, _)| first.counts_from_zero()).ok_or(failure);
+        }
+        let Some(respelt) = respell(&text) else { return Err(failure) };
+        in_any_vocabulary(&respelt, blank, &read)
+            .map_err(|other| if other.flaws < failure.flaws { other } else { failure })
+    });
+    reading.map_err(|failure| failure.error)
+}
+
+/// Reads the text in the narrowest vocabulary that will do.
+fn in_any_vocabulary(
+    text: &str,
+    blank: Option<i32>,
+    read: impl Fn(&str, Vocabulary) -> Reading<Boards>,
+) -> Reading<Boards> {
+    let mut reading = read(text, Vocabulary { breadth: Breadth::Plain, blank });
+    for breadth in [Breadth::Lists, Breadth::Patterns, Breadth::PatternNames] {
         reading = reading.or_else(|failure| {
-            let knows_more_words = vocabulary.adds_a_word_to(&text);
-            if is_ambiguous(&failure) || (vocabulary == Vocabulary::PatternNames && !knows_more_words) {
+            let vocabulary = Vocabulary { breadth, blank };
+            let knows_more_words = vocabulary.adds_a_word_to(text);
+            let is_needless = match breadth {
+                Breadth::Lists => text.lines().nth(3).is_none(),
+                Breadth::PatternNames => !knows_more_words,
+                Breadth::Plain | Breadth::Patterns => false,
+            };
+            if is_ambiguous(&failure) || is_needless {
                 return Err(failure);
             }
-            read(&text, vocabulary).map_err(|wider| failure.or_closer(wider, knows_more_words))
+            read(text, vocabulary).map_err(|wider| failure.or_closer(wider, knows_more_words))
         });
     }
-    reading.map_err(|failure| failure.error)
+    reading
 }
 
 fn puzzle(text: &str, size: Option<Shape>, vocabulary: Vocabulary) -> Reading<Boards> {
@@ -176,7 +210,7 @@ fn one_or_two_boards(section: &Section, size: Option<Shape>, vocabulary: Vocabul
         Err(failure) if vocabulary.has_patterns() && is_ambiguous(&failure) => {
             Err(Failure { flaws: 4, ..failure })
         }
-        reading => reading.and_then(|start| match refuse_twins(start.target.board()) {
+        reading => reading.and_then(|start| match start.refuse_twins() {
             Ok(()) => Ok((start, None)),
             Err(error) => Err(Failure { error: error.in_start(), flaws: 2 }),
         }),
@@ -222,7 +256,7 @@ fn two_boards(
     vocabulary: Vocabulary,
 ) -> Reading<Boards> {
     let (start, goal) = boards_of_one_size(start, goal, size, vocabulary)?;
-    let board = start.clone().into_board().map_err(NotationError::in_start);
+    let board = start.clone().into_start().map_err(NotationError::in_start);
     match board.and_then(|board| goal.clone().reached_from(board)) {
         Ok(_) => Ok((start, Some(goal))),
         Err(error) => Err(Failure { error, flaws: 0 }),
@@ -296,29 +330,31 @@ fn cells(
         Failure::new(fault, subject, flaws)
     })?;
     let readings = grids.iter().map(|grid| {
-        grid.target(size, line).map(Given::written).map_err(|fault| {
-            match (grid.boards_run_together(), subject) {
-                (Some(3..), Subject::Start) => {
-                    return Failure::new(Fault::TooManyBoards { limit: 2 }, subject, 1);
+        grid.target(size, line).map(|target| Given::numbered(target, grid.numbering.clone())).map_err(
+            |fault| {
+                match (grid.boards_run_together(), subject) {
+                    (Some(3..), Subject::Start) => {
+                        return Failure::new(Fault::TooManyBoards { limit: 2 }, subject, 1);
+                    }
+                    (Some(_), Subject::Board) => {
+                        return Failure::new(Fault::TooManyBoards { limit: 1 }, subject, 1);
+                    }
+                    _ => {}
                 }
-                (Some(_), Subject::Board) => {
-                    return Failure::new(Fault::TooManyBoards { limit: 1 }, subject, 1);
-                }
-                _ => {}
-            }
-            let flaws = match fault {
-                Fault::Ambiguous(..) if grid.flaws() == 0 => 0,
-                // However many there are, they are likely all meant as free cells.
-                Fault::TwoBlanks(..) if subject == Subject::Goal && vocabulary.has_patterns() => 1,
-                Fault::CellCount { found, shape } => grid.flaws().max(found.abs_diff(shape.cells())),
-                _ => grid.flaws().max(1),
-            };
-            Failure::new(
-                fault,
-                subject,
-                2 * (flaws + usize::from(subject == Subject::Start && grid.has_free_cells())),
-            )
-        })
+                let flaws = match fault {
+                    Fault::Ambiguous(..) if grid.flaws() == 0 => 0,
+                    // However many there are, they are likely all meant as free cells.
+                    Fault::TwoBlanks(..) if subject == Subject::Goal && vocabulary.has_patterns() => 1,
+                    Fault::CellCount { found, shape } => grid.flaws().max(found.abs_diff(shape.cells())),
+                    _ => grid.flaws().max(1),
+                };
+                Failure::new(
+                    fault,
+                    subject,
+                    2 * (flaws + usize::from(subject == Subject::Start && grid.has_free_cells())),
+                )
+            },
+        )
     });
     choose(readings, describe_board)
 }

@@ -26,13 +26,17 @@ pub(crate) enum Obstacle {
     OutOfReach(u32),
     /// Two moves would each slide a tile with this number.
     Twins(u32),
+    /// The tile with this number slides another way than was written.
+    OtherWay(u32),
+    /// No move makes the next board.
+    Jump,
 }
 
 impl WrittenMoves {
     /// In the multi-tile metric, a run of one direction is a move, and so is each tile number.
     ///
     /// # Errors
-    /// If tile numbers stand for more steps than letters may.
+    /// If tile numbers stand for more steps than letters may, or could as well be counts.
     pub fn play(
         &self,
         start: &Board,
@@ -43,9 +47,26 @@ impl WrittenMoves {
             Self::Directions(written) => {
                 Ok(play_steps(start, written.iter().map(|&way| convention.convert(way)).collect(), metric))
             }
-            Self::Tiles(tiles) => play_tiles(start, tiles, metric),
+            Self::Tiles(tiles) => {
+                play_slides(start, tiles.iter(), metric, |finder, &tile| finder.slide_of(tile, None))
+            }
+            Self::Slides(slides) if are_legal_counts(start, slides, convention) => {
+                Err(Fault::MixedMoves.into())
+            }
+            Self::Slides(slides) => play_slides(start, slides.iter(), metric, |finder, &(tile, way)| {
+                finder.slide_of(tile, Some(convention.convert(way)))
+            }),
+            Self::Boards(cells) => {
+                play_slides(start, cells.chunks(start.shape().cells()), metric, TileFinder::slide_to)
+            }
         }
     }
+}
+
+/// Whether `2R 1D` is also legal as `R2 D1`.
+fn are_legal_counts(start: &Board, slides: &[(u32, Direction)], convention: Convention) -> bool {
+    let mut board = start.clone();
+    slides.iter().all(|&(count, way)| board.make_slide(convention.convert(way), count as usize).is_some())
 }
 
 fn play_steps(start: &Board, mut steps: Vec<Direction>, metric: Metric) -> Replay {
@@ -63,11 +84,17 @@ fn play_steps(start: &Board, mut steps: Vec<Direction>, metric: Metric) -> Repla
     Replay { moves_made: metric.length(&steps), steps, end, moves_written, obstacle }
 }
 
-fn play_tiles(start: &Board, tiles: &[u32], metric: Metric) -> Result<Replay, NotationError> {
-    let mut finder = TileFinder::new(start, metric);
-    let (mut steps, mut moves_made, mut obstacle) = (Vec::with_capacity(tiles.len()), 0, None);
-    for &tile in tiles {
-        match finder.slide_of(tile) {
+/// `slide` finds what one of the `written` moves stands for.
+fn play_slides<T>(
+    start: &Board,
+    written: impl ExactSizeIterator<Item = T>,
+    metric: Metric,
+    slide: impl Fn(&TileFinder, T) -> Result<(Direction, usize), Obstacle>,
+) -> Result<Replay, NotationError> {
+    let (mut finder, moves_written) = (TileFinder::new(start, metric), written.len());
+    let (mut steps, mut moves_made, mut obstacle) = (Vec::with_capacity(moves_written), 0, None);
+    for next in written {
+        match slide(&finder, next) {
             Ok((_, count)) if steps.len() + count > MAX_MOVES => return Err(Fault::TooManyMoves.into()),
             Ok((direction, count)) => {
                 for _ in 0..count {
@@ -84,7 +111,7 @@ fn play_tiles(start: &Board, tiles: &[u32], metric: Metric) -> Result<Replay, No
     }
     let mut end = start.clone();
     end.play(&steps).expect("each move was just checked");
-    Ok(Replay { steps, end, moves_made, moves_written: tiles.len(), obstacle })
+    Ok(Replay { steps, end, moves_made, moves_written, obstacle })
 }
 
 /// A row and a column.
@@ -113,27 +140,50 @@ impl TileFinder {
         Self { shape, reach: metric.reach(), has_twins: board.has_twins(), tiles, places, blank }
     }
 
-    /// The way that the blank goes when `tile` is touched, and how far.
+    /// The way that the blank goes when `tile` is touched, and how far. It must be `way`, if that is given.
     #[inline]
-    fn slide_of(&self, tile: u32) -> Result<(Direction, usize), Obstacle> {
+    fn slide_of(&self, tile: u32, way: Option<Direction>) -> Result<(Direction, usize), Obstacle> {
         let place = self.places.get(tile as usize).copied().flatten().ok_or(Obstacle::NoSuchTile(tile))?;
         if self.has_twins {
-            return self.slide_of_twin(tile);
+            return self.slide_of_twin(tile, way);
         }
+        match self.slide_from(place).ok_or(Obstacle::OutOfReach(tile))? {
+            (direction, _) if way.is_some_and(|way| way != direction) => Err(Obstacle::OtherWay(tile)),
+            slide => Ok(slide),
+        }
+    }
+
+    /// The move that takes the blank to `place`.
+    #[inline]
+    fn slide_from(&self, place: Place) -> Option<(Direction, usize)> {
         let (rows, columns) = (place.0.abs_diff(self.blank.0), place.1.abs_diff(self.blank.1));
-        if rows.min(columns) > 0 || rows + columns > self.reach {
-            return Err(Obstacle::OutOfReach(tile));
+        if rows.min(columns) > 0 || !(1..=self.reach).contains(&(rows + columns)) {
+            return None;
         }
         // A lookup, as the directions are too random to branch on.
         let is_before = place.0 + place.1 < self.blank.0 + self.blank.1;
-        Ok(([[Right, Down], [Left, Up]][usize::from(is_before)][usize::from(rows > 0)], rows + columns))
+        Some(([[Right, Down], [Left, Up]][usize::from(is_before)][usize::from(rows > 0)], rows + columns))
     }
 
-    fn slide_of_twin(&self, tile: u32) -> Result<(Direction, usize), Obstacle> {
+    /// The move that makes the board with these `cells`.
+    fn slide_to(&self, cells: &[u16]) -> Result<(Direction, usize), Obstacle> {
+        let blank = cells.iter().position(|&tile| tile == 0).ok_or(Obstacle::Jump)?;
+        let (direction, count) = self.slide_from(self.shape.row_and_column(blank)).ok_or(Obstacle::Jump)?;
+        let (mut tiles, mut cell) = (self.tiles.clone(), self.cell(self.blank));
+        for _ in 0..count {
+            let next = self.shape.step(cell, direction);
+            (tiles[cell], tiles[next], cell) = (tiles[next], 0, next);
+        }
+        if tiles == cells { Ok((direction, count)) } else { Err(Obstacle::Jump) }
+    }
+
+    fn slide_of_twin(&self, tile: u32, way: Option<Direction>) -> Result<(Direction, usize), Obstacle> {
         let (row, column) = self.blank;
         let room = [self.shape.height() - 1 - row, column, self.shape.width() - 1 - column, row];
         let mut found = None;
-        for direction in Direction::ALL {
+        for direction in
+            Direction::ALL.into_iter().filter(|&direction| way.is_none_or(|way| way == direction))
+        {
             let mut cell = self.cell(self.blank);
             for count in 1..=room[direction.index()].min(self.reach) {
                 cell = self.shape.step(cell, direction);
@@ -142,7 +192,7 @@ impl TileFinder {
                 }
             }
         }
-        found.ok_or(Obstacle::OutOfReach(tile))
+        found.ok_or(if way.is_some() { Obstacle::OtherWay(tile) } else { Obstacle::OutOfReach(tile) })
     }
 
     /// Makes a legal step of the blank.

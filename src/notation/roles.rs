@@ -49,12 +49,39 @@ pub(super) fn word_role(word: &str, alone: bool) -> Option<Subject> {
     }
 }
 
+/// Whether a title says that the numbers under it are where the tiles stand: `The position of each tile`.
+pub(super) fn speaks_of_places(title: &[Token]) -> bool {
+    const PLACES: [&str; 8] =
+        ["position", "positions", "location", "locations", "place", "cell", "index", "indices"];
+    let words: Vec<_> = words(title).filter(|word| !is_among(word, &["the"])).collect();
+    words.windows(3).any(|words| {
+        is_among(words[0], &PLACES)
+            && is_among(words[1], &["of", "for"])
+            && is_among(words[2], &["each", "every"])
+    }) && words.iter().any(|word| is_among(word, &["tile"]))
+}
+
 /// Whether a column or a key with this name would be the goal, were it a title.
 #[cfg(feature = "service")]
 pub(crate) fn names_the_goal(name: &str) -> bool {
-    let words = || name.split(|c: char| !c.is_alphanumeric()).filter(|word| !is_among(word, &NOUNS));
-    let alone = words().count() == 1;
-    words().any(|word| word_role(word, alone) == Some(Subject::Goal))
+    let alone = telling_words(name).count() == 1;
+    telling_words(name).any(|word| word_role(word, alone) == Some(Subject::Goal))
+}
+
+/// What a column's name says that it holds, if it says nothing more: `initial_state` does, and `start_time` does not.
+#[cfg(feature = "service")]
+pub(crate) fn board_named(name: &str) -> Option<Subject> {
+    let mut words = telling_words(name).filter(|word| !is_among(word, &["tiles"]));
+    match (words.next(), words.next()) {
+        (None, _) => Some(Subject::Board),
+        (Some(word), None) => word_role(word, true),
+        _ => None,
+    }
+}
+
+#[cfg(feature = "service")]
+fn telling_words(name: &str) -> impl Iterator<Item = &str> {
+    name.split(|c: char| !c.is_alphanumeric()).filter(|word| !is_among(word, &NOUNS))
 }
 
 fn words<'a>(title: &[Token<'a>]) -> impl Iterator<Item = &'a str> {

@@ -1,6 +1,8 @@
 //! Lays the tokens of one board out in rows of cells.
 
+use super::numbering::Numbering;
 use super::token::{Kind, Token, cell_value, without_hex_prefix};
+use super::vocabulary::Breadth;
 use super::{Fault, Vocabulary};
 
 /// One cell as it was written. The blank is 0.
@@ -28,9 +30,40 @@ const EMPTY: Cell = Cell::new(0, "an empty cell");
 #[derive(Debug)]
 pub(super) struct CellGrid<'a> {
     pub rows: Vec<Vec<Cell<'a>>>,
-    /// Whether the text has no row breaks, so that its one row says nothing of the size.
-    pub flat: bool,
+    pub breaks: Breaks,
     pub vocabulary: Vocabulary,
+    /// Set if the blank's number was named. The cells then have the usual values.
+    pub numbering: Option<Numbering>,
+}
+
+/// What the row breaks of a text say of its size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Breaks {
+    /// There are none, so its one row says nothing.
+    Flat,
+    /// Each line has one cell: a column, unless a size says that it is a list.
+    AfterEachCell,
+    Drawn,
+}
+
+impl<'a> CellGrid<'a> {
+    fn new(mut rows: Vec<Vec<Cell<'a>>>, breaks: Breaks, vocabulary: Vocabulary) -> Self {
+        let numbering = vocabulary.blank.map(|blank| renumber(&mut rows, blank));
+        Self { rows, breaks, vocabulary, numbering }
+    }
+}
+
+/// Gives the cells the values that they have when 0 is the blank. A mark such as `x` is still a blank.
+fn renumber(rows: &mut [Vec<Cell>], blank: i32) -> Numbering {
+    let is_tile = |cell: &Cell| {
+        (cell.value > 0 || cell.text.starts_with('0')) && i64::from(cell.value) != i64::from(blank)
+    };
+    let numbers = rows.iter().flatten().filter(|cell| is_tile(cell)).map(|cell| cell.value);
+    let numbering = Numbering::new(blank, numbers.collect());
+    for cell in rows.iter_mut().flatten() {
+        cell.value = numbering.tile(cell.value).filter(|_| is_tile(cell)).unwrap_or(0);
+    }
+    numbering
 }
 
 /// The tokens of one row. `None` is an empty cell.
@@ -49,8 +82,8 @@ pub(super) fn grids<'a>(tokens: &[Token<'a>], vocabulary: Vocabulary) -> Result<
     if let Some(stray) = tokens.iter().find(|token| matches!(token.kind, Kind::Typo | Kind::Name(_))) {
         return Err(Fault::NotACell(stray.text.into()));
     }
-    let (mut rows, flat) = split_rows(tokens)?;
-    if flat && has_gap_for_blank(tokens, &rows) {
+    let (mut rows, breaks) = split_rows(tokens, vocabulary)?;
+    if breaks == Breaks::Flat && has_gap_for_blank(tokens, &rows) {
         return Err(Fault::GapAsBlank);
     }
     let gaps = rows.iter().flat_map(|row| &row.slots).filter(|slot| slot.is_none()).count();
@@ -60,21 +93,27 @@ pub(super) fn grids<'a>(tokens: &[Token<'a>], vocabulary: Vocabulary) -> Result<
         // These tabs line the columns up.
         rows.iter_mut().for_each(|row| row.slots.retain(Option::is_some));
     }
-    if let Some(runs) = runs(&rows) {
-        return Ok(vec![CellGrid { flat: flat && runs.len() == 1, rows: characters(&runs)?, vocabulary }]);
+    // With the blank as a word of its own, words such as `10 20 30 99` are numbers.
+    let has_named_blank = |blank: i32| {
+        let blank = blank.to_string();
+        words(&rows).any(|word| word.text == blank)
+    };
+    if let Some(runs) = runs(&rows).filter(|_| !vocabulary.blank.is_some_and(has_named_blank)) {
+        let breaks = if breaks == Breaks::Flat && runs.len() == 1 { breaks } else { Breaks::Drawn };
+        return Ok(vec![CellGrid::new(characters(&runs)?, breaks, vocabulary)]);
     }
     if !has_blank && gaps == 0 {
         restore_blank(&mut rows);
     }
     rows.retain(|row| !row.slots.is_empty());
-    let grid = CellGrid { rows: numbers(&rows)?, flat, vocabulary };
+    let numbers = numbers(&rows)?;
     let mut grids = Vec::new();
-    if let ([row], [cells], false) = (&rows[..], &grid.rows[..], has_blank) {
+    if let ([row], [cells], false) = (&rows[..], &numbers[..], has_blank) {
         let ends = [(row.after, [cells, &[EMPTY][..]]), (row.before, [&[EMPTY][..], cells])];
         let with_blank = ends.into_iter().filter(|&(empty_cells, _)| empty_cells > 0);
-        grids.extend(with_blank.map(|(_, parts)| CellGrid { rows: vec![parts.concat()], flat, vocabulary }));
+        grids.extend(with_blank.map(|(_, parts)| CellGrid::new(vec![parts.concat()], breaks, vocabulary)));
     }
-    grids.push(grid);
+    grids.push(CellGrid::new(numbers, breaks, vocabulary));
     Ok(grids)
 }
 
@@ -91,8 +130,10 @@ fn words<'r, 'a>(rows: &'r [TokenRow<'a>]) -> impl Iterator<Item = &'r Token<'a>
     rows.iter().flat_map(|row| row.slots.iter().flatten())
 }
 
-/// The rows, and whether the text is flat.
-fn split_rows<'a>(tokens: &[Token<'a>]) -> Result<(Vec<TokenRow<'a>>, bool), Fault> {
+fn split_rows<'a>(
+    tokens: &[Token<'a>],
+    vocabulary: Vocabulary,
+) -> Result<(Vec<TokenRow<'a>>, Breaks), Fault> {
     let count = |kind| tokens.iter().filter(|token| token.kind == kind).count();
     let groups = innermost_groups(tokens);
     let content = |group: &[Token]| group.iter().filter(|token| token.is_content()).count();
@@ -102,15 +143,15 @@ fn split_rows<'a>(tokens: &[Token<'a>]) -> Result<(Vec<TokenRow<'a>>, bool), Fau
     if filled > 1 && count(Kind::Open) == groups.len() && groups.iter().all(|group| content(group) <= 1) {
         let rows = tokens.split(|token| token.kind == Kind::LineEnd).map(boxed_cells);
         let rows: Vec<_> = rows.filter(|row| !row.slots.is_empty()).collect();
-        let flat = rows.len() == 1;
-        return Ok((rows, flat));
+        let breaks = if rows.len() == 1 { Breaks::Flat } else { Breaks::Drawn };
+        return Ok((rows, breaks));
     }
     if filled > 1 || nested_row {
         let mut inside = groups.iter().flat_map(|group| group.iter()).filter(|token| token.is_content());
         let mut outside = |token: &&Token| inside.next().is_none_or(|other| !std::ptr::eq(other, *token));
         return match tokens.iter().filter(|token| token.is_content()).find(&mut outside) {
             Some(token) => Err(Fault::OutsideBrackets(token.text.into())),
-            None => Ok((groups.iter().map(|group| TokenRow::read(group)).collect(), false)),
+            None => Ok((groups.iter().map(|group| TokenRow::read(group)).collect(), Breaks::Drawn)),
         };
     }
     let mut rows = Vec::new();
@@ -124,16 +165,20 @@ fn split_rows<'a>(tokens: &[Token<'a>]) -> Result<(Vec<TokenRow<'a>>, bool), Fau
         }));
     }
     let filled_rows = rows.iter().filter(|row| !row.slots.is_empty()).count();
-    // A formatter puts each item of a flat list on its own line.
-    let has_slash = count(Kind::Slash) > 0;
-    let is_list = filled == 1
-        && !has_slash
-        && count(Kind::Separator(b',')) > 0
-        && rows.iter().all(|row| row.slots.len() <= 1);
-    if is_list {
-        return Ok((vec![TokenRow::read(tokens)], true));
+    if count(Kind::Slash) > 0 {
+        return Ok((rows, Breaks::Drawn));
     }
-    Ok((rows, filled_rows == 1 && !has_slash))
+    let is_column = rows.iter().all(|row| row.slots.len() <= 1);
+    // A formatter puts each item of a flat list on its own line.
+    if is_column && filled == 1 && count(Kind::Separator(b',')) > 0 {
+        return Ok((vec![TokenRow::read(tokens)], Breaks::Flat));
+    }
+    let breaks = match filled_rows {
+        1 => Breaks::Flat,
+        _ if is_column && vocabulary.breadth >= Breadth::Lists => Breaks::AfterEachCell,
+        _ => Breaks::Drawn,
+    };
+    Ok((rows, breaks))
 }
 
 /// What stands between each opening bracket and a closing one that comes next.

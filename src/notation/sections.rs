@@ -1,14 +1,14 @@
 //! Drops borders and titles, and groups what is left by the title above it.
 
 use super::grid::SizeLine;
-use super::roles::{described_role, label_role, title_role, word_role};
+use super::roles::{described_role, label_role, speaks_of_places, title_role, word_role};
 use super::stated::StatedSize;
 use super::token::{Digits, Kind, Token, cell_value, tokens, without_hex_prefix};
 use super::{Fault, Subject, Vocabulary};
 use crate::puzzle::Shape;
 
 /// More than two 100x100 boards have, however they are punctuated.
-const MAX_TOKENS: usize = 64_000;
+pub(super) const MAX_TOKENS: usize = 64_000;
 
 /// One way to divide a text.
 #[derive(Clone, Debug)]
@@ -33,6 +33,8 @@ pub(super) struct Section<'a> {
     title_cells: Vec<Token<'a>>,
     /// Where in `tokens` that title stood.
     title_at: usize,
+    /// That title, if it says that the numbers are the places of the tiles.
+    title_of_places: Option<&'a str>,
 }
 
 impl Section<'_> {
@@ -51,6 +53,15 @@ impl Section<'_> {
         self.width().is_some_and(|width| width >= 3 && width == cell_count(cells))
             && !is_date
             && !is_size(cells)
+    }
+
+    /// The title, if it heads a list of each tile's cell. Files under such titles hold either that or each cell's
+    /// tile, and only a drawn grid shows which.
+    fn lists_places(&self) -> Option<&str> {
+        let (title, tokens) = (self.title_of_places?, self.tokens.get(self.title_at..)?);
+        let rows = tokens.split(|token| matches!(token.kind, Kind::LineEnd | Kind::Slash | Kind::Close));
+        let widest = rows.map(cell_count).max()?;
+        (cell_count(tokens) > 3 && [1, cell_count(tokens)].contains(&widest)).then_some(title)
     }
 
     fn take_title_cells(&mut self) {
@@ -121,7 +132,7 @@ pub(super) fn divisions<'a>(
 }
 
 /// An empty line, or a border such as `+---+---+` or `|:-|:-|`. One mark alone is a blank.
-fn is_decoration(line: &str) -> bool {
+pub(super) fn is_decoration(line: &str) -> bool {
     let marks = line.trim_matches([' ', '\t', '|', ',', ';', '/']);
     let is_blank = matches!(marks, "" | "." | "_" | "__" | "*" | "-");
     line.trim_ascii().is_empty() || (!is_blank && marks.bytes().all(|byte| b" \t|+-=~_:.*".contains(&byte)))
@@ -226,6 +237,7 @@ impl<'a> Outline<'a> {
         let is_shown = |token: &Token| !is_board && (token.is_content() || token.kind == Kind::Word);
         self.current.title = whole.into_iter().filter(is_shown).collect();
         self.current.title_at = self.current.tokens.len();
+        self.current.title_of_places = speaks_of_places(title).then_some(text);
         self.current.title_cells.clear();
         if !is_board && !title.is_empty() {
             self.current.title_cells.extend(body.iter().copied().chain([Token::line_end(line.len())]));
@@ -268,6 +280,9 @@ impl<'a> Outline<'a> {
         if let Some(word) = self.finished.iter().find_map(Section::word_in_first_row) {
             return Err(Fault::NotACell(word.into()));
         }
+        if let Some(title) = self.finished.iter().find_map(Section::lists_places) {
+            return Err(Fault::ListOfPlaces(title.into()));
+        }
         match &self.finished[..] {
             [only] if !only.has_content => Err(Fault::Empty),
             all if all.len() > limit => Err(Fault::TooManyBoards { limit }),
@@ -287,7 +302,7 @@ fn is_size(body: &[Token]) -> bool {
 }
 
 /// Whether tokens beside a title are cells, and not just a number in it, as in `Puzzle 15`.
-fn looks_like_board(body: &[Token], has_patterns: bool) -> bool {
+pub(super) fn looks_like_board(body: &[Token], has_patterns: bool) -> bool {
     let mut content = body.iter().filter(|token| token.is_content());
     match (content.next(), content.next()) {
         (Some(only), None) => {

@@ -125,7 +125,8 @@ fn classify(word: &str, digits: Digits, vocabulary: Vocabulary) -> Kind {
     if let Some(number) = whole_number(word) {
         return Kind::Number(number);
     }
-    if BLANKS.iter().any(|blank| word.eq_ignore_ascii_case(blank)) {
+    let is_named = |blank: i32| blank < 0 && word.parse() == Ok(blank);
+    if BLANKS.iter().any(|blank| word.eq_ignore_ascii_case(blank)) || vocabulary.blank.is_some_and(is_named) {
         return Kind::Number(0);
     }
     if vocabulary.has_patterns() && matches!(word, "?" | "??" | "-2") {

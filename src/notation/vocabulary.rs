@@ -4,11 +4,20 @@
 use super::token::{Digits, Kind, tokens};
 use crate::puzzle::Goal;
 
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Vocabulary {
+    pub breadth: Breadth,
+    /// The number that was named as the blank.
+    pub blank: Option<i32>,
+}
+
 /// Each holds all of the one before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Vocabulary {
+pub(super) enum Breadth {
     /// Distinct tiles, and the names of whole goals.
     Plain,
+    /// One number a line as the cells of a board of any size, and not only as a column.
+    Lists,
     /// Twins, and `?` for a free cell.
     Patterns,
     /// The names of goals with free cells, which are also words that head a pattern: `Top row`.
@@ -16,20 +25,22 @@ pub(super) enum Vocabulary {
 }
 
 impl Vocabulary {
+    pub const WIDEST: Self = Self { breadth: Breadth::PatternNames, blank: None };
+
     pub fn has_patterns(self) -> bool {
-        self >= Self::Patterns
+        self.breadth >= Breadth::Patterns
     }
 
     pub fn goals(self) -> &'static [Goal] {
-        if self == Self::PatternNames { &Goal::ALL } else { &Goal::WHOLE }
+        if self.breadth == Breadth::PatternNames { &Goal::ALL } else { &Goal::WHOLE }
     }
 
     /// Whether `text` has a word that only this vocabulary and wider ones know.
     pub fn adds_a_word_to(self, text: &str) -> bool {
-        match self {
-            Self::Plain => false,
-            Self::Patterns => text.contains('?') || text.contains("-2"),
-            Self::PatternNames => text
+        match self.breadth {
+            Breadth::Plain | Breadth::Lists => false,
+            Breadth::Patterns => text.contains('?') || text.contains("-2"),
+            Breadth::PatternNames => text
                 .lines()
                 .flat_map(|line| tokens(line, Digits::Decimal, self))
                 .any(|token| matches!(token.kind, Kind::Name(goal) if !Goal::WHOLE.contains(&goal))),

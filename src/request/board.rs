@@ -2,10 +2,10 @@
 
 use super::FieldError;
 use super::cells::Cells;
-use crate::notation::{self, FOR_TWINS, Given, NotationError};
+use crate::notation::{self, Context, FOR_TWINS, Given, NotationError, Start};
 use crate::puzzle::{Board, Goal, Puzzle, Shape, Target};
 
-type ReadGoal = fn(&str, Shape) -> Result<Given, NotationError>;
+type ReadGoal = fn(&str, Context) -> Result<Given, NotationError>;
 
 /// An empty or zero field is left out. The default is a board that was not given.
 #[derive(Clone, Copy, Debug, Default)]
@@ -14,6 +14,7 @@ pub(crate) struct BoardFields<'a> {
     pub width: i32,
     pub height: i32,
     pub tiles: &'a [i32],
+    pub blank: Option<i32>,
 }
 
 impl BoardFields<'_> {
@@ -32,30 +33,33 @@ impl BoardFields<'_> {
 
     /// Reads both boards from this text, as the command line would. `None` if it holds only one.
     fn puzzle_in_text(self, goal: Self) -> Option<Result<Puzzle, FieldError>> {
-        let size = self.stated_size().ok()?.or(goal.stated_size().ok()?);
-        let puzzle = match notation::read_puzzle(self.text, size, None) {
+        let context = self.context(self.stated_size().ok()?.or(goal.stated_size().ok()?));
+        let puzzle = match notation::read_puzzle(self.text, context, None) {
             Ok(puzzle) => puzzle,
             Err(error) => {
                 let has_two = error.is_in_goal()
-                    || Board::from_text(self.text, size).is_err_and(|error| error.is_of_several_boards());
+                    || notation::read_start(self.text, context)
+                        .is_err_and(|error| error.is_of_several_boards());
                 return has_two.then(|| Err(FieldError::new("start.text", error)));
             }
         };
         let fits = |fields: Self, name| {
             let fits = Sides::read(fields.width, fields.height)
                 .and_then(|sides| sides.check(puzzle.shape(), "the text"))
-                .and_then(|()| puzzle.start().check_tiles(fields.tiles));
+                .and_then(|()| Start::from(puzzle.start().clone()).check_tiles(fields.tiles, self.blank));
             fits.map_err(|error| error.within(name))
         };
         Some(fits(self, "start").and(fits(goal, "goal")).map(|()| puzzle))
     }
 
     fn puzzle_apart(self, goal: Self) -> Result<Puzzle, FieldError> {
-        let goal_size = || goal.stated_size().ok()?.or_else(|| Some(goal.target().ok()?.shape()));
-        let start: Board = self.read(goal_size).map_err(|error| error.within("start"))?;
-        let given =
-            goal.goal(start.shape(), notation::read_given_goal).map_err(|error| error.within("goal"))?;
-        let typo = start.has_twins().then(|| self.refuse_twins(&start));
+        let shown_size = || Some(goal.or_blank(self.blank).read::<Given>(|| None).ok()?.target.shape());
+        let start: Start = self
+            .read(|| goal.stated_size().ok()?.or_else(shown_size))
+            .map_err(|error| error.within("start"))?;
+        let given = goal.or_blank(start.blank()).goal(start.shape(), notation::read_goal);
+        let given = given.map_err(|error| error.within("goal"))?;
+        let typo = start.board.has_twins().then(|| self.refuse_twins(&start));
         given.reached_from(start).map_err(|error| match typo {
             Some(Err(typo)) if error.is_in_start() => typo.within("start"),
             _ => FieldError::new(goal.field_of_cells(), error).within("goal"),
@@ -67,42 +71,44 @@ impl BoardFields<'_> {
         let (sides, in_goal) = (Sides::read(width, height)?, |error: FieldError| error.within("goal"));
         let own_size = self.stated_size().map_err(in_goal)?;
         let goal = match sides.shape()?.or(own_size) {
-            Some(shape) => {
-                self.goal(shape, |text, shape| notation::read_lone_goal(text, shape).map(Given::written))
-                    .map_err(in_goal)?
-                    .target
-            }
+            Some(shape) => self.goal(shape, Given::from_text),
             None if self.is_left_out() || self.text.parse::<Goal>().is_ok() => {
                 let fault = "there is no size; give `width` and `height`, or a board as `goal`";
                 return Err(FieldError::new(if width == 0 { "width" } else { "height" }, fault));
             }
-            None => self.target().map_err(in_goal)?,
+            None => self.read(|| None),
         };
+        let goal = goal.and_then(|goal| goal.alone().map_err(|error| FieldError::new("blank", error)));
+        let goal = goal.map_err(in_goal)?;
         sides.check(goal.shape(), "the goal")?;
         Ok(goal)
     }
 
     /// Reads a board that shows its own size. It may have twins.
     pub fn board(self) -> Result<Board, FieldError> {
-        self.read(|| None)
+        self.read(|| None).map(|start: Start| start.board)
     }
 
-    /// Reads a goal that is written out and shows its own size.
-    pub fn target(self) -> Result<Target, FieldError> {
-        self.read(|| None)
+    /// These fields, with `blank` unless they have their own.
+    pub fn or_blank(self, blank: Option<i32>) -> Self {
+        Self { blank: self.blank.or(blank), ..self }
+    }
+
+    fn context(self, size: Option<Shape>) -> Context {
+        Context { size, blank: self.blank }
     }
 
     fn field_of_cells(self) -> &'static str {
         if self.text.trim().is_empty() { "tiles" } else { "text" }
     }
 
-    /// Takes a repeated tile of `board`, which these fields gave, for a typo.
-    fn refuse_twins(self, board: &Board) -> Result<(), FieldError> {
-        if self.text.trim().is_empty() {
+    /// Takes a repeated tile of `start`, which these fields gave, for a typo.
+    fn refuse_twins(self, start: &Start) -> Result<(), FieldError> {
+        if self.text.trim().is_empty() && self.blank.is_none() {
             let typo = |error| FieldError::new("tiles", format!("{error}, {FOR_TWINS}"));
-            return Board::new(board.shape(), board.tiles()).map(drop).map_err(typo);
+            return Board::new(start.shape(), start.board.tiles()).map(drop).map_err(typo);
         }
-        notation::refuse_twins(board).map_err(|error| FieldError::new("text", error))
+        start.refuse_twins().map_err(|error| FieldError::new(self.field_of_cells(), error))
     }
 
     fn is_left_out(self) -> bool {
@@ -115,7 +121,7 @@ impl BoardFields<'_> {
 
     /// `goal_size` is the last resort, for a board with neither side given.
     fn read<T: Cells>(self, goal_size: impl Fn() -> Option<Shape>) -> Result<T, FieldError> {
-        let Self { text, width, height, tiles } = self;
+        let Self { text, width, height, tiles, blank } = self;
         let sides = Sides::read(width, height)?;
         let goal_size = || ((width, height) == (0, 0)).then(&goal_size).flatten();
         if text.trim().is_empty() {
@@ -123,27 +129,30 @@ impl BoardFields<'_> {
             return T::from_tiles(
                 tiles,
                 sides.shape_of(tiles.len()).or_else(|error| fitting().ok_or(error))?,
+                blank,
             );
         }
         let size = match sides.shape()? {
             None if sides.is_partial() && !tiles.is_empty() => Some(sides.shape_of(tiles.len())?),
-            None if sides.is_partial() => sides.shape_of_text::<T>(text)?,
+            None if sides.is_partial() => {
+                sides.shape_of_text(|size| T::from_text(text, self.context(size)))?
+            }
             size => size,
         };
-        let board = notation::sized_by_goal(size, goal_size, |size| T::from_text(text, size));
+        let board = notation::sized_by_goal(size, goal_size, |size| T::from_text(text, self.context(size)));
         let board = board.map_err(|error| FieldError::new("text", error))?;
         sides.check(board.shape(), "the text")?;
-        board.check_tiles(tiles).map(|()| board)
+        board.check_tiles(tiles, blank).map(|()| board)
     }
 
     fn goal(self, shape: Shape, read: ReadGoal) -> Result<Given, FieldError> {
         Sides::read(self.width, self.height)?.check(shape, "the puzzle")?;
         if self.text.trim().is_empty() && !self.tiles.is_empty() {
-            return Target::from_tiles(self.tiles, shape).map(Given::written);
+            return Given::from_tiles(self.tiles, shape, self.blank);
         }
-        let goal = read(if self.is_left_out() { "" } else { self.text }, shape);
+        let goal = read(if self.is_left_out() { "" } else { self.text }, self.context(Some(shape)));
         let goal = goal.map_err(|error| FieldError::new("text", error))?;
-        goal.target.check_tiles(self.tiles).map(|()| goal)
+        goal.check_tiles(self.tiles, self.blank).map(|()| goal)
     }
 }
 
@@ -193,11 +202,13 @@ impl Sides {
         Shape::new(width, height).map_err(|error| FieldError::new("tiles", error))
     }
 
-    /// The size that one side gives to `text`, unless the text shows another or is no board.
-    fn shape_of_text<T: Cells>(self, text: &str) -> Result<Option<Shape>, FieldError> {
-        let fitting =
-            |cells| self.shape_of(cells).ok().filter(|&shape| T::from_text(text, Some(shape)).is_ok());
-        match T::from_text(text, None) {
+    /// The size that one side gives to the text that `read` reads, unless that shows another or is no board.
+    fn shape_of_text<T: Cells>(
+        self,
+        read: impl Fn(Option<Shape>) -> Result<T, NotationError>,
+    ) -> Result<Option<Shape>, FieldError> {
+        let fitting = |cells| self.shape_of(cells).ok().filter(|&shape| read(Some(shape)).is_ok());
+        match read(None) {
             Ok(board) => Ok(fitting(board.shape().cells())),
             Err(error) => {
                 // Eight cells with twins look like a square with a typo.
@@ -229,7 +240,7 @@ mod tests {
     use super::*;
 
     fn fields<'a>(text: &'a str, width: i32, height: i32, tiles: &'a [i32]) -> BoardFields<'a> {
-        BoardFields { text, width, height, tiles }
+        BoardFields { text, width, height, tiles, blank: None }
     }
 
     #[test]
@@ -308,6 +319,34 @@ mod tests {
         ] {
             assert!(read(start, goal).starts_with(beginning), "{}", read(start, goal));
         }
+    }
+
+    #[test]
+    fn the_blanks_number_holds_for_text_and_tiles_and_for_the_goal() {
+        let named = |fields: BoardFields<'static>, blank| fields.or_blank(Some(blank));
+        let (from_zero, none) = (named(tiles(&[0, 1, 3, 2]), 3), BoardFields::default());
+        for (start, goal, beginning) in [
+            (from_zero, none, "1 2/0 3 > 1 2/3 0"),
+            (named(fields("0132", 2, 0, &[0, 1, 3, 2]), 3), text("3012"), "1 2/0 3 > 0 1/2 3"),
+            (named(text("Start: 0132 Goal: 3012"), 3), none, "1 2/0 3 > 0 1/2 3"),
+            (named(tiles(&[10, 20, -7, 30]), -7), tiles(&[-2, 30, -2, -2]), "1 2/0 3 > ? 3/? ?"),
+            (from_zero, named(tiles(&[0, 1, 2, 3]), 0), "1 2/0 3 > 0 1/2 3"),
+            (text("1203"), named(tiles(&[3, 0, 1, 2]), 3), "1 2/0 3 > 0 1/2 3"),
+            (named(tiles(&[0, 1, 2, 3, 5, 4]), 5), text("012/345"), "1 2 3/4 0 5 > 1 2 3/4 5 0"),
+            (named(tiles(&[0, 1, 4, 2]), 3), none, "start.tiles: the board has no 3"),
+            (named(tiles(&[0, 0, 3, 2]), 3), none, "start.tiles: the board has 0 twice;"),
+            (named(tiles(&[0, -1, 3, 2]), 3), none, "start.tiles: -1 is not a tile"),
+            (named(fields("0132", 0, 0, &[1, 0, 3, 2]), 3), none, "start.tiles: these are not the tiles"),
+            (from_zero, tiles(&[0, 1, 4, 3]), "goal.tiles: the goal has 4, and the start does not"),
+        ] {
+            let read = match start.puzzle(goal) {
+                Ok(puzzle) => format!("{} > {}", puzzle.start(), puzzle.target()),
+                Err(error) => error.to_string(),
+            };
+            assert!(read.starts_with(beginning), "{start:?} {goal:?}: {read}");
+        }
+        assert_eq!(from_zero.lone_goal(0, 0).unwrap().to_string(), "1 2/0 3");
+        assert_eq!(named(text("?1?3"), 3).lone_goal(0, 0).unwrap_err().field, "goal.blank");
     }
 
     #[test]

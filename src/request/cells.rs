@@ -1,61 +1,85 @@
 //! The cells of a board or a goal, as the fields `text` and `tiles` hold them.
 
 use super::FieldError;
-use crate::notation::{self, NotationError};
+use crate::notation::{self, Context, Given, NotationError, Start};
 use crate::puzzle::{Board, BoardError, Shape, Target, Tiles};
 
 /// In `tiles`, a cell of a goal whose content does not matter. It is not -1, which many programs use for the blank.
 const FREE_CELL: i32 = -2;
 
-/// A board, or a goal that is written out. Either may have twins.
-pub(crate) trait Cells: Sized {
-    fn from_text(text: &str, size: Option<Shape>) -> Result<Self, NotationError>;
+/// What `tiles` holds for a goal.
+pub(crate) fn goal_numbers(target: &Target) -> Vec<i32> {
+    target.cells().map(|cell| cell.map_or(FREE_CELL, i32::from)).collect()
+}
 
-    fn from_tiles(numbers: &[i32], shape: Shape) -> Result<Self, FieldError>;
+/// A start, or a goal that is written out. Either may have twins.
+pub(super) trait Cells: Sized {
+    fn from_text(text: &str, context: Context) -> Result<Self, NotationError>;
+
+    /// Reads `numbers` in which 0 is the blank.
+    fn from_usual_tiles(numbers: &[i32], shape: Shape) -> Result<Self, FieldError>;
 
     fn shape(&self) -> Shape;
 
-    /// What `tiles` holds.
-    fn numbers(&self) -> impl Iterator<Item = i32>;
+    fn has_cells_of(&self, other: &Self) -> bool;
+
+    fn from_tiles(numbers: &[i32], shape: Shape, blank: Option<i32>) -> Result<Self, FieldError> {
+        if numbers.len() != shape.cells() {
+            return Err(in_tiles(BoardError::CellCount { shape, found: numbers.len() }));
+        }
+        if blank.is_none() {
+            return Self::from_usual_tiles(numbers, shape);
+        }
+        // Numbers that only give an order have one reader, which is that of text.
+        let is_cell = |&number: &i32| number >= 0 || number == FREE_CELL || Some(number) == blank;
+        if let Some(number) = numbers.iter().find(|number| !is_cell(number)) {
+            return Err(in_tiles(format!("{number} is not a tile; only the blank's number may be below 0")));
+        }
+        let is_free = |number| number == FREE_CELL && blank != Some(FREE_CELL);
+        let cells =
+            numbers.iter().map(|&number| if is_free(number) { "?".into() } else { number.to_string() });
+        let text = Vec::from_iter(cells).join(" ");
+        Self::from_text(&text, Context { size: Some(shape), blank }).map_err(in_tiles)
+    }
 
     /// Refuses `numbers` that were given beside the text, and differ from it.
-    fn check_tiles(&self, numbers: &[i32]) -> Result<(), FieldError> {
-        if numbers.is_empty() || self.numbers().eq(numbers.iter().copied()) {
+    fn check_tiles(&self, numbers: &[i32], blank: Option<i32>) -> Result<(), FieldError> {
+        if numbers.is_empty()
+            || Self::from_tiles(numbers, self.shape(), blank).is_ok_and(|it| it.has_cells_of(self))
+        {
             return Ok(());
         }
         Err(in_tiles("these are not the tiles that `text` shows; give only one of the two"))
     }
 }
 
-impl Cells for Board {
-    fn from_text(text: &str, size: Option<Shape>) -> Result<Self, NotationError> {
-        notation::read_board_with_twins(text, size)
+impl Cells for Start {
+    fn from_text(text: &str, context: Context) -> Result<Self, NotationError> {
+        notation::read_start(text, context)
     }
 
-    fn from_tiles(numbers: &[i32], shape: Shape) -> Result<Self, FieldError> {
-        check_count(numbers, shape)?;
+    fn from_usual_tiles(numbers: &[i32], shape: Shape) -> Result<Self, FieldError> {
         let tiles = numbers.iter().map(|&number| read_tile(number, shape)).collect::<Result<Tiles, _>>()?;
         // With no blank, a repeated tile is likely the blank mistyped.
-        let make = if tiles.contains(&0) { Self::with_twins } else { Self::new };
-        make(shape, &tiles).map_err(in_tiles)
+        let make = if tiles.contains(&0) { Board::with_twins } else { Board::new };
+        make(shape, &tiles).map(Self::from).map_err(in_tiles)
     }
 
     fn shape(&self) -> Shape {
-        self.shape()
+        self.board.shape()
     }
 
-    fn numbers(&self) -> impl Iterator<Item = i32> {
-        self.tiles().iter().map(|&tile| tile.into())
+    fn has_cells_of(&self, other: &Self) -> bool {
+        self.board == other.board
     }
 }
 
-impl Cells for Target {
-    fn from_text(text: &str, size: Option<Shape>) -> Result<Self, NotationError> {
-        size.map_or_else(|| text.parse(), |shape| notation::read_lone_goal(text, shape))
+impl Cells for Given {
+    fn from_text(text: &str, context: Context) -> Result<Self, NotationError> {
+        notation::read_goal(text, context).map_err(NotationError::without_start)
     }
 
-    fn from_tiles(numbers: &[i32], shape: Shape) -> Result<Self, FieldError> {
-        check_count(numbers, shape)?;
+    fn from_usual_tiles(numbers: &[i32], shape: Shape) -> Result<Self, FieldError> {
         let blanks = numbers.iter().filter(|&&number| matches!(number, 0 | -1)).count();
         if blanks > 1 {
             return Err(in_tiles(format!(
@@ -63,33 +87,32 @@ impl Cells for Target {
             )));
         }
         if !numbers.contains(&FREE_CELL) {
-            return Board::from_tiles(numbers, shape).map(Self::from);
+            return Start::from_usual_tiles(numbers, shape).map(|start| Self::written(start.board.into()));
         }
         let cell = |&number: &i32| (number != FREE_CELL).then(|| read_tile(number, shape)).transpose();
-        Self::new(shape, &numbers.iter().map(cell).collect::<Result<Vec<_>, _>>()?).map_err(in_tiles)
+        let cells = numbers.iter().map(cell).collect::<Result<Vec<_>, _>>()?;
+        Target::new(shape, &cells).map(Self::written).map_err(in_tiles)
     }
 
     fn shape(&self) -> Shape {
-        self.shape()
+        self.target.shape()
     }
 
-    fn numbers(&self) -> impl Iterator<Item = i32> {
-        self.cells().map(|cell| cell.map_or(FREE_CELL, i32::from))
-    }
-}
-
-fn check_count(numbers: &[i32], shape: Shape) -> Result<(), FieldError> {
-    match numbers.len() {
-        found if found == shape.cells() => Ok(()),
-        found => Err(in_tiles(BoardError::CellCount { shape, found })),
+    fn has_cells_of(&self, other: &Self) -> bool {
+        self.target == other.target
     }
 }
 
 fn read_tile(number: i32, shape: Shape) -> Result<u16, FieldError> {
     u16::try_from(number).map_err(|_| {
-        let fault =
-            if number == FREE_CELL { "a free cell, which only a goal may have" } else { "not a tile" };
-        in_tiles(format!("{number} is {fault}; use 1 to {}, and 0 for the blank", shape.cells() - 1))
+        let (fault, or_named) = match number {
+            FREE_CELL => ("a free cell, which only a goal may have", ""),
+            _ => ("not a tile", ", or give the blank's number as `blank`"),
+        };
+        in_tiles(format!(
+            "{number} is {fault}; use 1 to {}, and 0 for the blank{or_named}",
+            shape.cells() - 1
+        ))
     })
 }
 

@@ -1,6 +1,7 @@
 //! A caller's question, checked, and how each kind is answered. The server and the command line share all of
 //! this, and it knows no protocol. Answers are the library's own types.
 
+mod advice;
 mod board;
 mod cells;
 mod error;
@@ -11,8 +12,9 @@ mod query;
 mod scramble;
 pub(crate) mod text;
 
+pub(crate) use advice::{Survey, with_advice};
 pub(crate) use board::BoardFields;
-pub(crate) use cells::Cells;
+pub(crate) use cells::goal_numbers;
 pub(crate) use error::FieldError;
 pub(crate) use games::{HintQuery, ListingQuery, VerifyQuery};
 pub(crate) use names::{outcome_name, reported_length, verdict_name};

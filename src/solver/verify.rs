@@ -1,7 +1,7 @@
 //! The verdict on a player's attempt.
 
 use super::{Options, Solution, Solver};
-use crate::notation::{NotationError, Obstacle, Replay, WrittenMoves, read_moves};
+use crate::notation::{NotationError, Obstacle, Replay, WrittenMoves, read_attempt};
 use crate::puzzle::{Board, Convention, Direction, Metric, Puzzle};
 
 /// How [`Solver::verify`] reads and judges an attempt.
@@ -105,7 +105,8 @@ impl Verification {
 }
 
 impl Solver {
-    /// Plays `moves`, which are letters with counts, words, arrows, or the numbers of the tiles moved.
+    /// Plays `moves`, which are letters with counts, words, arrows, the numbers of the tiles moved, or the boards
+    /// on the way.
     ///
     /// In the multi-tile metric, a run of one direction is a move, and so is each number: it slides that tile and
     /// all between it and the blank. A number that fits two twins in reach is an illegal move.
@@ -150,7 +151,7 @@ pub(crate) fn judge(
     convention: Convention,
     metric: Metric,
 ) -> Result<(Verification, Vec<Direction>), NotationError> {
-    let written = read_moves(moves, puzzle.shape())?;
+    let written = read_attempt(moves, puzzle.start())?;
     let replay = written.play(puzzle.start(), convention, metric)?;
     let verdict = match replay.obstacle {
         Some(_) => Verdict::IllegalMove,
@@ -211,6 +212,8 @@ impl Attempt<'_> {
                 format!("is illegal: the tiles of a {shape} board are 1 to {}", shape.cells() - 1)
             }
             Obstacle::OutOfReach(tile) => format!("is illegal: tile {tile} is not {reach}"),
+            Obstacle::OtherWay(tile) => format!("is illegal: that direction does not slide tile {tile}"),
+            Obstacle::Jump => "is illegal: no one move makes that board from the one before it".into(),
             Obstacle::Twins(tile) => {
                 format!(
                     "is illegal: more than one tile {tile} is {reach}; write directions to say which slides"
@@ -249,8 +252,9 @@ impl Attempt<'_> {
     }
 
     fn solves_other_way(self) -> bool {
-        let WrittenMoves::Directions(mut steps) = self.written else { return false };
-        steps.iter_mut().for_each(|step| *step = self.convention.convert(*step).opposite());
-        self.puzzle.is_solved_by(&steps)
+        let other = if self.convention == Convention::Tile { Convention::Blank } else { Convention::Tile };
+        matches!(self.written, WrittenMoves::Directions(_) | WrittenMoves::Slides(_))
+            && (self.written.play(self.puzzle.start(), other, self.metric))
+                .is_ok_and(|replay| replay.obstacle.is_none() && self.puzzle.target().matches(&replay.end))
     }
 }

@@ -95,7 +95,7 @@ fn an_id_stays_one_cell_of_text() {
 
 #[test]
 fn a_file_that_cannot_be_read_is_one_error() {
-    run_with(&["batch"], "id,board\n1,123.46758\n").fails(2, "no `start` column");
+    run_with(&["batch"], "id,level\n1,123.46758\n").fails(2, "no `start` column");
     run_with(&["batch", "--goal", "snial"], "123.46758").fails(2, "not a goal's name");
     run(&["batch", Scratch::holding("").folder()]).fails(2, "cannot read");
     assert_eq!(run(&["batch"]).says("no boards").exits(0).lines().count(), 1);

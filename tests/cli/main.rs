@@ -6,9 +6,11 @@ pub mod common;
 mod batch;
 mod canned;
 mod encodings;
+mod files;
 #[cfg(target_os = "linux")]
 mod frozen;
 mod games;
+mod grade;
 mod manual;
 #[cfg(unix)]
 mod prove;

@@ -2,8 +2,8 @@
 
 use crate::run::run;
 
-const COMMANDS: [&str; 9] =
-    ["solve", "prove", "batch", "hint", "verify", "solutions", "scramble", "health", "completions"];
+const COMMANDS: [&str; 10] =
+    ["solve", "prove", "batch", "hint", "verify", "grade", "solutions", "scramble", "health", "completions"];
 const MANUAL: &str = include_str!("../../docs/cli.md");
 
 #[test]

@@ -11,9 +11,9 @@ use std::thread;
 use anyhow::Context;
 use parking_lot::{Condvar, Mutex};
 
-use super::file::{BatchRow, Block, RowFormat};
-use super::lines::{Label, Lines};
-use super::reorder::ReorderBuffer;
+use super::file::Block;
+use super::lines::{Fault, Label, Lines};
+use super::sheet::Sheet;
 use crate::solver::Solver;
 
 /// As much as the main thread has, where the other commands search.
@@ -21,8 +21,7 @@ const STACK_BYTES: usize = 8 << 20;
 
 pub(super) struct Workers {
     solver: Solver,
-    format: RowFormat,
-    reorder: Arc<ReorderBuffer>,
+    sheet: Arc<Sheet>,
     /// Blocks, by the index of their first row that nobody has taken.
     queue: Mutex<BTreeMap<u64, Arc<Block>>>,
     has_work: Condvar,
@@ -30,14 +29,9 @@ pub(super) struct Workers {
 
 impl Workers {
     /// Starts one for each of the solver's threads. They end with the process.
-    pub fn start(
-        solver: Solver,
-        format: RowFormat,
-        reorder: Arc<ReorderBuffer>,
-    ) -> anyhow::Result<Arc<Self>> {
+    pub fn start(solver: Solver, sheet: Arc<Sheet>) -> anyhow::Result<Arc<Self>> {
         let threads = solver.resources().cores.total();
-        let workers =
-            Arc::new(Self { solver, format, reorder, queue: Mutex::default(), has_work: Condvar::new() });
+        let workers = Arc::new(Self { solver, sheet, queue: Mutex::default(), has_work: Condvar::new() });
         for _ in 0..threads {
             let workers = Arc::clone(&workers);
             (thread::Builder::new().stack_size(STACK_BYTES).spawn(move || workers.work()))
@@ -68,42 +62,38 @@ impl Workers {
     fn work(&self) {
         loop {
             let (first, block) = self.take();
-            let mut lines = Lines::starting_at(first);
+            let mut lines = self.sheet.lines_from(first);
             let mut end = block.indices().end;
             while lines.indices.end < end {
-                let index = lines.indices.end;
-                let answer = AssertUnwindSafe(|| self.answer(&block, index, &mut end, &mut lines));
-                if catch_unwind(answer).is_err() {
-                    let label = Label { line: block.line(index), id: "" };
-                    lines.push_failure(
-                        label,
-                        "tilepath failed on this board, which is a bug; please report it",
-                    );
+                if let Err(fault) = surviving(|| self.answer(&block, &mut end, &mut lines)) {
+                    lines.push_fault(Label { block: &block, id: "" }, &fault);
                 }
             }
-            self.reorder.write(lines);
+            self.sheet.reorder.write(lines);
         }
     }
 
-    /// Adds the line for the row at `index`. If that takes a search, it gives up the rows from there to `end`.
-    fn answer(&self, block: &Arc<Block>, index: u64, end: &mut u64, lines: &mut Lines) {
-        if block.is_done(index) {
-            return lines.pass_over();
+    /// Deals with the next row of `lines`. If that takes a search, it gives up the rows from there to `end`.
+    fn answer(&self, block: &Arc<Block>, end: &mut u64, lines: &mut Lines) {
+        let index = lines.indices.end;
+        let Some(question) = &self.sheet.read(block, lines) else { return };
+        let (puzzle, options) = (&question.query.puzzle, &question.query.settings.options);
+        if let Some(solution) = &self.solver.solve_at_once(puzzle, options) {
+            return self.sheet.answer(block, question, Ok(solution), lines);
         }
-        let BatchRow { line, id, query } = self.format.row(block, index);
-        let label = Label { line, id: &id };
-        let query = match &query {
-            Ok(query) => query,
-            Err(fault) => return lines.push_bad_row(label, fault),
-        };
-        let (puzzle, options) = (&query.puzzle, &query.settings.options);
-        let solution = self.solver.solve_at_once(puzzle, options).unwrap_or_else(|| {
+        if self.sheet.must_search(block, question, lines) {
             if std::mem::replace(end, index + 1) > index + 1 {
                 self.offer(index + 1, Arc::clone(block));
             }
-            self.reorder.write(lines.take());
-            self.solver.solve(puzzle, options)
-        });
-        lines.push_solution(label, query, &solution);
+            self.sheet.reorder.write(lines.take());
+            let result = surviving(|| self.solver.solve(puzzle, options));
+            self.sheet.conclude(block, question, result.as_ref(), lines);
+        }
     }
+}
+
+/// A bug that one board meets costs no other its answer.
+fn surviving<T>(work: impl FnOnce() -> T) -> Result<T, Fault> {
+    catch_unwind(AssertUnwindSafe(work))
+        .map_err(|_| Fault::Failure("tilepath failed on this board, which is a bug; please report it".into()))
 }

@@ -2,14 +2,13 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::io::{self, IsTerminal};
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex};
 
-use super::file::Block;
-use super::lines::{HEADER, Lines, Totals};
+use super::file::{Block, Place};
+use super::lines::{Lines, Totals};
 use crate::cli::output::{self, Output};
 use crate::cli::progress;
 use crate::cli::watch::Watch;
@@ -37,8 +36,8 @@ struct Writer {
     /// The blocks that are not fully written.
     open_blocks: VecDeque<Arc<Block>>,
     open_bytes: usize,
-    /// The line of the last row that was admitted.
-    last_line: u64,
+    /// That of the last row that was admitted.
+    last_place: Place,
     totals: Totals,
     errors_shown: u64,
     /// How the input ended, once it has.
@@ -58,10 +57,10 @@ pub(super) struct Ending {
 
 /// The rows that have no answer, by their lines in the input.
 pub(super) struct Unanswered {
-    /// The first and the last line of each run of them, among the rows that were read.
-    pub lines: Vec<RangeInclusive<u64>>,
+    /// Each run of them, among the rows that were read.
+    pub lines: Vec<Place>,
     /// The line of the last row that was read, or 0, if more may follow it.
-    pub unread_after: Option<u64>,
+    pub unread_after: Option<Place>,
 }
 
 /// How far the batch is.
@@ -73,9 +72,9 @@ pub(super) struct RowCounts {
 }
 
 impl ReorderBuffer {
-    pub fn new(capacity: usize) -> anyhow::Result<Self> {
+    pub fn new(header: String, capacity: usize) -> anyhow::Result<Self> {
         let mut output = Output::new();
-        output.write_bytes(HEADER.as_bytes())?;
+        output.write_bytes(header.as_bytes())?;
         output.flush()?;
         let state = Writer {
             output,
@@ -84,7 +83,7 @@ impl ReorderBuffer {
             early: BTreeMap::new(),
             open_blocks: VecDeque::new(),
             open_bytes: 0,
-            last_line: 0,
+            last_place: Place::default(),
             totals: Totals::default(),
             errors_shown: 0,
             input_end: None,
@@ -100,7 +99,7 @@ impl ReorderBuffer {
         self.has_room.wait_while(&mut state, |state| state.open_bytes >= self.capacity);
         state.count.read = block.indices().end;
         state.open_blocks.push_back(Arc::clone(block));
-        state.last_line = block.line(block.indices().end - 1);
+        state.last_place = block.place(block.indices().end - 1);
         state.open_bytes += block.bytes();
     }
 
@@ -172,10 +171,13 @@ impl Writer {
             let mut is_in_run = false;
             for block in &self.open_blocks {
                 for index in block.indices().start.max(self.count.written)..block.indices().end.min(end) {
-                    let (line, is_to_do) = (block.line(index), !block.is_done(index));
+                    let (place, is_to_do) = (block.place(index), !block.is_done(index));
                     if is_to_do {
-                        let run: Option<RangeInclusive<u64>> = lines.pop_if(|_| is_in_run);
-                        lines.push(run.map_or(line, |run| *run.start())..=line);
+                        let run = lines.pop_if(|run: &mut Place| is_in_run && run.file == place.file);
+                        lines.push(Place {
+                            first_line: run.map_or(place.first_line, |run| run.first_line),
+                            ..place
+                        });
                     }
                     is_in_run = is_to_do;
                     self.totals.passed_over += u64::from(!is_to_do);
@@ -185,7 +187,7 @@ impl Writer {
             self.count.written = end;
             self.write_in_order()?;
         }
-        Ok(Unanswered { lines, unread_after: self.input_end.is_none().then_some(self.last_line) })
+        Ok(Unanswered { lines, unread_after: self.input_end.is_none().then(|| self.last_place.clone()) })
     }
 
     fn write_in_order(&mut self) -> anyhow::Result<()> {

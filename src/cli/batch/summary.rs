@@ -1,6 +1,7 @@
 //! What a batch says on standard error when it ends.
 
-use super::lines::Totals;
+use super::file::Place;
+use super::lines::{Report, Totals};
 use super::reorder::{Ending, Unanswered};
 use crate::cli::exit::Exit;
 use crate::cli::output::note;
@@ -9,8 +10,8 @@ use crate::cli::output::note;
 const RUNS_SHOWN: usize = 20;
 
 /// `earlier_answers` is how many final answers the files of `--skip-done` hold, if there are such files.
-pub(super) fn sum_up(name: &str, ending: &Ending, earlier_answers: Option<u64>) -> Exit {
-    let Totals { bad, failed, limit_reached, passed_over } = ending.totals;
+pub(super) fn sum_up(name: &str, report: Report, ending: &Ending, earlier_answers: Option<u64>) -> Exit {
+    let Totals { bad, failed, limit_reached, passed_over, .. } = ending.totals;
     let rows = ending.count.answered - passed_over;
     if let Some(answers) = earlier_answers {
         note(format_args!("{passed_over} rows were done already."));
@@ -28,9 +29,12 @@ pub(super) fn sum_up(name: &str, ending: &Ending, earlier_answers: Option<u64>) 
     if limit_reached > 0 {
         note(format_args!("{limit_reached} of {rows} boards reached a limit before a proof."));
     }
+    sum_up_attempts(ending.totals, rows);
     if let Some(unanswered) = &ending.unanswered {
         note(format_args!("Stopped with {rows} rows written. Unanswered in {name}: {}.", list(unanswered)));
-        note("To go on, give the same boards again with --skip-done and the file of these answers.");
+        if report != Report::Grades {
+            note("To go on, give the same boards again with --skip-done and the file of these answers.");
+        }
         return Exit::LimitReached;
     }
     if ending.count.read == 0 {
@@ -39,13 +43,24 @@ pub(super) fn sum_up(name: &str, ending: &Ending, earlier_answers: Option<u64>) 
     ending.totals.exit()
 }
 
+fn sum_up_attempts(totals: Totals, rows: u64) {
+    for (count, what) in [
+        (totals.unreadable_attempts, "could not be read; see the `error` column"),
+        (totals.solved_in_other_convention, "fail, but solve their puzzle under the other --convention"),
+        (totals.unproven_best, "have a `best` that is not proven the fewest; a longer --time-limit may help"),
+    ] {
+        if count > 0 {
+            note(format_args!("{count} of {rows} attempts {what}."));
+        }
+    }
+}
+
 fn list(Unanswered { lines, unread_after }: &Unanswered) -> String {
-    let runs = lines.iter().take(RUNS_SHOWN).map(|run| match (run.start(), run.end()) {
-        (first, last) if first == last => format!("line {first}"),
-        (first, last) => format!("lines {first} to {last}"),
-    });
-    let more = lines.get(RUNS_SHOWN).map(|next| format!("more from line {}", next.start()));
-    let unread = unread_after.map(|line| format!("any after line {line}"));
+    let runs = lines.iter().take(RUNS_SHOWN).map(Place::to_string);
+    let more = lines
+        .get(RUNS_SHOWN)
+        .map(|next| format!("more from {}", Place { last_line: next.first_line, ..next.clone() }));
+    let unread = unread_after.as_ref().map(|place| format!("any after {place}"));
     let parts: Vec<_> = runs.chain(more).chain(unread).collect();
     if parts.is_empty() { "none".into() } else { parts.join(", ") }
 }

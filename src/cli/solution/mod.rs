@@ -54,7 +54,7 @@ impl SolutionFlags {
                 writeln!(output, "{length}")?;
             }
             output.flush()?;
-            explain(solution.explanation());
+            explain(solution.explanation(), &query.puzzle);
             let Some(moves) = solution.moves().filter(|_| !self.json) else { return Ok(()) };
             if self.moves {
                 writeln!(output, "{}", query.move_text(moves))?;

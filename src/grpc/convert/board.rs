@@ -2,13 +2,19 @@
 
 use crate::grpc::proto;
 use crate::puzzle::{Board, Shape, Target};
-use crate::request::{BoardFields, Cells};
+use crate::request::{BoardFields, goal_numbers};
 
 pub(crate) fn board_fields(message: Option<&proto::Board>) -> BoardFields<'_> {
-    message
-        .map_or_else(BoardFields::default, |&proto::Board { ref text, width, height, ref tiles, .. }| {
-            BoardFields { text, width, height, tiles }
-        })
+    message.map_or_else(
+        BoardFields::default,
+        |&proto::Board { ref text, width, height, ref tiles, blank }| BoardFields {
+            text,
+            width,
+            height,
+            tiles,
+            blank,
+        },
+    )
 }
 
 /// Fills all four fields, for a response.
@@ -18,7 +24,7 @@ pub(super) fn write_board(board: &Board) -> proto::Board {
 
 /// The tiles alone, which leave the server no text to read.
 pub(super) fn write_tiles(board: &Board) -> proto::Board {
-    write_cells(board.shape(), board.numbers().collect())
+    write_cells(board.shape(), board.tiles().iter().map(|&tile| tile.into()).collect())
 }
 
 /// Like [`write_board`], with free cells.
@@ -28,7 +34,7 @@ pub(super) fn write_target(target: &Target) -> proto::Board {
 
 /// Like [`write_tiles`], with free cells.
 pub(super) fn write_target_tiles(target: &Target) -> proto::Board {
-    write_cells(target.shape(), target.numbers().collect())
+    write_cells(target.shape(), goal_numbers(target))
 }
 
 fn write_cells(shape: Shape, tiles: Vec<i32>) -> proto::Board {

@@ -1,5 +1,7 @@
+mod advice;
 mod forms;
 mod moves;
+mod numbering;
 mod patterns;
 mod properties;
 mod refusals;
@@ -8,6 +10,10 @@ use super::*;
 
 fn shape(text: &str) -> Shape {
     text.parse().unwrap()
+}
+
+fn goal_at(text: &str, shape: Shape) -> Result<Target, NotationError> {
+    read_lone_goal(text, Some(shape))
 }
 
 /// The puzzle in `text` as `START > GOAL`, or the message that refuses it.

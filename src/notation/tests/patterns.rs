@@ -103,7 +103,7 @@ fn free_cells_in_every_form() {
         assert_eq!(read_apart("123.46758", goal), "123.46758 > ??????78.", "{goal}");
     }
     for goal in ["????????9abc????", "????\n????\n9abc\n????", "? ? ? ?/? ? ? ?/9 A B C/? ? ? ?"] {
-        assert_eq!(read_goal(goal, shape("4")).unwrap().to_string(), "? ? ? ?/? ? ? ?/9 10 11 12/? ? ? ?");
+        assert_eq!(goal_at(goal, shape("4")).unwrap().to_string(), "? ? ? ?/? ? ? ?/9 10 11 12/? ? ? ?");
     }
     assert_eq!(read_apart("412503", "1 2 3\n? ? ?"), "4 1 2/5 0 3 > 1 2 3/? ? ?");
 }
@@ -193,7 +193,7 @@ fn whatever_is_printed_reads_back_on_the_quick_path() {
             assert_eq!(read_pair(&start, size, &goal).as_ref(), Ok(&puzzle));
         }
         let text = format!("{start}\n{goal}");
-        assert!(quick::boards(&text, None).is_some(), "{text}");
+        assert!(quick::boards(&text, Context::default()).is_some(), "{text}");
         assert_eq!(text.parse().as_ref(), Ok(&puzzle));
         assert_eq!(
             read_pair(&format!(" {start}"), None, &format!(" {goal}")).as_ref(),

@@ -36,7 +36,10 @@ fn printed_boards_of_every_shape_parse_back() {
         if shape.cells() <= 100 || shape.cells() == 10_000 {
             let goal = random.arrangement(shape);
             let puzzle = Puzzle::new(board.clone(), goal.clone()).unwrap();
-            assert_eq!(reading::board(&text, None, Subject::Board), Ok(Given::written(board.into())));
+            assert_eq!(
+                reading::board(&text, Context::default(), Subject::Board),
+                Ok(Given::written(board.into()))
+            );
             assert_eq!(format!("{text}\n{goal}\n\n").parse().as_ref(), Ok(&puzzle));
             assert_eq!(format!("{text} {goal}").parse(), Ok(puzzle), "{text} {goal}");
         }
@@ -92,7 +95,7 @@ proptest! {
         text in "([0-3][ /]){1,3}[0-3]?(\n([0-3?][ /]){1,3}[0-3?]?)?",
         size in prop::option::of(prop::sample::select(&["2x1", "1x2", "3x1", "2x2", "4x1"][..])),
     ) {
-        let size = size.map(shape);
+        let size = Context::from(size.map(shape));
         // Where no tile is shown, only the clean form tells a goal from the end of a start.
         if let Some((start, goal)) = quick::boards(&text, size)
             && goal.as_ref().is_none_or(|goal| goal.target.cells().any(|cell| cell.is_some()))
@@ -107,8 +110,8 @@ proptest! {
         let errors = [
             text.parse::<Puzzle>().err(),
             text.parse::<Shape>().err(),
-            read_goal(&text, shape("2x2")).err(),
-            read_moves(&text, shape("2x2")).err(),
+            goal_at(&text, shape("2x2")).err(),
+            read_attempt(&text, &Goal::Standard.board(shape("2x2"))).err(),
         ];
         for message in errors.iter().flatten().map(ToString::to_string) {
             prop_assert!(message.len() < 500 && !message.contains(char::is_control), "{}", message);

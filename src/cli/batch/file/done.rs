@@ -10,7 +10,7 @@ use std::io::Read;
 
 use super::header::plain_name;
 use super::records::Records;
-use super::{BatchRow, Block, FileError, RowFormat, fields, refuse_other_formats, spreadsheet};
+use super::{BatchRow, Block, FileError, fields, refuse_other_formats, spreadsheet};
 use crate::cli::output::printable;
 use crate::notation::{Replay, WrittenMoves};
 use crate::puzzle::Metric;
@@ -39,7 +39,7 @@ impl DoneRows {
                 let line = record.text.unwrap_or_default();
                 if is_empty && !line.trim_ascii().is_empty() {
                     refuse_other_formats(line).or_else(|fault| match fault {
-                        FileError::JsonDocument => Ok(()),
+                        FileError::JsonDocument { .. } => Ok(()),
                         fault => Err(fault),
                     })?;
                     is_empty = false;
@@ -58,10 +58,9 @@ impl DoneRows {
     }
 
     /// Marks the rows of `block` that are done. Each answer serves one row.
-    pub fn mark(&mut self, block: &mut Block, format: &RowFormat) {
+    pub fn mark(&mut self, block: &mut Block) {
         if !self.0.is_empty() {
-            block.done =
-                block.indices().filter(|&index| self.claim(index, format.row(block, index))).collect();
+            block.done = block.indices().filter(|&index| self.claim(index, block.row(index))).collect();
         }
     }
 

@@ -1,7 +1,7 @@
 //! Finds a table's header, and what its columns are.
 
 use super::fields::{self, SEPARATORS};
-use crate::notation;
+use crate::notation::{self, Subject};
 
 /// The columns that are read. Any other is ignored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,18 +12,18 @@ pub(super) enum Column {
     Width,
     Height,
     KnownSolution,
+    Moves,
 }
 
 impl Column {
-    pub const ALL: [Self; 6] =
-        [Self::Id, Self::Start, Self::Goal, Self::Width, Self::Height, Self::KnownSolution];
+    pub const ALL: [Self; 7] =
+        [Self::Id, Self::Start, Self::Goal, Self::Width, Self::Height, Self::KnownSolution, Self::Moves];
 
     pub fn name(self) -> &'static str {
-        ["id", "start", "goal", "width", "height", "known_solution"][self as usize]
+        ["id", "start", "goal", "width", "height", "known_solution", "moves"][self as usize]
     }
 
-    pub fn named(cell: &str) -> Option<Self> {
-        let name = plain_name(cell);
+    fn named(name: &str) -> Option<Self> {
         let is_spelt =
             |words: &str| name == words || ["", " ", "-"].iter().any(|gap| name == words.replace('_', gap));
         Self::ALL.into_iter().find(|column| is_spelt(column.name()))
@@ -48,28 +48,48 @@ pub(super) struct TableHeader {
     pub columns: Vec<Option<Column>>,
     /// An ignored column that may have been meant as the goal.
     pub goal_lookalike: Option<String>,
+    /// False if the start's column has another name, as a title may have too.
+    pub is_certain: bool,
+    /// The line as it was written.
+    pub text: Vec<u8>,
 }
 
 impl TableHeader {
-    /// The header that `line` is, if it has a `start` column.
+    /// The header that `line` is, if it has a column for the start.
     pub fn read(line: &[u8]) -> Option<Self> {
         // A tie goes to the tab, so that under a lone `start` the boards may hold commas.
         let candidates = SEPARATORS.into_iter().rev().filter_map(|separator| Self::split(line, separator));
-        candidates.max_by_key(|header| header.columns.len())
+        candidates.max_by_key(|header| (header.is_certain, header.columns.len()))
     }
 
-    fn split(line: &[u8], separator: u8) -> Option<Self> {
-        let line = if separator == b' ' { line.trim_ascii() } else { line };
-        let cells: Vec<_> = fields::split(line, separator).collect();
-        let columns: Vec<_> = cells.iter().map(|cell| Column::named(cell)).collect();
+    fn split(text: &[u8], separator: u8) -> Option<Self> {
+        let line = if separator == b' ' { text.trim_ascii() } else { text };
+        let names: Vec<_> = fields::split(line, separator).map(|cell| plain_name(&cell)).collect();
+        let mut columns: Vec<_> = names.iter().map(|name| Column::named(name)).collect();
+        let is_certain = columns.contains(&Some(Column::Start));
+        let is_name =
+            |name: &String| !name.starts_with(char::is_numeric) && !name.contains(['\t', ',', ';', '|']);
+        if !is_certain && names.iter().all(is_name) {
+            name_by_meaning(&mut columns, &names);
+        }
         // A title may well have the word "start" among others.
         let is_prose = separator == b' ' && columns.contains(&None);
         if is_prose || !columns.contains(&Some(Column::Start)) {
             return None;
         }
-        let goal_lookalike = (cells.iter().map(|cell| plain_name(cell)).find(|name| looks_like_goal(name)))
+        let goal_lookalike = names
+            .into_iter()
+            .find(|name| looks_like_goal(name))
             .filter(|_| !columns.contains(&Some(Column::Goal)));
-        Some(Self { separator, columns, goal_lookalike })
+        Some(Self { separator, columns, goal_lookalike, is_certain, text: text.into() })
+    }
+
+    pub fn has(&self, column: Column) -> bool {
+        self.columns.contains(&Some(column))
+    }
+
+    pub fn ignore(&mut self, column: Column) {
+        self.columns.iter_mut().filter(|own| **own == Some(column)).for_each(|own| *own = None);
     }
 
     pub fn repeated_column(&self) -> Option<Column> {
@@ -78,14 +98,28 @@ impl TableHeader {
     }
 
     /// Whether the rows under `other` can be read as this header's.
-    pub fn has_columns_of(&self, other: &Self) -> bool {
+    pub fn has_columns_of(&self, other: &Self, with_moves: bool) -> bool {
         let place = |header: &Self, column| header.columns.iter().position(|&found| found == Some(column));
         self.separator == other.separator
-            && Column::ALL.into_iter().all(|column| place(self, column) == place(other, column))
+            && (Column::ALL.into_iter().filter(|&column| with_moves || column != Column::Moves))
+                .all(|column| place(self, column) == place(other, column))
     }
 
     pub fn start_index(&self) -> usize {
         self.columns.iter().take_while(|&&column| column != Some(Column::Start)).count()
+    }
+}
+
+/// Takes a name such as `board` or `initial_state` for the start's, and `target` for the goal's, if it is the only one.
+fn name_by_meaning(columns: &mut [Option<Column>], names: &[String]) {
+    for (column, subjects) in
+        [(Column::Start, &[Subject::Start, Subject::Board][..]), (Column::Goal, &[Subject::Goal])]
+    {
+        let fits =
+            |&index: &usize| notation::board_named(&names[index]).is_some_and(|it| subjects.contains(&it));
+        if let [only] = (0..names.len()).filter(fits).collect::<Vec<_>>()[..] {
+            columns[only] = Some(column);
+        }
     }
 }
 

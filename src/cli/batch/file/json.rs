@@ -1,12 +1,12 @@
 //! A line of JSON Lines: a `SolveBatchRequest` in proto JSON, where a board may also be given bare.
 
-use std::sync::OnceLock;
 use std::time::Duration;
 
 use serde_json::{Map, Value, json};
 
 use super::defaults::Defaults;
 use super::header::{looks_like_goal, plain_name};
+use super::row::BatchRow;
 use super::spreadsheet;
 use crate::grpc::convert::{board_fields, read_settings};
 use crate::grpc::proto;
@@ -21,27 +21,26 @@ pub(super) fn is_object(line: &[u8]) -> bool {
     )
 }
 
-/// The request's `id`, and the rest of it. Other keys are ignored, as a table's other columns are.
-/// One that may have been meant as the goal is noted in `goal_lookalike`.
-pub(super) fn read(
-    line: &str,
-    defaults: &Defaults,
-    goal_lookalike: &OnceLock<String>,
-) -> (String, Result<Query, String>) {
+/// Other keys than the request's are ignored, as a table's other columns are.
+pub(super) fn read(line: &str, defaults: &Defaults) -> BatchRow<'static> {
     let object = match serde_json::from_str::<Map<String, Value>>(line.trim_end_matches(',')) {
         Ok(object) => object,
         Err(error) => {
             let fault = error.to_string().replace("line 1 column", "column");
-            return (String::new(), Err(format!("this is not JSON: {fault}; give one whole request a line")));
+            return BatchRow::bare(Err(format!("this is not JSON: {fault}; give one whole request a line")));
         }
     };
     let mut fields = plain_keys(object);
     let id = take_text(&mut fields, "id");
     if let Some(key) = fields.keys().find(|key| looks_like_goal(key)).filter(|_| !fields.contains_key("goal"))
     {
-        goal_lookalike.get_or_init(|| key.clone());
+        defaults.ignore_goal(key);
     }
-    (id, read_query(fields, defaults))
+    let moves = fields.contains_key("moves").then(|| take_text(&mut fields, "moves").into());
+    if moves.is_some() && !defaults.needs_moves {
+        defaults.ignore_moves();
+    }
+    BatchRow { id: id.into(), query: read_query(fields, defaults), moves }
 }
 
 fn read_query(mut fields: Map<String, Value>, defaults: &Defaults) -> Result<Query, String> {
@@ -50,12 +49,12 @@ fn read_query(mut fields: Map<String, Value>, defaults: &Defaults) -> Result<Que
         (read_board("start", fields.remove("start"))?, read_board("goal", fields.remove("goal"))?);
     let options = fields.remove("options").map(read_options).transpose()?;
 
-    let mut start = board_fields(start.as_ref());
+    let mut start = board_fields(start.as_ref()).or_blank(defaults.context.blank);
     if let Some(size) = size.filter(|_| (start.width, start.height) == (0, 0)) {
         (start.width, start.height) = (size.width() as i32, size.height() as i32);
     }
     let goal = match (&goal, &defaults.goal) {
-        (None, Some(text)) => BoardFields { text, ..BoardFields::default() },
+        (None, Some(text)) => BoardFields { text, blank: defaults.context.blank, ..BoardFields::default() },
         _ => board_fields(goal.as_ref()),
     };
     let puzzle = start.puzzle(goal).map_err(|error| error.to_string())?;

@@ -1,7 +1,7 @@
-//! Reads batch files: tables as spreadsheets save them, JSON Lines of requests, or one board a line.
+//! Reads batch files: tables as spreadsheets save them, JSON Lines of requests, or plain lists of boards.
 //!
-//! A [`Reader`] only cuts its input into [`Block`]s, which is quick. A [`RowFormat`] then reads their rows, on
-//! any thread. Nothing here touches more than the `Read` that it is given.
+//! A [`Reader`] only cuts its input into [`Block`]s, which is quick. Their rows are then read on any thread.
+//! Nothing here touches more than the `Read` that it is given.
 
 mod block;
 mod defaults;
@@ -9,20 +9,31 @@ mod done;
 mod fields;
 mod header;
 mod json;
+mod layout;
+mod margin;
 mod records;
 mod row;
+mod spread;
 mod spreadsheet;
 #[cfg(test)]
 mod tests;
+mod warnings;
 
 use std::io::{self, Read};
+use std::sync::Arc;
 
-pub(super) use block::Block;
+use block::Rows;
+pub(super) use block::{Block, Place};
 pub(super) use defaults::Defaults;
 pub(super) use done::DoneRows;
-use header::TableHeader;
+pub(super) use layout::Arrival;
+use layout::{cut_whole, find_format};
 use records::{MAX_RECORD_BYTES, Records};
-pub(super) use row::{BatchRow, RowFormat};
+pub(super) use row::BatchRow;
+use row::RowFormat;
+use spread::Piece;
+pub(super) use spreadsheet::unprotect;
+pub(super) use warnings::{Topic, Warnings};
 
 use crate::request::text;
 
@@ -40,8 +51,16 @@ pub(super) enum FileError {
     Workbook,
     #[error("this is not text, or is UTF-16 without a byte-order mark; save it as UTF-8")]
     NotText,
-    #[error("this JSON is not one request a line; `jq -c '.[]'` turns an array into JSON Lines")]
-    JsonDocument,
+    #[error(
+        "this JSON is not one request a line; if it holds only requests, `jq -c '{filter}'` gives JSON Lines"
+    )]
+    JsonDocument { filter: &'static str },
+    #[error("a file with a count or with grids may be at most 16 MiB; give one board a line, with no count")]
+    TooLong,
+    #[error(
+        "there are no attempts; give a table whose header has `start` and `moves`, or JSON Lines with those keys"
+    )]
+    NoMovesColumn,
     #[error("line {line}: the header has no `start` column; give that name to the column of boards")]
     NoStartColumn { line: u64 },
     #[error("line {line}: the header has two `{column}` columns; rename or remove one")]
@@ -54,90 +73,59 @@ pub(super) enum FileError {
 
 pub(super) struct Reader<R> {
     records: Records<text::Stream<R>>,
-    format: RowFormat,
+    format: Arc<RowFormat>,
     /// The rows that have been cut and not yet handed out.
-    block: Block,
+    rows: Rows,
+    /// Those that follow them, in a file that was cut whole.
+    pieces: Option<std::vec::IntoIter<Piece>>,
+    next_index: u64,
     /// Whether the last header has other columns than the file's.
     has_other_header: bool,
 }
 
 impl<R: Read> Reader<R> {
-    /// Reads as far as it must to tell the format: to the first row.
-    pub fn open(input: R, defaults: Defaults) -> Result<Self, FileError> {
-        let (records, format) =
+    /// Reads as far as it must to tell the format.
+    pub fn open(input: R, defaults: Defaults, arrival: Arrival) -> Result<Self, FileError> {
+        let (mut records, mut format) =
             (Records::new(text::stream(input), MAX_RECORD_BYTES), RowFormat::new(defaults));
-        let mut reader = Self { records, format, block: Block::default(), has_other_header: false };
-        reader.find_format()?;
-        Ok(reader)
+        let pieces = cut_whole(&mut records, &format, arrival)?;
+        let mut rows = Rows::default();
+        if let Some(pieces) = &pieces {
+            records.drop_pending();
+            let texts = || pieces.iter().filter_map(|piece| piece.text.as_deref().ok()).take(MAX_TITLE_LINES);
+            if texts().all(|text| format.read(text.as_bytes()).query.is_err()) {
+                format.find_margin(texts());
+            }
+        } else {
+            rows = find_format(&mut records, &mut format)?;
+            format.settle_header()?;
+        }
+        let has_boards = pieces.is_some() || rows.len() > 0;
+        let may_have_moves =
+            format.separator().is_some() || rows.kept().any(|(_, text)| json::is_object(text));
+        if format.needs_moves() && has_boards && !may_have_moves {
+            return Err(FileError::NoMovesColumn);
+        }
+        let pieces = pieces.map(Vec::into_iter);
+        Ok(Self { records, format: format.into(), rows, pieces, next_index: 0, has_other_header: false })
     }
 
-    fn find_format(&mut self) -> Result<(), FileError> {
-        // Until a header shows that they were titles, lines are kept as rows.
-        while self.block.len() <= MAX_TITLE_LINES && self.block.text.len() <= MAX_RECORD_BYTES {
-            let Some(record) = self.records.take(None) else {
-                if self.records.fill()? {
-                    continue;
-                }
-                break;
-            };
-            let text = record.text.unwrap_or_default();
-            if self.block.len() == 0 {
-                refuse_other_formats(text)?;
-            }
-            if self.format.is_plainly_a_row(text) {
-                self.block.push(&record);
-                return Ok(());
-            }
-            if let Some(header) = TableHeader::read(text) {
-                self.block = Block::default();
-                self.format.set_header(checked(header, record.line)?);
-                return self.find_first_row();
-            }
-            if !self.format.is_filler(&record) {
-                self.block.push(&record);
-            }
-        }
-        self.refuse_a_table_without_start()
+    /// Whether its puzzles are spread over several lines.
+    pub fn is_spread(&self) -> bool {
+        self.pieces.is_some()
     }
 
-    /// A title may look like a header, so the last one above the first row counts.
-    fn find_first_row(&mut self) -> Result<(), FileError> {
-        while self.block.len() == 0 {
-            match self.records.take(self.format.separator()) {
-                Some(record) if self.format.is_filler(&record) => {}
-                Some(record) => match self.format.later_header(&record) {
-                    Some((header, _)) => self.format.set_header(checked(header, record.line)?),
-                    None => self.block.push(&record),
-                },
-                None => {
-                    if !self.records.fill()? {
-                        break;
-                    }
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// One message serves better than an error for every row.
-    fn refuse_a_table_without_start(&self) -> Result<(), FileError> {
-        if self.block.indices().any(|index| self.format.row(&self.block, index).query.is_ok()) {
-            return Ok(());
-        }
-        let mut records = self.block.indices().map(|index| self.block.record(index));
-        match records.find(|record| record.text.is_some_and(header::lacks_only_start)) {
-            Some(header) => Err(FileError::NoStartColumn { line: header.line }),
-            None => Ok(()),
-        }
-    }
-
-    pub fn format(&self) -> &RowFormat {
-        &self.format
+    /// Whether it is known that every row has been given.
+    pub fn has_ended(&self) -> bool {
+        self.records.pending() == (&[], true) && self.pieces.as_ref().is_none_or(|pieces| pieces.len() == 0)
     }
 
     /// The next rows. It waits for input only while it has none, so a slow pipe is answered row by row.
     pub fn next_block(&mut self) -> io::Result<Option<Block>> {
-        while self.block.len() < BLOCK_ROWS {
+        for Piece { line, text } in self.pieces.iter_mut().flatten().take(BLOCK_ROWS) {
+            self.rows.push(line, text.as_ref().map(String::as_bytes).map_err(String::as_str));
+        }
+        while self.rows.len() < BLOCK_ROWS {
             if let Some(record) = self.records.take(self.format.separator()) {
                 if self.format.is_filler(&record) {
                     continue;
@@ -149,23 +137,20 @@ impl<R: Read> Reader<R> {
                     }
                 }
                 if self.has_other_header {
-                    self.block.under_other_header.push(self.block.indices().end);
+                    let fault = "a later header changes the columns; give each table as a file of its own";
+                    self.rows.push(record.line, Err(fault));
+                } else {
+                    self.rows.push_record(&record);
                 }
-                self.block.push(&record);
-            } else if self.block.len() > 0 {
+            } else if self.rows.len() > 0 {
                 break;
             } else if !self.records.fill()? {
                 return Ok(None);
             }
         }
-        Ok(Some(self.block.take()))
-    }
-}
-
-fn checked(header: TableHeader, line: u64) -> Result<TableHeader, FileError> {
-    match header.repeated_column() {
-        Some(column) => Err(FileError::RepeatedColumn { line, column: column.name() }),
-        None => Ok(header),
+        let block = Block::new(self.rows.take(), Arc::clone(&self.format), self.next_index);
+        self.next_index = block.indices().end;
+        Ok(Some(block))
     }
 }
 
@@ -175,7 +160,8 @@ fn refuse_other_formats(first_line: &[u8]) -> Result<(), FileError> {
     match unspaced[..] {
         [b'P', b'K', 3, 4] | [0xd0, 0xcf, 0x11, 0xe0] | [0x1f, 0x8b, ..] => Err(FileError::Workbook),
         [0, ..] | [_, 0, ..] => Err(FileError::NotText),
-        [b'[' | b'{'] | [b'[', b'{'] | [b'[', b'{', b'"', _] => Err(FileError::JsonDocument),
+        [b'{'] => Err(FileError::JsonDocument { filter: "." }),
+        [b'['] | [b'[', b'{'] | [b'[', b'{', b'"', _] => Err(FileError::JsonDocument { filter: ".[]" }),
         _ => Ok(()),
     }
 }

@@ -73,6 +73,15 @@ impl<R: Read> Records<R> {
         Ok(true)
     }
 
+    /// What has been read and not yet cut, and whether that is the rest of the input.
+    pub fn pending(&self) -> (&[u8], bool) {
+        (&self.buffer[self.start..self.end], self.input_ended)
+    }
+
+    pub fn drop_pending(&mut self) {
+        (self.buffer, self.start, self.end) = (Vec::new(), 0, 0);
+    }
+
     /// The next record, if all of it has been read. Quotes count only in a table, which has a `separator`.
     pub fn take(&mut self, separator: Option<u8>) -> Option<RawRow<'_>> {
         self.drop_leftover();

@@ -1,99 +1,113 @@
 //! Reads one row into a puzzle.
 
 use std::borrow::Cow;
-use std::sync::{Arc, OnceLock};
 
-use super::block::Block;
 use super::defaults::Defaults;
 use super::header::{Column, TableHeader};
-use super::records::{MAX_RECORD_BYTES, RawRow};
-use super::{fields, json, spreadsheet};
-use crate::notation;
+use super::margin::Margin;
+use super::records::RawRow;
+use super::{FileError, fields, json, spreadsheet};
+use crate::notation::{self, Context};
 use crate::puzzle::Goal;
 use crate::request::Query;
 use crate::request::text::decode;
 
 #[derive(Debug)]
 pub(in crate::cli) struct BatchRow<'a> {
-    pub line: u64,
     /// Empty if the row has none.
     pub id: Cow<'a, str>,
     /// What to solve, or what is wrong with the row.
     pub query: Result<Query, String>,
+    /// The attempt to grade.
+    pub moves: Option<Cow<'a, str>>,
+}
+
+impl BatchRow<'_> {
+    pub(super) fn bare(query: Result<Query, String>) -> Self {
+        Self { id: "".into(), query, moves: None }
+    }
 }
 
 /// How to read the rows of one file.
-#[derive(Clone, Debug)]
-pub(in crate::cli) struct RowFormat {
-    /// Without one, each line is a board or a JSON request.
+#[derive(Clone, Debug, Default)]
+pub(super) struct RowFormat {
+    /// Without one, each row is a puzzle or a JSON request.
     header: Option<TableHeader>,
+    header_line: u64,
     start_index: usize,
+    margin: Option<Margin>,
     defaults: Defaults,
-    /// RemoteBatch by the clones, as any of them may read the JSON line that has it.
-    goal_lookalike: Arc<OnceLock<String>>,
 }
 
 impl RowFormat {
-    pub(super) fn new(defaults: Defaults) -> Self {
-        Self { header: None, start_index: 0, defaults, goal_lookalike: Arc::default() }
+    pub fn new(defaults: Defaults) -> Self {
+        Self { defaults, ..Self::default() }
     }
 
-    pub(super) fn set_header(&mut self, header: TableHeader) {
-        self.start_index = header.start_index();
+    pub fn set_header(&mut self, header: TableHeader, line: u64) {
+        (self.header_line, self.start_index) = (line, header.start_index());
         self.header = Some(header);
     }
 
-    pub(super) fn separator(&self) -> Option<u8> {
+    pub fn find_margin<'a>(&mut self, lines: impl Iterator<Item = &'a str>) {
+        self.margin = Margin::find(lines, &self.defaults);
+    }
+
+    /// Checks the header, if there is one, once it is known to be the file's.
+    pub fn settle_header(&mut self) -> Result<(), FileError> {
+        let Some(header) = &mut self.header else { return Ok(()) };
+        match (self.defaults.needs_moves, header.has(Column::Moves)) {
+            (true, false) => return Err(FileError::NoMovesColumn),
+            (false, true) => {
+                header.ignore(Column::Moves);
+                self.defaults.ignore_moves();
+            }
+            _ => {}
+        }
+        header.goal_lookalike.iter().for_each(|name| self.defaults.ignore_goal(name));
+        header.repeated_column().map_or(Ok(()), |column| {
+            Err(FileError::RepeatedColumn { line: self.header_line, column: column.name() })
+        })
+    }
+
+    pub fn separator(&self) -> Option<u8> {
         self.header.as_ref().map(|header| header.separator)
     }
 
-    /// An ignored column, or a key of the rows read so far, that may have been meant as the goal.
-    pub fn goal_lookalike(&self) -> Option<&str> {
-        match &self.header {
-            Some(header) => header.goal_lookalike.as_deref(),
-            None => self.goal_lookalike.get().map(String::as_str),
-        }
+    pub fn context(&self) -> Context {
+        self.defaults.context
     }
 
-    /// The row of `block` that has this `index` in the file.
-    pub fn row<'a>(&self, block: &'a Block, index: u64) -> BatchRow<'a> {
-        let RawRow { line, text } = block.record(index);
-        let (id, query) = match text {
-            _ if block.is_under_other_header(index) => (
-                "".into(),
-                Err("a later header changes the columns; give each table as a file of its own".into()),
-            ),
-            Some(text) => self.read(text),
-            None => (
-                "".into(),
-                Err(format!("the row is longer than {MAX_RECORD_BYTES} bytes; give one board a row")),
-            ),
-        };
-        BatchRow { line, id, query }
+    pub fn needs_moves(&self) -> bool {
+        self.defaults.needs_moves
     }
 
-    fn read<'a>(&self, text: &'a [u8]) -> (Cow<'a, str>, Result<Query, String>) {
+    pub fn read<'a>(&self, text: &'a [u8]) -> BatchRow<'a> {
         match &self.header {
             Some(header) => self.read_table_row(header, text),
-            None if json::is_object(text) => {
-                let (id, query) =
-                    json::read(fields::trim(&decode(text)), &self.defaults, &self.goal_lookalike);
-                (id.into(), query)
+            None if json::is_object(text) => json::read(fields::trim(&decode(text)), &self.defaults),
+            None => {
+                let line = decode(text);
+                match self.margin.and_then(|margin| margin.split(&line)) {
+                    Some((index, board)) => {
+                        BatchRow { id: index.to_owned().into(), ..BatchRow::bare(self.read_line(board)) }
+                    }
+                    None => BatchRow::bare(self.read_line(&line)),
+                }
             }
-            None => ("".into(), self.read_line(&decode(text))),
         }
     }
 
     fn read_line(&self, line: &str) -> Result<Query, String> {
-        let Defaults { size, goal, .. } = &self.defaults;
+        let Defaults { context, goal, .. } = &self.defaults;
         let line = spreadsheet::unprotect(line);
-        let puzzle = notation::read_puzzle(line, *size, goal.as_deref()).or_else(|error| {
-            let has_own_goal = goal.is_some() && notation::read_board(line, *size).is_err();
+        let puzzle = notation::read_puzzle(line, *context, goal.as_deref()).or_else(|error| {
+            let has_own_goal = goal.is_some() && notation::read_board(line, *context).is_err();
             if !has_own_goal {
                 return Err(error);
             }
-            let is_a_start = || notation::read_board_with_twins(line, *size).is_ok();
-            notation::read_puzzle(line, *size, None).map_err(|own| if is_a_start() { error } else { own })
+            let is_a_start = || notation::read_start(line, *context).is_ok();
+            notation::read_puzzle(line, *context, None).map_err(|own| if is_a_start() { error } else { own })
         });
         match puzzle {
             Ok(puzzle) => self.defaults.query(puzzle, ""),
@@ -103,11 +117,7 @@ impl RowFormat {
         }
     }
 
-    fn read_table_row<'a>(
-        &self,
-        header: &TableHeader,
-        text: &'a [u8],
-    ) -> (Cow<'a, str>, Result<Query, String>) {
+    fn read_table_row<'a>(&self, header: &TableHeader, text: &'a [u8]) -> BatchRow<'a> {
         let mut cells: [Cow<'a, str>; Column::ALL.len()] = Default::default();
         let mut has_surplus = false;
         for (index, cell) in fields::split(text, header.separator).enumerate() {
@@ -117,7 +127,7 @@ impl RowFormat {
                 None => has_surplus |= !fields::trim(&cell).is_empty(),
             }
         }
-        let [id, rest @ ..] = cells;
+        let [id, rest @ .., moves] = cells;
         let query = if has_surplus {
             Err(format!(
                 "the row has more cells than the header's {}; put quotes around a cell that holds {:?}",
@@ -127,7 +137,7 @@ impl RowFormat {
         } else {
             self.read_cells(rest.each_ref().map(|cell| spreadsheet::unprotect(fields::trim(cell))))
         };
-        (id, query)
+        BatchRow { id, query, moves: Some(moves) }
     }
 
     fn read_cells(&self, [start, goal, width, height, known]: [&str; 5]) -> Result<Query, String> {
@@ -136,15 +146,18 @@ impl RowFormat {
         }
         let size = self.defaults.size_for(width, height)?;
         let goal = if goal.is_empty() { self.defaults.goal.as_deref().unwrap_or_default() } else { goal };
-        let puzzle = notation::read_pair(start, size, goal).map_err(|error| {
+        let puzzle = notation::read_pair(start, self.context().sized(size), goal).map_err(|error| {
             let (field, cell) = if error.is_in_start() { ("start", start) } else { ("goal", goal) };
             spreadsheet::explain_damage(field, cell).unwrap_or_else(|| error.to_string())
         })?;
         self.defaults.query(puzzle, known)
     }
 
-    /// Whether `line` can be neither a title nor a header, so that the file has none.
-    pub(super) fn is_plainly_a_row(&self, line: &[u8]) -> bool {
+    /// Whether `line` can be neither a title nor a header, so that no header is still to come.
+    pub fn is_plainly_a_row(&self, line: &[u8]) -> bool {
+        if self.header.is_some() {
+            return self.read(line).query.is_ok();
+        }
         let text = decode(line);
         // `Top row` is a goal's name only where it was read as one.
         let is_bare =
@@ -153,8 +166,11 @@ impl RowFormat {
     }
 
     /// The header that `record` is, below this table's own, and whether it has the same columns.
-    pub(super) fn later_header(&self, record: &RawRow<'_>) -> Option<(TableHeader, bool)> {
+    pub fn later_header(&self, record: &RawRow<'_>) -> Option<(TableHeader, bool)> {
         let (own, text) = (self.header.as_ref()?, record.text?);
+        if text == own.text {
+            return Some((own.clone(), true));
+        }
         let begins_start =
             |at: usize| text.get(at..at + 5).is_some_and(|word| word.eq_ignore_ascii_case(b"start"));
         // Nearly every row ends here, and this runs on the one thread that reads.
@@ -164,13 +180,13 @@ impl RowFormat {
         if start.matches(char::is_numeric).count() > 1 {
             return None;
         }
-        let header = TableHeader::read(text)?;
-        let is_same = own.has_columns_of(&header);
+        let header = TableHeader::read(text).filter(|header| header.is_certain)?;
+        let is_same = own.has_columns_of(&header, self.needs_moves());
         Some((header, is_same))
     }
 
     /// Whether `record` holds no board and was not meant to: an empty row, a rule or a comment.
-    pub(super) fn is_filler(&self, record: &RawRow<'_>) -> bool {
+    pub fn is_filler(&self, record: &RawRow<'_>) -> bool {
         let Some(text) = record.text else { return false };
         // Nearly every row ends here, and this runs on the one thread that reads.
         let is_last_a_digit = text.last().is_some_and(u8::is_ascii_digit);
@@ -196,7 +212,7 @@ impl RowFormat {
             None => line.into(),
         };
         let is_no_board = has_prose(&start, &Goal::WHOLE) || !start.contains(char::is_numeric);
-        is_no_board && self.read(text).1.is_err()
+        is_no_board && self.read(text).query.is_err()
     }
 
     /// Whether what looks like a comment is a row: it begins with a spreadsheet's error, or with an id such as

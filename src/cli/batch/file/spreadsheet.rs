@@ -1,7 +1,7 @@
 //! What spreadsheets do to a cell that looks like a number.
 
 /// The text of a cell that was written as `="012345678"` or `'012345678` to protect it.
-pub(super) fn unprotect(cell: &str) -> &str {
+pub(in crate::cli) fn unprotect(cell: &str) -> &str {
     let formula = cell.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"'));
     formula.or_else(|| cell.strip_prefix('\'').filter(|rest| !rest.contains('\''))).unwrap_or(cell)
 }

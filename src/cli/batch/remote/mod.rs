@@ -13,15 +13,16 @@ use prost::Message;
 use tokio::runtime::Runtime;
 use tokio::task::JoinSet;
 
-use super::file::{BatchRow, Block, RowFormat};
-use super::lines::{Label, Lines};
-use super::reorder::ReorderBuffer;
+use super::file::Block;
+use super::lines::Fault;
+use super::sheet::Sheet;
 use crate::cli::client::RemoteServer;
 use crate::cli::exit::bad_input;
 use crate::cli::flags::parse_duration;
 use crate::grpc::convert::{Unary, read_duration};
 use crate::grpc::proto::{GetServerInfoRequest, GetServerInfoResponse, SolveBatchRequest, SolveRequest};
 use crate::request::{Query, Settings};
+use crate::solver::Solution;
 use queue::{PendingRow, Queue};
 use stream::{SendWindow, StreamTask};
 
@@ -80,13 +81,7 @@ impl Connection {
     }
 
     /// Opens the streams. `at_once` limits the unanswered boards on all of them together.
-    pub fn start(
-        self,
-        flags: &StreamFlags,
-        at_once: Option<NonZeroUsize>,
-        format: RowFormat,
-        reorder: Arc<ReorderBuffer>,
-    ) -> Streams {
+    pub fn start(self, flags: &StreamFlags, at_once: Option<NonZeroUsize>, sheet: Arc<Sheet>) -> Streams {
         let Self { runtime, server, info } = self;
         let streams = usize::from(flags.streams).min(at_once.map_or(usize::MAX, NonZeroUsize::get));
         let replica_threads = usize::try_from(info.threads).unwrap_or(1).max(1);
@@ -94,8 +89,7 @@ impl Connection {
             patience: if info.batch_heartbeats { flags.patience() } else { Duration::MAX },
             server,
             info,
-            format,
-            reorder,
+            sheet,
             queue: Queue::default(),
             retry_for: flags.retry_for,
             has_met_silence: AtomicBool::new(false),
@@ -115,8 +109,7 @@ impl Connection {
 struct RemoteBatch {
     server: RemoteServer,
     info: GetServerInfoResponse,
-    format: RowFormat,
-    reorder: Arc<ReorderBuffer>,
+    sheet: Arc<Sheet>,
     queue: Queue,
     retry_for: Duration,
     /// How long a stream may be silent. A server of an earlier release is silent for as long as it searches.
@@ -153,24 +146,28 @@ impl Streams {
 
 impl RemoteBatch {
     /// Reads a row that is still to do, and answers a bad one at once, so that its error is worded as it is without a server.
-    fn pending_row(&self, block: &Block, index: u64) -> Option<PendingRow> {
-        let mut lines = Lines::starting_at(index);
-        if block.is_done(index) {
-            lines.pass_over();
-            self.reorder.write(lines);
-            return None;
-        }
-        let BatchRow { line, id, query } = self.format.row(block, index);
-        match query.and_then(|query| Ok((self.request(&query)?, query))) {
-            Ok((request, query)) => {
-                Some(PendingRow { index, line, id: id.into_owned(), request, query, first_refused: None })
+    fn pending_row(&self, block: &Arc<Block>, index: u64) -> Option<PendingRow> {
+        let mut lines = self.sheet.lines_from(index);
+        let question = self.sheet.read(block, &mut lines);
+        let question = question.filter(|question| self.sheet.must_search(block, question, &mut lines));
+        let row = question.and_then(|question| match self.request(&question.query) {
+            Ok(request) => {
+                let (block, question) = (Arc::clone(block), question.into_owned());
+                Some(PendingRow { index, block, question, request, first_refused: None })
             }
             Err(fault) => {
-                lines.push_bad_row(Label { line, id: &id }, &fault);
-                self.reorder.write(lines);
+                self.sheet.conclude(block, &question, Err(&Fault::BadRow(fault)), &mut lines);
                 None
             }
-        }
+        });
+        self.sheet.reorder.write(lines);
+        row
+    }
+
+    fn conclude(&self, row: &PendingRow, result: Result<Solution, Fault>) {
+        let mut lines = self.sheet.lines_from(row.index);
+        self.sheet.conclude(&row.block, &row.question, result.as_ref(), &mut lines);
+        self.sheet.reorder.write(lines);
     }
 
     fn request(&self, query: &Query) -> Result<SolveBatchRequest, String> {

@@ -2,34 +2,25 @@
 
 use std::collections::BTreeMap;
 use std::pin::pin;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 
-use crate::cli::batch::lines::{Label, Lines};
+use crate::cli::batch::file::Block;
+use crate::cli::batch::sheet::Question;
 use crate::grpc::proto::SolveBatchRequest;
-use crate::request::Query;
 
 /// One board to send.
 #[derive(Debug)]
 pub(super) struct PendingRow {
     pub index: u64,
-    pub line: u64,
-    pub id: String,
+    pub block: Arc<Block>,
+    pub question: Question<'static>,
     pub request: SolveBatchRequest,
-    pub query: Query,
     /// When a server first said that it was too busy for this board.
     pub first_refused: Option<Instant>,
-}
-
-impl PendingRow {
-    /// The row's line of output, as `push` writes it.
-    pub fn answer(&self, push: impl FnOnce(&mut Lines, Label<'_>)) -> Lines {
-        let mut lines = Lines::starting_at(self.index);
-        push(&mut lines, Label { line: self.line, id: &self.id });
-        lines
-    }
 }
 
 #[derive(Default)]

@@ -12,6 +12,7 @@ use tonic::{Code, Request, Status};
 
 use super::RemoteBatch;
 use super::queue::PendingRow;
+use crate::cli::batch::lines::Fault;
 use crate::cli::client::{Link, Silence};
 use crate::grpc::convert::Unary;
 use crate::grpc::proto::solve_batch_response::Answer;
@@ -90,7 +91,7 @@ impl StreamTask {
                 && self.losses >= fewest_tries;
             if is_gone || !is_worth_retrying(status.code()) {
                 let error = shared.server.explain(&status);
-                return shared.reorder.fail(error.context("the batch is unfinished"));
+                return shared.sheet.reorder.fail(error.context("the batch is unfinished"));
             }
             shared.queue.extend(self.unanswered.drain().map(|(_, row)| row));
             tokio::time::sleep(LONGEST_PAUSE.min(FIRST_PAUSE * (1 << self.losses.min(10)))).await;
@@ -159,13 +160,9 @@ impl StreamTask {
             Answer::Result(result) => {
                 self.losses = 0;
                 self.shared.queue.note_answer();
-                self.shared.reorder.write(row.answer(|lines, label| match row.query.read_answer(result) {
-                    Ok(solution) => {
-                        self.window.adapt(solution.stats().elapsed());
-                        lines.push_solution(label, &row.query, &solution);
-                    }
-                    Err(error) => lines.push_failure(label, &error.to_string()),
-                }));
+                let result = row.question.query.read_answer(result);
+                result.iter().for_each(|solution| self.window.adapt(solution.stats().elapsed()));
+                self.shared.conclude(&row, result.map_err(|error| Fault::Failure(error.to_string())));
             }
             Answer::Error(error) => self.receive_error(row, &error),
         }
@@ -174,7 +171,7 @@ impl StreamTask {
 
     fn receive_error(&self, mut row: PendingRow, BatchError { code, message }: &BatchError) {
         let refused_for = row.first_refused.get_or_insert_with(Instant::now).elapsed();
-        let lines = match Code::from(*code) {
+        let fault = match Code::from(*code) {
             Code::Unavailable | Code::ResourceExhausted if refused_for < self.shared.retry_for => {
                 let shared = Arc::clone(&self.shared);
                 tokio::spawn(async move {
@@ -183,10 +180,10 @@ impl StreamTask {
                 });
                 return;
             }
-            Code::InvalidArgument => row.answer(|lines, label| lines.push_bad_row(label, message)),
-            _ => row.answer(|lines, label| lines.push_failure(label, message)),
+            Code::InvalidArgument => Fault::BadRow(message.clone()),
+            _ => Fault::Failure(message.clone()),
         };
-        self.shared.reorder.write(lines);
+        self.shared.conclude(&row, Err(fault));
     }
 }
 

@@ -1,0 +1,243 @@
+//! Files whose puzzles are spread over several lines: grids, titled pairs, and lists under a count.
+//!
+//! This only finds where each puzzle ends. Its lines are then one row, which is read like any other.
+
+use std::collections::HashSet;
+
+use super::header::TableHeader;
+use super::records::{MAX_RECORD_BYTES, Records};
+use super::row::RowFormat;
+use super::{MAX_TITLE_LINES, fields, json, refuse_other_formats};
+use crate::notation::{self, Line};
+use crate::request::text::decode;
+
+/// One line that is no comment, rule or empty row.
+struct FileLine {
+    number: u64,
+    text: String,
+    follows_a_gap: bool,
+    seems: Line,
+}
+
+fn lines<'a>(bytes: &'a [u8], format: &'a RowFormat) -> impl Iterator<Item = FileLine> + 'a {
+    let mut records = Records::new(bytes, MAX_RECORD_BYTES);
+    std::iter::from_fn(move || {
+        let mut follows_a_gap = false;
+        loop {
+            let Some(record) = records.take(None) else {
+                records.fill().ok().filter(|&has_more| has_more)?;
+                continue;
+            };
+            let text = decode(record.text.unwrap_or(b"a line that is longer than 1 MiB"));
+            if !format.is_filler(&record) {
+                return Some(FileLine {
+                    number: record.line,
+                    seems: Line::read(&text),
+                    text: text.into(),
+                    follows_a_gap,
+                });
+            }
+            follows_a_gap |= !text.contains(['-', '=', '#']);
+        }
+    })
+}
+
+impl FileLine {
+    /// The number that is all of this line, unless that is a row of a grid such as `123` above `456`.
+    fn count(&self, next: &Self) -> Option<usize> {
+        let digits = fields::trim(&self.text).trim_matches([',', ';', '"']);
+        let is_row = next.seems.items == 1 && next.seems.cells.len() == digits.len() && digits.len() > 1;
+        digits.parse().ok().filter(|_| digits.len() < 8 && !is_row)
+    }
+
+    /// Whether this is the size of a board that begins with `next`.
+    fn is_size_of(&self, next: &Self) -> bool {
+        let width = next.seems.cells.len();
+        self.seems.size.is_some_and(|size| {
+            [size.width(), size.height(), size.cells()].contains(&width)
+                && (self.seems.items == 1 || width > 2)
+        })
+    }
+}
+
+/// The first lines of a file, which show how it is laid out.
+pub(super) struct Head<'a> {
+    lines: Vec<FileLine>,
+    format: &'a RowFormat,
+}
+
+impl<'a> Head<'a> {
+    /// `bytes` are whole lines.
+    pub fn read(bytes: &[u8], format: &'a RowFormat) -> Self {
+        Self { lines: lines(bytes, format).take(MAX_TITLE_LINES + 1).collect(), format }
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.lines.len() > MAX_TITLE_LINES
+    }
+
+    /// Whether it has a header or JSON, or is no text. `Start` alone may also be the title of a grid.
+    pub fn is_of_another_format(&self) -> bool {
+        let has_quotes = || self.lines.iter().any(|line| line.text.starts_with('"'));
+        let is_header = |header: TableHeader| header.columns.len() > 1 || (header.is_certain && has_quotes());
+        let mut texts = self.lines.iter().map(|line| line.text.as_bytes());
+        texts.clone().take(1).any(|text| refuse_other_formats(text).is_err())
+            || texts.any(|text| json::is_object(text) || TableHeader::read(text).is_some_and(is_header))
+    }
+
+    /// Whether a line is surely a row of its own. `1 2 3 4` is likelier the top of a grid.
+    pub fn has_a_row(&self) -> bool {
+        let may_be_top = |line: &Line| line.items == 4 && !line.cells.contains(&Some(0));
+        self.lines
+            .iter()
+            .any(|line| !may_be_top(&line.seems) && self.format.is_plainly_a_row(line.text.as_bytes()))
+    }
+
+    pub fn is_spread(&self) -> bool {
+        let has_grid = self.lines.windows(2).any(|pair| {
+            let (above, below) = (&pair[0].seems, &pair[1].seems);
+            above.cells.len() == below.cells.len()
+                && !below.has_title
+                && below.cells.iter().any(Option::is_some)
+                && below.cells.iter().flatten().all(|&cell| !above.cells.contains(&Some(cell)))
+                && !self.is_row(&pair[1])
+        });
+        let mut with_cells = self.lines.iter().skip_while(|line| line.seems.cells.is_empty());
+        let has_number = with_cells.next().zip(with_cells.next()).is_some_and(|(first, next)| {
+            (first.count(next).is_some() || first.seems.size.is_some()) && !self.is_row(first)
+        });
+        let is_header =
+            |line: &FileLine| TableHeader::read(line.text.as_bytes()).is_some_and(|it| it.is_certain);
+        let Some(header) = self.lines.iter().position(is_header) else {
+            return has_grid || has_number || self.has_goals();
+        };
+        // Above a list that is headed `start`, any title may stand.
+        let below = &self.lines[header + 1..];
+        has_grid
+            || (self.has_goals()
+                && (below.len() == 1 || below.iter().any(|line| line.seems.names_the_goal())))
+    }
+
+    fn has_goals(&self) -> bool {
+        self.lines.iter().any(|line| line.seems.names_the_goal() && !self.is_row(line))
+    }
+
+    fn is_row(&self, line: &FileLine) -> bool {
+        self.format.read(line.text.as_bytes()).query.is_ok()
+    }
+
+    /// The whole of the file, `bytes`, as one row, if it holds one board or one titled pair.
+    pub fn only_puzzle(&self, bytes: &[u8]) -> Option<Piece> {
+        let (text, context) = (decode(bytes), self.format.context());
+        let shape = match self.has_goals() {
+            true => notation::read_puzzle(&text, context, None).map(|puzzle| puzzle.shape()),
+            false => notation::read_board(&text, context).map(|board| board.shape()),
+        };
+        let has_size = context.size.is_some() || self.lines.iter().any(|line| line.seems.items > 1);
+        // Nothing shows where a board of one number a line ends, so such a file is never cut.
+        let is_list = self
+            .lines
+            .windows(2)
+            .skip(1)
+            .any(|pair| pair.iter().all(|line| line.seems.cells.len() == 1 && !line.seems.has_title));
+        let text = match shape {
+            Ok(shape) if shape.width() == 1 && is_list && !has_size => {
+                Err("one number a line does not show the board's size; give --size".into())
+            }
+            Ok(_) => Ok(text.into()),
+            Err(error) => is_list.then(|| Err(error.to_string()))?,
+        };
+        Some(Piece { line: self.lines.first()?.number, text })
+    }
+
+    /// The rows of the whole file, `bytes`.
+    pub fn cut(&self, bytes: &[u8]) -> Vec<Piece> {
+        let at = self.lines.iter().position(|line| !line.seems.cells.is_empty()).unwrap_or(0);
+        let count = match &self.lines[at..] {
+            [first, next, ..] if !self.is_row(first) => first.count(next).map(|count| (first.number, count)),
+            _ => None,
+        };
+        let uncounted =
+            lines(bytes, self.format).filter(|line| count.is_none_or(|(number, _)| line.number != number));
+        let boards = boards(uncounted, self.has_goals());
+        let is_pair = |pair: &[BoardLines]| matches!(pair, [first, second] if first.is_goal == boards[0].is_goal && second.is_goal != first.is_goal);
+        let is_titled = !boards.is_empty() && boards.chunks(2).all(is_pair);
+        // Above a board that lacks the size line of the others, the number is that line.
+        let count =
+            count.filter(|_| !matches!(&boards[..], [first, .., last] if last.has_size && !first.has_size));
+        let is_paired = is_titled || count.is_some_and(|(_, count)| 2 * count == boards.len());
+        let rows = boards.chunks(if is_paired { 2 } else { 1 });
+        let is_size = |count| is_titled && count == boards[0].width;
+        let miscount =
+            count.filter(|&(_, count)| count != rows.len() && !is_size(count)).map(|(line, count)| {
+                let remedy = "give the number of puzzles, each a start or a start and its goal";
+                Piece {
+                    line,
+                    text: Err(format!("the count is {count}, but {} boards follow; {remedy}", boards.len())),
+                }
+            });
+        miscount.into_iter().chain(rows.map(|boards| self.piece(boards))).collect()
+    }
+
+    fn piece(&self, boards: &[BoardLines]) -> Piece {
+        let text: String = boards.iter().map(|board| &board.text[..]).collect();
+        let is_lone_goal =
+            boards.len() == 1 && boards[0].is_goal && self.format.read(text.as_bytes()).query.is_err();
+        let fault =
+            "this goal belongs to no one start; give every start its own goal, or remove it and give --goal";
+        Piece { line: boards[0].line, text: if is_lone_goal { Err(fault.into()) } else { Ok(text) } }
+    }
+}
+
+/// The lines of one row, or what is wrong with them.
+pub(super) struct Piece {
+    pub line: u64,
+    pub text: Result<String, String>,
+}
+
+/// One board, with the titles and the size line above it.
+#[derive(Default)]
+struct BoardLines {
+    line: u64,
+    text: String,
+    width: usize,
+    is_goal: bool,
+    has_size: bool,
+    /// Whether a title above it names it as the start or the goal.
+    is_named: bool,
+}
+
+/// A board ends where its tiles begin to come again. In a file that `has_goals`, a named one may have twins.
+fn boards(lines: impl Iterator<Item = FileLine>, has_goals: bool) -> Vec<BoardLines> {
+    let (mut boards, mut seen, mut lines) = (Vec::<BoardLines>::new(), HashSet::new(), lines.peekable());
+    while let Some(line) = lines.next() {
+        let is_above_title =
+            |next: &FileLine| boards.is_empty() && line.seems.size.is_some() && next.seems.has_title;
+        let is_size = lines.peek().is_some_and(|next| line.is_size_of(next) || is_above_title(next));
+        let Line { cells, has_title, .. } = &line.seems;
+        let repeats = cells.iter().flatten().filter(|&cell| seen.contains(cell)).count();
+        let ends = |board: &BoardLines| {
+            // One repeated tile, or one cell too few or too many, is a typo.
+            let may_be_twins =
+                has_goals && board.is_named && !(cells.contains(&Some(0)) && seen.contains(&0));
+            let comes_again = 2 * repeats > cells.len() && !may_be_twins;
+            let differs = !cells.is_empty() && board.width.abs_diff(cells.len()) > 1;
+            board.width > 0
+                && (*has_title || is_size || comes_again || differs || (line.follows_a_gap && repeats > 0))
+        };
+        if boards.last().is_none_or(ends) {
+            boards.push(BoardLines { line: line.number, ..BoardLines::default() });
+            seen.clear();
+        }
+        let Some(board) = boards.last_mut() else { continue };
+        board.text.extend([&line.text, "\n"]);
+        board.is_goal |= line.seems.names_the_goal();
+        board.is_named |= line.seems.names_a_board() && cells.is_empty();
+        board.has_size |= is_size;
+        if !is_size && !cells.is_empty() {
+            board.width = if board.width == 0 { cells.len() } else { board.width };
+            seen.extend(cells.iter().flatten().copied());
+        }
+    }
+    boards
+}
