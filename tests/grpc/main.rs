@@ -19,6 +19,7 @@ mod gzip;
 mod json;
 mod limits;
 mod load;
+mod numbering;
 mod origins;
 mod plain_http;
 mod seeing;

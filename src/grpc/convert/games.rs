@@ -7,7 +7,7 @@ use super::solution::{DIRECTIONS, OUTCOMES, read_count, write_move};
 use super::style::{ignored_metric, read_letters, write_metric};
 use super::{Unary, board_fields, from_number, read_query, write_count, write_enum};
 use crate::grpc::proto;
-use crate::request::{FieldError, HintQuery, ListingQuery, Query, VerifyQuery, reported_length};
+use crate::request::{FieldError, HintQuery, ListingQuery, Query, VerifyQuery, reported_length, with_advice};
 use crate::solver::{Hint, Listing, Verdict, Verification};
 
 const VERDICTS: [(Verdict, proto::Verdict); 3] = [
@@ -124,7 +124,7 @@ impl Unary for ListingQuery {
             move_count: reported_length(listing.outcome, listing.move_count),
             total: listing.total.and_then(|total| total.try_into().ok()),
             solutions: listing.solutions.iter().map(|moves| self.query.move_text(moves)).collect(),
-            explanation: listing.explanation().unwrap_or_default(),
+            explanation: with_advice(listing.explanation(), &self.query.puzzle).unwrap_or_default(),
             complete: Some(listing.complete),
             metric: write_metric(self.query.settings.options.metric),
         }

@@ -14,7 +14,7 @@ use std::time::Duration;
 pub(crate) use board::board_fields;
 pub(crate) use path::PathSteps;
 pub(crate) use query::{read_duration, read_query, read_settings};
-pub(crate) use solution::{write_count, write_report, write_solution, write_summary};
+pub(crate) use solution::{write_batch_item, write_count, write_report, write_solution, write_summary};
 
 use crate::request::{FieldError, Operation};
 

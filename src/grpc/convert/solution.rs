@@ -7,7 +7,7 @@ use super::style::{read_letters, write_metric};
 use super::{from_number, read_duration, write_enum};
 use crate::grpc::proto;
 use crate::puzzle::{Board, Convention, Direction, Slide};
-use crate::request::{Query, reported_length};
+use crate::request::{Query, reported_length, with_advice};
 use crate::search::Census;
 use crate::solver::{Outcome, Solution, Stats};
 
@@ -25,6 +25,12 @@ pub(super) const DIRECTIONS: [(Direction, proto::Direction); 4] = [
 ];
 
 pub(crate) fn write_solution(query: &Query, solution: &Solution) -> proto::SolveResponse {
+    let explanation = with_advice(solution.explanation(), &query.puzzle).unwrap_or_default();
+    proto::SolveResponse { explanation, ..write_batch_item(query, solution) }
+}
+
+/// The answer without advice, which would cost as much as solving a small board.
+pub(crate) fn write_batch_item(query: &Query, solution: &Solution) -> proto::SolveResponse {
     let moves = solution.moves().map(|moves| query.move_text(moves)).unwrap_or_default();
     proto::SolveResponse { moves, ..write_summary(query, solution) }
 }

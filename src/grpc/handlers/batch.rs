@@ -14,7 +14,7 @@ use tracing::Instrument;
 use super::Messages;
 use super::search::{is_final, step_count};
 use crate::grpc::call::Call;
-use crate::grpc::convert::{read_query, write_solution};
+use crate::grpc::convert::{read_query, write_batch_item};
 use crate::grpc::proto::{self, solve_batch_response::Answer};
 use crate::request::{Query, outcome_name};
 use crate::service::{Held, Refusal};
@@ -164,7 +164,7 @@ impl ItemLabel {
 
     fn solved(self, call: &Call, query: &Query, solution: &Solution) -> proto::SolveBatchResponse {
         call.service.metrics.count_batch_item(outcome_name(solution.outcome()));
-        self.answer(Answer::Result(write_solution(query, solution)))
+        self.answer(Answer::Result(write_batch_item(query, solution)))
     }
 
     fn failed(self, call: &Call, status: &Status) -> proto::SolveBatchResponse {
