@@ -1,11 +1,16 @@
 #!/usr/bin/env bash
-# Runs each case of the JSON Lines file $NOTATION_CASES through `tilepath solve`. A case has a `name`, `stdin`,
-# perhaps `args`, and either what it `prints` or why it is `refused`.
+# Runs each case of the JSON Lines files $NOTATION_CASES and $INPUT_CASES. A case has a `name`, `stdin`, perhaps
+# `args`, and what must come of them:
+#   prints       all of standard output, from `solve` and the `args`
+#   move_counts  the lengths printed, where the `args` begin with the command
+#   warns        words that must also be on standard error
+#   refused      why it must be refused; with `may_refuse`, a refusal is right too
 set -euo pipefail
 # shellcheck source=.ci/lib/skip.sh
 source .ci/lib/skip.sh
 
-[[ -n ${NOTATION_CASES:-} ]] || skip "every case" "NOTATION_CASES is not set"
+files=(${NOTATION_CASES:+"$NOTATION_CASES"} ${INPUT_CASES:+"$INPUT_CASES"})
+((${#files[@]} > 0)) || skip "every case" "neither NOTATION_CASES nor INPUT_CASES is set"
 if ! command -v jq > /dev/null; then
     apt-get update -qq && apt-get install -y -qq jq
 fi
@@ -13,30 +18,36 @@ fi
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 export TILEPATH_TABLE_DIR="$scratch/tables"
-jq -c . "$NOTATION_CASES" > "$scratch/cases"
+jq -c . "${files[@]}" > "$scratch/cases"
+
+# The lengths in the output of this command, one a line.
+lengths() {
+    case $1 in
+        batch | grade) tail -n +2 | cut -f 3 ;;
+        verify) sed -n '1{/^solved$/!q;}; s/^move_count //p' ;;
+        *) cat ;;
+    esac
+}
 
 cases=0
 failures=0
 while IFS= read -r case; do
-    mapfile -t args < <(jq -r '.args // [] | .[]' <<< "$case")
+    field() { jq -r "$1" <<< "$case"; }
+    mapfile -d '' -t args < <(jq -j '(if .move_counts then [] else ["solve"] end) + (.args // []) | .[] + "\u0000"' <<< "$case")
     jq -j .stdin <<< "$case" > "$scratch/stdin"
     status=0
-    printed=$("$TILEPATH" solve "${args[@]}" < "$scratch/stdin" 2> "$scratch/stderr") || status=$?
+    "$TILEPATH" "${args[@]}" < "$scratch/stdin" > "$scratch/stdout" 2> "$scratch/stderr" || status=$?
+    printed=$(lengths "${args[0]}" < "$scratch/stdout")
     said=$(< "$scratch/stderr")
+    wanted=$(field '.prints // .move_counts[]?')
 
-    # A refusal's wording is free, so it is shown beside its cause for a reader to compare.
-    if cause=$(jq -er '.refused // empty' <<< "$case"); then
-        wanted="a refusal"
-        echo "refused ($cause): $said"
-        [[ $status == 2 && -z $printed && $said == error:* ]] && passed=true || passed=false
-    else
-        wanted=$(jq -r .prints <<< "$case")
-        [[ $status == 0 && $printed == "$wanted" ]] && passed=true || passed=false
-    fi
     cases=$((cases + 1))
-    if ! $passed; then
+    if [[ $status == 2 && ! -s $scratch/stdout && $said == error:* && -n $(field '.refused // .may_refuse // empty') ]]; then
+        # A refusal's wording is free, so it is shown beside its cause for a reader to compare.
+        echo "refused ($(field '.refused // .name')): $said"
+    elif [[ $status != 0 || -z $wanted || $printed != "$wanted" || $said != *"$(field '.warns // empty')"* ]]; then
         failures=$((failures + 1))
-        echo "FAILED $(jq .name <<< "$case"): wanted $wanted, got '$printed' with status $status: $said"
+        echo "FAILED $(field .name): wanted '${wanted:-a refusal}', got '$printed' with status $status: $said"
     fi
 done < "$scratch/cases"
 
