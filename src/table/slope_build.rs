@@ -77,12 +77,12 @@ fn build(
 
 /// The slides from one set of occupied cells.
 struct Slides {
-    slides: Vec<Slide>,
+    slides: Vec<Crossing>,
     /// The borders of them all if the distance is odd. A step down then leaves bit 1 of the distance as it is.
     if_odd: u32,
 }
 
-struct Slide {
+struct Crossing {
     /// In the pattern table, before and after.
     rows: [u16; 2],
     /// The tile's place in the order before, times `PLACES`, plus its place after.
@@ -100,7 +100,7 @@ impl Slides {
                 let [from, to] = [cells & occupied, cells & !occupied].map(|it| it.trailing_zeros() as usize);
                 let row = |occupied, blank| index.row(pattern.address.rows, occupied, blank) as u16;
                 let places = cells_before(occupied, from) * PLACES + cells_before(occupied ^ cells, to);
-                Slide { rows: [row(occupied, to), row(occupied ^ cells, from)], places: places as u8, border }
+                Crossing { rows: [row(occupied, to), row(occupied ^ cells, from)], places: places as u8, border }
             };
             let slides: Vec<_> = open.map(slide).collect();
             // A move changes the colour of one tile's cell, as on a chessboard.
@@ -114,7 +114,7 @@ impl Slides {
     #[inline(always)]
     fn slopes(&self, bits: &[u8], after: &[&[u8]; PLACES * PLACES]) -> u32 {
         let bit = |bits: &[u8], row: u16| u32::from(bits[usize::from(row / 8)]) >> (row % 8);
-        self.slides.iter().fold(self.if_odd, |slopes, &Slide { rows, places, border }| {
+        self.slides.iter().fold(self.if_odd, |slopes, &Crossing { rows, places, border }| {
             let differs = bit(bits, rows[0]) ^ bit(after[usize::from(places) % after.len()], rows[1]);
             slopes ^ (differs & 1) << border
         })

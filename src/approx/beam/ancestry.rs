@@ -8,7 +8,7 @@ pub(in crate::approx) type Branch = u32;
 
 /// What a [`Branch`] stands for.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Slide {
+pub(super) struct Run {
     pub board: usize,
     pub direction: Direction,
     pub tiles: usize,
@@ -48,10 +48,10 @@ impl Ancestry {
     }
 
     #[inline]
-    pub fn slide(&self, branch: Branch) -> Slide {
+    pub fn slide(&self, branch: Branch) -> Run {
         let step = (branch >> self.length_bits) as usize;
         let tiles = 1 + branch as usize - (step << self.length_bits);
-        Slide { board: step / 4, direction: Direction::from_index(step), tiles }
+        Run { board: step / 4, direction: Direction::from_index(step), tiles }
     }
 
     pub fn depth(&self) -> usize {
@@ -96,7 +96,7 @@ impl Ancestry {
 
     /// The steps from the start to the end of a branch from the newest level.
     pub fn path_through(&self, branch: Branch) -> Vec<Direction> {
-        let Slide { board, direction, tiles } = self.slide(branch);
+        let Run { board, direction, tiles } = self.slide(branch);
         let mut steps = self.path(board, self.depth());
         steps.extend(std::iter::repeat_n(direction, tiles));
         steps

@@ -1,6 +1,6 @@
 //! The levels of a beam in the multi-tile metric. Its moves are whole slides, along rows and columns in turn.
 
-use super::ancestry::Slide;
+use super::ancestry::Run;
 use super::cutoff::Cutoff;
 use super::{BATCH, Beam, Candidate, Expansion, Generation, Node, longest_slide};
 use crate::approx::Check;
@@ -88,7 +88,7 @@ impl Beam<'_> {
 impl Generation {
     /// Appends to `boards` the board after `slide`, and returns its node, without a score.
     #[inline]
-    pub(super) fn slide(&self, grid: &Encoding, slide: Slide, boards: &mut Vec<Code>) -> Node {
+    pub(super) fn slide(&self, grid: &Encoding, slide: Run, boards: &mut Vec<Code>) -> Node {
         let (cells, start) = (grid.layout.shape.cells(), boards.len());
         boards.extend_from_slice(&self.boards[slide.board * cells..][..cells]);
         let (mut node, board) = (self.nodes[slide.board], &mut boards[start..]);

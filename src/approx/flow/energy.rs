@@ -8,7 +8,7 @@ use crate::approx::construct::Spot;
 use crate::puzzle::Direction;
 
 #[derive(Clone, Copy, Debug)]
-pub(in crate::approx) struct Weights {
+pub(in crate::approx) struct EnergyWeights {
     /// A tile that is `d` cells from home along one axis has the energy `d.powf(power) + linear * d`.
     pub power: f32,
     pub linear: f32,
@@ -31,7 +31,7 @@ pub(super) struct Energy {
 }
 
 impl Energy {
-    pub fn new(weights: &Weights) -> Self {
+    pub fn new(weights: &EnergyWeights) -> Self {
         let mut energy = Self {
             steps: [0.0; 256],
             slopes: [0.0; 256],
@@ -44,7 +44,7 @@ impl Energy {
         energy
     }
 
-    pub fn reweigh(&mut self, weights: &Weights) {
+    pub fn reweigh(&mut self, weights: &EnergyWeights) {
         let of = |offset: f32| offset.abs().powf(weights.power) + weights.linear * offset.abs();
         for (ahead, step) in self.steps.iter_mut().enumerate() {
             let ahead = f32::from(ahead as i8);

@@ -22,13 +22,14 @@ mod window;
 
 pub(super) use cutoff::Cutoff;
 pub(super) use field::Field;
+pub(super) use pass::Passage;
 pub(super) use pressure::Pressure;
 pub(super) use trail::{Steps, Trail, pull};
 pub(super) use tuning::Tuning;
 #[cfg(any(test, feature = "internals"))]
-pub(super) use {energy::Weights, lanes::LaneWeights, tuning::Law};
+pub(super) use {energy::EnergyWeights, lanes::LaneWeights, tuning::Law};
 
-use beam::Beam;
+use beam::TrailBeam;
 use crop::disordered_part;
 use cursor::Disorder;
 use pace::{Cost, MIN_WIDTH, Pace, Speed};
@@ -36,8 +37,10 @@ use parking_lot::Mutex;
 use trail::Slides;
 
 use crate::budget::{Budget, Helper, Reservation};
-use crate::puzzle::{Direction, Metric, Problem};
+use crate::puzzle::{Metric, Problem};
 
+/// A descent that hands over goes on until the root mean square of the tiles' distances is this.
+pub(super) const HANDOVER_SPREAD: f32 = 2.0;
 /// Wider beams gain no more than other seeds do.
 const MAX_WIDTH: usize = 4096;
 /// A quick pass is this many times wider than the last, and takes at most one such part of the time left.
@@ -63,7 +66,7 @@ pub(crate) struct Flow {
 
 /// How a pass went.
 struct PassReport {
-    moves: Option<Vec<Direction>>,
+    passage: Option<Passage>,
     speed: Speed,
     states_expanded: u64,
 }
@@ -88,13 +91,26 @@ impl Flow {
         })
     }
 
+    /// The part of the board that it solves.
+    pub fn part(&self) -> &Problem {
+        &self.problem
+    }
+
+    /// Sets whether the caller will solve again what each descent leaves. That then goes further, and the sweep is hasty.
+    pub fn hand_over(&mut self, hands_over: bool) {
+        let usual = Tuning::of(&self.problem, self.metric).sweep.spread;
+        self.tuning.sweep.spread = if hands_over { HANDOVER_SPREAD } else { usual };
+        self.cost = Cost::new(self.metric, self.problem.shape(), &self.tuning);
+        self.cost.hands_over = hands_over;
+    }
+
     pub fn nodes_expanded(&self) -> u64 {
         self.states_expanded
     }
 
     /// Passes the solution of each pass to `on_solution`, on this thread; a later one may be longer. Returns
     /// when the budget ends, or at once if it has too little time or memory for a pass.
-    pub fn run(&mut self, budget: Budget, on_solution: &mut dyn FnMut(Vec<Direction>)) {
+    pub(in crate::approx) fn run(&mut self, budget: Budget, on_solution: &mut dyn FnMut(Passage)) {
         let (manhattan, tiles) = (self.problem.manhattan(), self.problem.shape().cells());
         let disorder = Disorder { manhattan, tiles, ..Disorder::default() };
         while budget.check().is_ok() {
@@ -111,13 +127,13 @@ impl Flow {
             let reports = self.race(budget, max_width, helpers);
             self.speed = reports[0].speed;
             self.states_expanded += reports.iter().map(|report| report.states_expanded).sum::<u64>();
-            match reports
-                .into_iter()
-                .filter_map(|report| report.moves)
-                .min_by_key(|moves| self.metric.length(moves))
-            {
-                Some(moves) if affordable > MIN_WIDTH => on_solution(moves),
-                Some(moves) => return on_solution(moves),
+            let length = |passage: &Passage| match self.cost.hands_over {
+                true => passage.descent,
+                false => self.metric.length(&passage.moves),
+            };
+            match reports.into_iter().filter_map(|report| report.passage).min_by_key(length) {
+                Some(passage) if affordable > MIN_WIDTH => on_solution(passage),
+                Some(passage) => return on_solution(passage),
                 None => {}
             }
         }
@@ -125,16 +141,16 @@ impl Flow {
 
     /// One pass under other constants, which keeps its `width` if the budget has no deadline.
     #[cfg(any(test, feature = "internals"))]
-    pub(super) fn pass_under(self, tuning: Tuning, budget: Budget, width: usize) -> Option<Vec<Direction>> {
-        Self { tuning, ..self }.pass(budget, None, width, 0).moves
+    pub(super) fn pass_under(self, tuning: Tuning, budget: Budget, width: usize) -> Option<Passage> {
+        Self { tuning, ..self }.pass(budget, None, width, 0).passage
     }
 
     /// The memory for one pass, and the width, at most `width`, that it allows.
     fn reserve(&self, budget: Budget, width: usize) -> Option<(usize, Reservation)> {
         let fixed = pass::fixed_bytes(self.problem.shape());
         let bytes = match self.metric {
-            Metric::SingleTile => Beam::<Steps>::BYTES_PER_STATE,
-            Metric::MultiTile => Beam::<Slides>::BYTES_PER_STATE,
+            Metric::SingleTile => TrailBeam::<Steps>::BYTES_PER_STATE,
+            Metric::MultiTile => TrailBeam::<Slides>::BYTES_PER_STATE,
         };
         let width = width.min(budget.memory().available().checked_sub(fixed)? / bytes);
         let memory = budget.memory().reserve(fixed + width * bytes).ok()?;
@@ -169,10 +185,10 @@ impl Flow {
         seed: u64,
     ) -> PassReport {
         let mut pace = Pace::new(budget, helper, self.cost, max_width, self.speed);
-        let moves = match self.metric {
+        let passage = match self.metric {
             Metric::SingleTile => pass::solve::<Steps>(&self.problem, &self.tuning, &mut pace, seed),
             Metric::MultiTile => pass::solve::<Slides>(&self.problem, &self.tuning, &mut pace, seed),
         };
-        PassReport { moves, speed: pace.speed, states_expanded: pace.states_expanded }
+        PassReport { passage, speed: pace.speed, states_expanded: pace.states_expanded }
     }
 }

@@ -22,6 +22,8 @@ pub(super) struct Cost {
     /// What a move costs apart from its states, counted in states.
     overhead: usize,
     sweep_spread: f32,
+    /// Whether the sweep is only there in case another method fails, so that the descent may have its time.
+    pub hands_over: bool,
 }
 
 impl Cost {
@@ -30,7 +32,7 @@ impl Cost {
             Metric::SingleTile => (1, 3),
             Metric::MultiTile => (8 + (shape.width() + shape.height()) / 20, 1),
         };
-        Self { metric, work_per_state, overhead, sweep_spread: tuning.sweep.spread }
+        Self { metric, work_per_state, overhead, sweep_spread: tuning.sweep.spread, hands_over: false }
     }
 }
 
@@ -41,6 +43,9 @@ impl Disorder {
         let (manhattan, tiles) = (self.manhattan as f64, self.tiles as f64);
         let is_sweeping = self.spread < cost.sweep_spread;
         match cost.metric {
+            Metric::SingleTile if cost.hands_over && !is_sweeping => {
+                (1.4 * manhattan - tiles).max(tiles / 2.0)
+            }
             Metric::SingleTile => 1.4 * manhattan + if is_sweeping { 3.0 } else { 16.0 } * tiles + 20.0,
             Metric::MultiTile => {
                 // Tiles that are far from home gain from longer slides.
@@ -49,6 +54,11 @@ impl Disorder {
                 descent + if is_sweeping { sweep } else { 2.0 * sweep } + 20.0
             }
         }
+    }
+
+    /// The work that a descent which hands over keeps back, for a sweep that is about ten wide.
+    fn spare_sweep(self, cost: Cost) -> f64 {
+        if cost.hands_over && self.spread >= cost.sweep_spread { 90.0 * self.tiles as f64 } else { 0.0 }
     }
 
     /// About how much work construction needs.
@@ -68,7 +78,9 @@ impl Speed {
     /// The width at which the flow clears `disorder` in `time`, if `made` of its moves are made already.
     /// `None` if construction alone needs all the time.
     pub fn width(self, cost: Cost, disorder: Disorder, made: usize, time: Duration) -> Option<usize> {
-        let work = time.as_secs_f64() * self.work / self.seconds - disorder.construction();
+        let work = time.as_secs_f64() * self.work / self.seconds
+            - disorder.construction()
+            - disorder.spare_sweep(cost);
         let moves = disorder.moves(cost);
         let states = work / (moves - made as f64).max(moves / 2.0) / cost.work_per_state as f64;
         (work > 0.0).then(|| (states as usize).saturating_sub(cost.overhead).max(MIN_WIDTH))

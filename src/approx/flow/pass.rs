@@ -1,6 +1,6 @@
 //! One solution: a free descent while tiles are far from home, then a sweep that fixes them in order.
 
-use super::beam::{Beam, Expand};
+use super::beam::{Expand, TrailBeam};
 use super::cursor::Disorder;
 use super::energy::Energy;
 use super::lanes::Lanes;
@@ -19,6 +19,14 @@ pub(super) fn fixed_bytes(shape: Shape) -> usize {
     (1 << 19) + shape.cells() * (size_of::<Placing>() + 4 * (shape.width() + shape.height()))
 }
 
+/// The solution of one pass.
+#[derive(Clone, Debug)]
+pub(in crate::approx) struct Passage {
+    pub moves: Vec<Direction>,
+    /// How many of them came before the sweep.
+    pub descent: usize,
+}
+
 /// Solves a problem that is larger than 2x2 and no single line. Short of time, it finishes by
 /// construction. It gives `None` only if it is stopped.
 pub(super) fn solve<T: Expand>(
@@ -26,14 +34,18 @@ pub(super) fn solve<T: Expand>(
     tuning: &Tuning,
     pace: &mut Pace,
     seed: u64,
-) -> Option<Vec<Direction>> {
+) -> Option<Passage> {
     let (grid, region) = (WorkingBoard::new(problem), Region::whole(problem.shape()));
     let (stages, last_square) = stages(region, grid.blank_home(), grid.blank(), T::METRIC);
-    let mut beam = Beam::<T>::new(region, &stages, Energy::new(&tuning.descent.weights));
+    let mut beam = TrailBeam::<T>::new(region, &stages, Energy::new(&tuning.descent.weights));
     beam.start(&grid, region, 0);
     let mut pass = Pass { grid, beam, pace, tuning, stages: &stages, region, random: Random::new(seed) };
-    match pass.descend().and_then(|()| pass.sweep()) {
-        Ok(()) | Err(Limit::Time) => pass.finish(last_square),
+    let (ending, descent) = (pass.descend(), pass.grid.moves().len());
+    match ending.and_then(|()| pass.sweep()) {
+        // The sweep's first moves may undo the descent's last.
+        Ok(()) | Err(Limit::Time) => {
+            pass.finish(last_square).map(|moves| Passage { descent: descent.min(moves.len()), moves })
+        }
         Err(Limit::Stopped | Limit::Memory) => None,
     }
 }
@@ -41,7 +53,7 @@ pub(super) fn solve<T: Expand>(
 struct Pass<'a, 'p, T: Expand> {
     /// The board after the settled moves.
     grid: WorkingBoard,
-    beam: Beam<'a, T>,
+    beam: TrailBeam<'a, T>,
     tuning: &'a Tuning,
     pace: &'a mut Pace<'p>,
     stages: &'a [Placing],
@@ -136,7 +148,7 @@ impl<T: Expand> Pass<'_, '_, T> {
     /// Brings the region, the pressure and the pace up to date.
     fn survey(&mut self) -> Result<Disorder, Limit> {
         self.region = self.stages[self.beam.least_stage()].region;
-        let Beam { cursor, energy, pressure, .. } = &mut self.beam;
+        let TrailBeam { cursor, energy, pressure, .. } = &mut self.beam;
         pressure.refresh(|place| energy.slopes(cursor.tiles[place], place), self.region);
         let disorder = cursor.disorder(self.region);
         self.pace.set_disorder(disorder).map(|()| disorder)

@@ -5,7 +5,7 @@ use crate::approx::construct::construct;
 use crate::approx::construct::tests::{assert_solves, uniform};
 use crate::approx::train::boards::{layout, patterned};
 use crate::budget::{Resources, StopHandle};
-use crate::puzzle::{Board, Goal, Metric, Puzzle, Random, Shape};
+use crate::puzzle::{Board, Direction, Goal, Metric, Puzzle, Random, Shape};
 
 fn problem(seed: u64, width: usize, height: usize, blank_home: usize) -> Problem {
     uniform(&mut Random::new(seed), Shape::new(width, height).unwrap(), blank_home)
@@ -20,7 +20,7 @@ fn solve_in(metric: Metric, problem: &Problem, width: usize) -> Vec<Direction> {
     let resources = Resources::new(1, 1 << 30);
     let report =
         Flow::new(problem, metric).unwrap().pass(Budget::new(&resources, None, None), None, width, 0);
-    let moves = report.moves.unwrap();
+    let moves = report.passage.unwrap().moves;
     assert_solves(problem, &moves);
     moves
 }
@@ -134,7 +134,7 @@ fn a_pass_that_runs_out_of_time_anywhere_still_solves() {
         let budget = Budget::new(&resources, None, None).at_most(time);
         let report =
             Flow::new(&problem, Metric::ALL[seed as usize % 2]).unwrap().pass(budget, None, 64, seed);
-        assert_solves(&problem, &report.moves.unwrap());
+        assert_solves(&problem, &report.passage.unwrap().moves);
         cut_midway += usize::from(report.states_expanded > 0 && budget.remaining().unwrap() < time / 10);
     }
     assert!(cut_midway >= 20, "only {cut_midway} passes ran until their time was nearly over");
@@ -146,7 +146,7 @@ fn runs_until_stopped_and_gives_back_its_memory_and_cores() {
     // Too little memory for three passes of full width.
     let resources = Resources::new(3, 3 << 20);
     let (mut flow, mut lengths) = (Flow::new(&problem, Metric::SingleTile).unwrap(), Vec::new());
-    flow.run(Budget::new(&resources, None, Some(&stop)), &mut |moves| {
+    flow.run(Budget::new(&resources, None, Some(&stop)), &mut |Passage { moves, .. }| {
         assert_solves(&problem, &moves);
         lengths.push(moves.len());
         if lengths.len() == 4 {
@@ -167,7 +167,7 @@ fn a_recalled_pass_gives_up() {
         (Flow::new(&problem, Metric::SingleTile).unwrap(), Budget::new(&resources, None, None));
     let recalled_pass = |helper| {
         let _other_work = resources.cores.occupy();
-        assert!(flow.pass(budget, Some(helper), 64, 0).moves.is_none());
+        assert!(flow.pass(budget, Some(helper), 64, 0).passage.is_none());
     };
     assert!(resources.cores.with_crew(|crew| crew.recruit(recalled_pass)));
 }

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use super::best::{Best, Reporter};
+use super::splices::Splices;
 use crate::approx::beam::{Beam, Expansion};
 use crate::approx::flow::Flow;
 use crate::approx::score::Score;
@@ -47,7 +49,11 @@ pub(super) fn expected_moves(problem: &Problem, metric: Metric, distance: usize)
     let narrow_side = shape.width().min(shape.height());
     // Tiles get in each other's way more on thin boards.
     match metric {
-        Metric::SingleTile => distance * 13 / 10 + distance * 8 / narrow_side.pow(2) + shape.cells() / 2,
+        Metric::SingleTile => {
+            // On a large board, the blank goes far for the last tiles.
+            let gleaning = distance.min(shape.cells().saturating_sub(100));
+            distance * 13 / 10 + distance * 8 / narrow_side.pow(2) + shape.cells() / 2 + gleaning
+        }
         Metric::MultiTile => {
             (2.3 * (distance as f64).powf(0.75)) as usize
                 + distance / 12
@@ -121,21 +127,22 @@ impl Attempt {
     }
 }
 
-/// Solves what a beam has left, by a method that cannot lose its way.
+/// Solves what a beam has left, by a method that cannot lose its way. Mostly that is a few loops of tiles near their homes.
 fn finish(rest: &Problem, metric: Metric, budget: Budget) -> Vec<Direction> {
-    let mut best = construct(rest);
-    if let Some(mut flow) = Flow::new(rest, metric).filter(|_| !best.is_empty()) {
-        flow.run(budget, &mut |moves| {
-            if metric.length(&moves) < metric.length(&best) {
-                best = moves;
-            }
-        });
+    let (best, mut ignore) = (Best::new(&construct(rest), metric), drop);
+    let reporter = &mut Reporter::new(&best, &mut ignore);
+    let splices = Splices::new(rest, metric, budget);
+    if let Some(mut flow) = Flow::new(rest, metric).filter(|_| !rest.is_solved()) {
+        // A draft may fail, so the flow still gets a little time.
+        let time = budget.remaining().unwrap_or_default() / if splices.is_some() { 8 } else { 1 };
+        flow.run(budget.at_most(time), &mut |passage| reporter.offer(passage.moves));
     }
-    best
+    splices.into_iter().for_each(|mut splices| splices.run(rest, budget.alone(), reporter));
+    best.moves()
 }
 
 /// On a large board a narrow beam may finish all but a few tiles that are far from the blank, and then
-/// take hundreds of moves to find them. The flow goes straight there.
+/// take hundreds of moves to find them. Splicing goes straight there.
 fn has_left_a_pocket(beam: &Beam, problem: &Problem) -> bool {
     let cells = problem.shape().cells();
     cells > 64 && beam.distance_left() < cells / 2 && beam.idle_levels() > 50

@@ -60,6 +60,12 @@ impl<'a> Reporter<'a> {
         self.poll();
     }
 
+    /// Lets `work` look for a shorter `tail`, and offers each with `head` before it.
+    pub fn after(&mut self, head: &[Direction], tail: &[Direction], work: impl FnOnce(&mut Reporter)) {
+        let best = Best::new(tail, self.best.metric);
+        work(&mut Reporter::new(&best, &mut |tail| self.offer([head, &tail].concat())));
+    }
+
     /// Checks `budget`, and reports on the way.
     pub fn check(&mut self, budget: Budget) -> impl FnMut() -> Result<(), Limit> {
         move || {

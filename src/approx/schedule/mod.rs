@@ -3,6 +3,7 @@
 mod attempt;
 mod beams;
 mod best;
+mod handover;
 mod ladder;
 mod splices;
 mod tail;
@@ -92,10 +93,8 @@ impl Improver {
     /// For a budget with a deadline. It leaves time only if the other methods are the better bet.
     fn run_splices(&mut self, budget: Budget, reporter: &mut Reporter) {
         let time = budget.remaining().unwrap_or_default();
-        if self.metric == Metric::SingleTile && self.splices.is_none() {
-            self.splices = Splices::new(&self.problem);
-        }
-        if !self.splices.as_ref().is_some_and(|splices| splices.is_affordable(time)) {
+        self.splices = self.splices.take().or_else(|| Splices::new(&self.problem, self.metric, budget));
+        if !self.splices.as_ref().is_some_and(|splices| splices.is_affordable(budget)) {
             return;
         }
         if self.nodes_expanded() == 0 {
@@ -128,9 +127,9 @@ impl Improver {
             let nanos = if self.metric == Metric::MultiTile { 60 } else { 20 };
             let time = Duration::from_nanos(nanos * (cells * self.problem.manhattan()) as u64);
             self.flow = Flow::new(&self.problem, self.metric);
-            self.flow
-                .iter_mut()
-                .for_each(|flow| flow.run(budget.at_most(time), &mut |moves| reporter.offer(moves)));
+            self.flow.iter_mut().for_each(|flow| {
+                flow.run(budget.at_most(time), &mut |passage| reporter.offer(passage.moves))
+            });
         }
         let ending = beams.run(budget, reporter);
         if reporter.best.length() < before {
@@ -151,11 +150,21 @@ impl Improver {
         let has_tail = cells <= MAX_CELLS_FOR_TAIL;
         let has_time_to_spare = time > FLOW_TIME_PER_DISTANCE * self.problem.manhattan() as u32;
         let tail_share = if has_tail && has_time_to_spare { tail::share(cells, self.metric) } else { 0.0 };
-        let flow_time = time.mul_f64(1.0 - tail_share);
         let before = reporter.best.length();
         self.flow = self.flow.take().or_else(|| Flow::new(&self.problem, self.metric));
         if let Some(flow) = &mut self.flow {
-            flow.run(budget.at_most(flow_time), &mut |moves| reporter.offer(moves));
+            let (spliced_share, mut widest) = (handover::share(flow, self.metric, time), None);
+            flow.hand_over(spliced_share.is_some());
+            flow.run(
+                budget.at_most(time.mul_f64(1.0 - spliced_share.unwrap_or(tail_share))),
+                &mut |passage| {
+                    widest = spliced_share.map(|_| passage.clone());
+                    reporter.offer(passage.moves);
+                },
+            );
+            if let Some(passage) = widest {
+                self.expanded_in_tails += handover::splice(&self.problem, &passage, budget, reporter);
+            }
         }
         if has_tail && budget.check().is_ok() {
             self.expanded_in_tails += tail::improve(&self.problem, budget, reporter);

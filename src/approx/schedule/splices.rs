@@ -7,7 +7,7 @@ use super::best::{Best, Reporter};
 use crate::approx::Check;
 use crate::approx::splice::Splicing;
 use crate::budget::{Budget, Helper, Limit};
-use crate::puzzle::{Direction, Problem};
+use crate::puzzle::{Direction, Metric, Problem};
 
 /// Where the strays are this many hundredths of a step from home on average, the other methods do as well. On a
 /// board with short sides, the learned beam does so sooner.
@@ -37,8 +37,8 @@ pub(super) struct Splices {
 }
 
 impl Splices {
-    /// `None` unless the tiles are near their homes.
-    pub fn new(problem: &Problem) -> Option<Self> {
+    /// `None` unless the tiles are near their homes, and slide one at a time, and `budget` has time for a draft.
+    pub fn new(problem: &Problem, metric: Metric, budget: Budget) -> Option<Self> {
         let cells = problem.shape().cells();
         let tiles = problem.homes().iter().enumerate().filter(|&(cell, _)| cell != problem.blank());
         let steps =
@@ -50,21 +50,27 @@ impl Splices {
         let side = problem.shape().width().max(problem.shape().height());
         let is_sparse = 100 * distance <= BREAK_EVEN_DISTANCE.min(2 * side * side / 3) * strays;
         let has_outlier = farthest * strays > OUTLIER_FACTOR * (distance + strays);
-        (is_sparse && !has_outlier && Splicing::serves(problem)).then(|| Self {
+        let splices = Self {
             size: (squares + cells / 16 + 50) as u32,
             quick_length: None,
             drafts: AtomicU64::new(0),
             expanded: AtomicU64::new(0),
-        })
+        };
+        let suits = is_sparse && !has_outlier && Splicing::serves(problem, metric);
+        (suits && !problem.is_solved() && splices.is_affordable(budget)).then_some(splices)
+    }
+
+    /// The greatest size whose draft fits into `time`, beside the other methods' opening and the polishing.
+    pub fn affordable_size(time: Duration) -> usize {
+        (time * 4 / 5).div_duration_f32(LEAST_TIME) as usize
     }
 
     pub fn expanded(&self) -> u64 {
         self.expanded.load(Relaxed)
     }
 
-    /// Whether a draft fits into what is left of `time` after the other methods' opening, and before polishing.
-    pub fn is_affordable(&self, time: Duration) -> bool {
-        time * 4 / 5 >= LEAST_TIME * self.size
+    pub fn is_affordable(&self, budget: Budget) -> bool {
+        self.size as usize <= Self::affordable_size(budget.remaining().unwrap_or_default())
     }
 
     /// For a budget with a deadline. Returns early if a quick draft is far longer than the best solution.

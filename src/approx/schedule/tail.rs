@@ -2,7 +2,7 @@
 //! a puzzle small enough for the learned score.
 
 use super::beams::Beams;
-use super::best::{Best, Reporter};
+use super::best::Reporter;
 use crate::approx::score::model::MAX_SIDE;
 use crate::approx::shorten::crop;
 use crate::budget::Budget;
@@ -35,8 +35,7 @@ pub(super) fn improve(problem: &Problem, budget: Budget, reporter: &mut Reporter
         (beams.affordable_width(budget, metric.length(tail)) >= WIDTH).then_some((beams, head, tail))
     };
     let Some((beams, head, tail)) = AREAS.into_iter().find_map(affordable) else { return 0 };
-    let mut on_shorter = |tail: Vec<Direction>| reporter.offer([head, &tail].concat());
-    let _ = beams.run(budget, &mut Reporter::new(&Best::new(tail, metric), &mut on_shorter));
+    reporter.after(head, tail, |reporter| _ = beams.run(budget, reporter));
     beams.expanded()
 }
 

@@ -1,6 +1,7 @@
 use super::*;
 use crate::approx::construct;
 use crate::approx::construct::tests::{assert_solves, uniform};
+use crate::approx::flow::{HANDOVER_SPREAD, Tuning};
 use crate::budget::{Resources, StopHandle};
 use crate::puzzle::{Board, Goal, Puzzle, Random, Shape};
 
@@ -158,19 +159,44 @@ fn scattered_swaps_are_spliced_unless_a_tile_is_far_out() {
     assert!(length < 4000, "{length}");
     homes.swap(1, 3540);
     homes.swap(2, 3);
-    assert!(splices::Splices::new(&Problem::from_homes(shape, 3599, homes[..].into()).unwrap()).is_none());
+    let is_spliced = |problem: &Problem| {
+        let budget = Budget::new(&resources, None, None).at_most(Duration::from_secs(60));
+        Splices::new(problem, Metric::SingleTile, budget).is_some()
+    };
+    assert!(
+        is_spliced(&problem) && !is_spliced(&Problem::from_homes(shape, 3599, homes[..].into()).unwrap())
+    );
+}
+
+#[test]
+fn what_the_descent_leaves_is_spliced_in_fewer_moves_than_its_sweep() {
+    let problem = uniform(&mut Random::new(9), Shape::new(20, 26).unwrap(), 0);
+    let resources = Resources::new(1, 1 << 28).ticking(Duration::from_micros(2));
+    let (budget, flow) =
+        (Budget::new(&resources, None, None), Flow::new(&problem, Metric::SingleTile).unwrap());
+    let share = |millis| handover::share(&flow, Metric::SingleTile, Duration::from_millis(millis));
+    assert_eq!([share(50), share(1000)], [None, Some(0.35)]);
+    let mut tuning = *Tuning::of(&problem, Metric::SingleTile);
+    tuning.sweep.spread = HANDOVER_SPREAD;
+    let passage = flow.pass_under(tuning, budget, 32).unwrap();
+    let (best, budget) =
+        (Best::new(&passage.moves, Metric::SingleTile), budget.at_most(Duration::from_millis(100)));
+    assert!(handover::splice(&problem, &passage, budget, &mut Reporter::new(&best, &mut drop)) > 0);
+    assert_solves(&problem, &best.moves());
+    let [swept, spliced] = [passage.moves.len(), best.length()].map(|length| length - passage.descent);
+    assert!(10 * spliced < 8 * swept, "{spliced} for {swept}");
 }
 
 #[test]
 fn a_walk_on_a_large_board_is_spliced() {
     let mut random = Random::new(8);
-    for (threads, memory, longest) in [(1, 1 << 28, 450), (3, 1 << 28, usize::MAX), (1, 1 << 16, usize::MAX)]
-    {
+    for (threads, memory, longest) in [(1, 1 << 28, Some(450)), (3, 1 << 28, None), (1, 1 << 16, None)] {
         let goal = Goal::Standard.board(Shape::new(40, 60).unwrap());
         let problem = Problem::renumber(&Puzzle::new(random.walk(&goal, 400), goal).unwrap()).unwrap();
         let resources = Resources::new(threads, memory).ticking(Duration::from_micros(3));
         let slices = [1, 100].map(|millis| Some(Duration::from_millis(millis)));
         let length = improve(&problem, Metric::SingleTile, &resources, &slices, |_| false);
-        assert!(length <= longest, "{length}");
+        // Helpers share the clock, and without memory there is no draft. Then `improve` still checks every report.
+        assert!(longest.is_none_or(|longest| length <= longest), "{length}");
     }
 }

@@ -39,7 +39,7 @@ impl State {
     }
 }
 
-pub(super) struct Beam<'a> {
+pub(super) struct GapBeam<'a> {
     score: &'a Score,
     /// At most what it was made with.
     pub width: usize,
@@ -56,7 +56,7 @@ pub(super) struct Beam<'a> {
     pub expanded: u64,
 }
 
-impl<'a> Beam<'a> {
+impl<'a> GapBeam<'a> {
     pub fn bytes(width: usize) -> usize {
         4 * REMEMBERED + Self::room(width) * (2 * size_of::<State>() + size_of::<f32>())
     }

@@ -1,9 +1,10 @@
 //! A path that brings the blank home but may leave tiles astray, and the splices that better it.
 
-use super::beam::Beam;
+use super::beam::GapBeam;
 use super::gap::Gap;
 use super::parity::{self, Partners};
 use super::prices::Prices;
+use super::regime::Regime;
 use super::route::{Route, places};
 use super::score::Score;
 use super::search::rivals;
@@ -12,20 +13,15 @@ use crate::approx::Check;
 use crate::budget::Limit;
 use crate::puzzle::{Direction, Problem, Random, undone};
 
-const LONGEST_STRETCH: usize = 100;
-/// Strays are few if there is at most one for so many moves, and [`ALWAYS_FEW`] more.
-const MOVES_PER_STRAY: usize = 8;
+/// So many strays are few on a path of any length.
 const ALWAYS_FEW: usize = 20;
-/// While there are few, a stretch that passes none is searched one time in so many.
-const IDLE_ODDS: usize = 10;
 /// From this progress on, the prices pay for a long way to a stray.
 const LATE: f32 = 0.7;
 /// Then each pass adds a spur for so many strays, and one more, up to a limit.
 const STRAYS_PER_SPUR: usize = 8;
-const MOST_SPURS: usize = 8;
 /// What a pass that changes nothing adds to the progress.
 const HASTE: f32 = 0.01;
-/// The beam starts at twice its least width. It narrows once the strays are few, and widens for the last ones.
+/// The beam starts at about twice its least width. It narrows once the strays are few, and widens for the last ones.
 pub(super) const MAX_WIDENING: usize = 8;
 /// Double swaps are tried from this price of parity on, so many at a time.
 const DOUBLE_SWAP_PRICE: f32 = 3.0;
@@ -47,7 +43,8 @@ pub(super) struct Draft<'a> {
     last_turn: (usize, i32),
     least_width: usize,
     random: Random,
-    pub beam: Beam<'a>,
+    pub regime: &'static Regime,
+    pub beam: GapBeam<'a>,
 }
 
 impl<'a> Draft<'a> {
@@ -57,7 +54,7 @@ impl<'a> Draft<'a> {
         let mut route = Route::new(gap.blank, Vec::new());
         moves.iter().for_each(|&direction| route.go(direction));
         route.go_to(gap.blank_home);
-        let (behind, beam) = (Route::new(gap.blank, Vec::new()), Beam::new(score, MAX_WIDENING * width));
+        let (behind, beam) = (Route::new(gap.blank, Vec::new()), GapBeam::new(score, MAX_WIDENING * width));
         let mut draft = Self {
             gap,
             behind,
@@ -68,6 +65,7 @@ impl<'a> Draft<'a> {
             least_width: width,
             partners: Partners::default(),
             random: Random::new(seed),
+            regime: Regime::of(problem),
             beam,
         };
         draft.put_ahead(&route.moves);
@@ -90,20 +88,21 @@ impl<'a> Draft<'a> {
 
     /// Tries to better the next stretch of the path, and goes on. At the path's end it turns round.
     pub fn splice(&mut self, progress: f32, check: Check) -> Result<(), Limit> {
-        let progress = progress + self.haste;
-        let has_few =
-            progress > LATE || (self.gap.debt.strays as usize) < self.len() / MOVES_PER_STRAY + ALWAYS_FEW;
-        let prices = Prices::new(progress, has_few);
-        let widening = if has_few { 1.0 } else { 2.0 } + 2.2 * progress * progress;
+        let (progress, regime) = (progress + self.haste, self.regime);
+        let has_few = progress > LATE
+            || (self.gap.debt.strays as usize) < self.len() / regime.moves_per_stray + ALWAYS_FEW;
+        let prices = Prices::new(regime, progress, has_few);
+        let widening =
+            if has_few { 1.0 } else { regime.widening.0 } + regime.widening.1 * progress * progress;
         self.beam.width = (self.least_width as f32 * widening.min(MAX_WIDENING as f32)) as usize;
         if prices.parity > DOUBLE_SWAP_PRICE && self.gap.has_stray_near(self.gap.blank) {
             self.swap_pair(&prices);
         }
-        let longest = if self.is_at_tip() { 0 } else { 1 + self.random.below(LONGEST_STRETCH) };
+        let longest = if self.is_at_tip() { 0 } else { 1 + self.random.below(regime.longest_stretch) };
         let stretch = self.next_stretch(longest);
         let passes_stray = places(self.gap.blank, &stretch).any(|place| self.gap.has_stray_near(place));
-        let mut stride = stretch.len() / 2;
-        if passes_stray || !has_few || self.is_solution() || self.random.below(IDLE_ODDS) == 0 {
+        let mut stride = (regime.stride * stretch.len() as f32) as usize;
+        if passes_stray || !has_few || self.is_solution() || self.random.below(regime.idle_odds) == 0 {
             // A long way has only mended its strays as seen from its end, so the next stretch starts near that.
             stride = self.replace(&stretch, &prices, check)?.saturating_sub(stride).max(stride);
         }
@@ -113,7 +112,7 @@ impl<'a> Draft<'a> {
             } else {
                 usize::from(!has_few)
             };
-            self.turn_round(spurs.min(MOST_SPURS));
+            self.turn_round(spurs.min(regime.most_spurs));
             return check();
         }
         for direction in self.next_stretch(1 + stride) {
@@ -130,7 +129,8 @@ impl<'a> Draft<'a> {
         self.ahead.truncate(self.ahead.len() - stretch.len());
         stretch.iter().for_each(|&direction| self.gap.slide_goal(direction));
         let salt = self.random.below(1 << 31) as u32;
-        let rivals = rivals(&mut self.gap, &mut self.beam, stretch, prices, salt, check);
+        let rivals =
+            rivals(&mut self.gap, &mut self.beam, stretch, prices, self.regime.patience, salt, check);
         let best = self.cheapest(stretch, rivals.as_deref().unwrap_or_default(), prices);
         self.put_ahead(best);
         let length = best.len();
@@ -191,7 +191,7 @@ impl<'a> Draft<'a> {
         let Some(ends) = self.partners.near(self.gap.blank, Gap::REACH + 1) else { return };
         let draw = |_| parity::double_swap(self.gap.shape, self.gap.blank, ends, &mut self.random);
         let loops: Vec<_> = (0..DOUBLE_SWAPS).map(draw).collect();
-        let best = self.cheapest(&[], &loops, &prices.for_double_swaps());
+        let best = self.cheapest(&[], &loops, &prices.for_double_swaps(self.regime));
         self.put_ahead(best);
     }
 

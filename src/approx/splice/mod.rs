@@ -9,6 +9,7 @@ mod draft;
 mod gap;
 mod parity;
 mod prices;
+mod regime;
 mod route;
 mod score;
 mod search;
@@ -21,21 +22,21 @@ pub(crate) mod train;
 
 use std::time::Duration;
 
-use beam::Beam;
+use beam::GapBeam;
 use draft::{Draft, MAX_WIDENING};
 use gap::Gap;
 
 use super::Check;
 use crate::budget::{Budget, Limit};
-use crate::puzzle::{Direction, Problem};
+use crate::puzzle::{Direction, Metric, Problem};
 
 /// The beam is one state wider for this much time for each unit of Manhattan distance, within these limits.
 const TIME_PER_WIDTH: Duration = Duration::from_micros(26);
 const WIDTHS: (usize, usize) = (4, 128);
 /// A smaller distance gets the width of this one, and more passes.
 const LEAST_SIZE: usize = 300;
-/// A draft that starts from a solution starts at these prices. Lower ones would undo it.
-const POLISHING_PROGRESS: f32 = 0.5;
+/// The progress of a draft that starts from a solution. Lower prices would undo it.
+const POLISHING_PROGRESS: (f32, f32) = (0.5, 1.0);
 /// For the spurs and the list of strays.
 const BYTES_PER_CELL: usize = 24;
 /// The path, and its copies while it is turned round or reported.
@@ -55,9 +56,9 @@ pub(super) struct Splicing<'a> {
 }
 
 impl Splicing<'_> {
-    /// Whether there is room to mend parity.
-    pub fn serves(problem: &Problem) -> bool {
-        problem.shape().width().min(problem.shape().height()) >= 3
+    /// It counts single tiles, and needs room to mend parity.
+    pub fn serves(problem: &Problem, metric: Metric) -> bool {
+        metric == Metric::SingleTile && problem.shape().width().min(problem.shape().height()) >= 3
     }
 
     /// Passes ever shorter solutions to `on_solution`, and gives the number of states expanded.
@@ -72,14 +73,14 @@ impl Splicing<'_> {
         let fixed = Gap::BYTES + BYTES_PER_CELL * self.problem.shape().cells();
         let _memory = budget
             .memory()
-            .reserve(fixed + Beam::bytes(MAX_WIDENING * width) + BYTES_PER_MOVE * self.longest)?;
+            .reserve(fixed + GapBeam::bytes(MAX_WIDENING * width) + BYTES_PER_MOVE * self.longest)?;
         let mut draft = Draft::new(self.problem, self.start, &score::BUILT_IN, width, self.seed);
         let (began, mut shortest) = (budget.now(), usize::MAX);
-        let first_progress = if self.start.is_empty() { 0.0 } else { POLISHING_PROGRESS };
+        let (first, last) = if self.start.is_empty() { draft.regime.progress } else { POLISHING_PROGRESS };
         loop {
             let spent = (budget.now() - began).div_duration_f32(self.time);
             let is_due = spent < if shortest == usize::MAX { 2.0 } else { 1.0 };
-            let progress = first_progress + (1.0 - first_progress) * spent;
+            let progress = first + (last - first) * spent;
             if !is_due || draft.len() > self.longest || draft.splice(progress, check).is_err() {
                 return Ok(draft.beam.expanded);
             }

@@ -1,6 +1,7 @@
 //! What a draft is charged, in moves, for the disorder that it leaves. Prices rise until nothing is left.
 
 use super::gap::Debt;
+use super::regime::Regime;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Prices {
@@ -16,20 +17,20 @@ pub(super) struct Prices {
 }
 
 impl Prices {
-    /// The numbers are fitted on seeded walks. `progress` runs from 0 to about 1 as the time passes. Parity only counts once the strays are few.
-    pub fn new(progress: f32, has_few_strays: bool) -> Self {
+    /// `progress` runs from 0 to about 1 as the time passes. Parity only counts once the strays are few.
+    pub fn new(Regime { excess, excess_saved, .. }: &Regime, progress: f32, has_few_strays: bool) -> Self {
         let stray = 1.9 + 3.4 * progress + 6.5 * progress * progress * progress;
         Self {
             stray,
-            excess: 1.8 + 0.3 * stray,
-            excess_saved: 0.65 + if has_few_strays { 0.05 * stray } else { 0.0 },
+            excess: excess.0 + excess.1 * stray,
+            excess_saved: excess_saved.0 + if has_few_strays { excess_saved.1 * stray } else { 0.0 },
             parity: if has_few_strays { 1.85 * stray - 1.5 } else { 0.0 },
         }
     }
 
     /// The strays that a double swap leaves are close together, and cheap to mend.
-    pub fn for_double_swaps(self) -> Self {
-        Self { parity: self.parity, ..Self::new(0.6, false) }
+    pub fn for_double_swaps(self, regime: &Regime) -> Self {
+        Self { parity: self.parity, ..Self::new(regime, 0.6, false) }
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! Looks for other ways across a gap than the one that the path takes.
 
-use super::beam::{Beam, State};
+use super::beam::{GapBeam, State};
 use super::gap::Gap;
 use super::prices::Prices;
 use super::route::Route;
@@ -8,8 +8,6 @@ use crate::approx::Check;
 use crate::budget::Limit;
 use crate::puzzle::Direction;
 
-/// A search ends when its leader has not become cheaper for so many moves.
-const PATIENCE: u16 = 22;
 /// So many of the ways that arrive are priced exactly.
 const FINALISTS: usize = 3;
 /// The beam knows nothing of parity. So a way stays in the running if it seems dearer by less than so many steps of that.
@@ -20,9 +18,10 @@ const BLIND_STEP: f32 = 4.0;
 /// Ways across `gap` that may cost less than `own`. They may be far longer, if they mend much.
 pub(super) fn rivals(
     gap: &mut Gap,
-    beam: &mut Beam,
+    beam: &mut GapBeam,
     own: &[Direction],
     prices: &Prices,
+    patience: u16,
     salt: u32,
     check: Check,
 ) -> Result<Vec<Vec<Direction>>, Limit> {
@@ -42,7 +41,7 @@ pub(super) fn rivals(
             furthest = leader;
         }
         let is_hopeless = f32::from(leader.depth) - prices.roughly(owed) >= to_beat;
-        let is_stalled = leader.depth - furthest.depth > PATIENCE || leader.depth == u16::MAX;
+        let is_stalled = leader.depth - furthest.depth > patience || leader.depth == u16::MAX;
         let ending = check();
         if ending.is_err() || is_hopeless || is_stalled {
             break ending;

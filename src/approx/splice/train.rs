@@ -3,9 +3,10 @@
 //! A beam starts from a board on the way back of a walk. `exp(-score)` is taken as the odds that a state is the one
 //! which the walk came from. So the score of that board is lowered, and that of a rival drawn by those odds is raised.
 
-use super::beam::Beam;
+use super::beam::GapBeam;
 use super::gap::Gap;
 use super::prices::Prices;
+use super::regime::Regime;
 use super::score::{BLANK, KINDS, NEIGHBOURS, Score, UNIT, WEIGHTS, pair};
 use super::shift::{self, Offset, REACH};
 use crate::approx::construct::Spot;
@@ -19,7 +20,7 @@ const DEEPEST: usize = 24;
 const RATE: f32 = 0.15;
 
 /// Each weight is shared by the pairs that are turned or mirrored forms of each other.
-struct Weights {
+struct PairWeights {
     /// For each pair, the least index among its forms.
     shared: Vec<usize>,
     values: Vec<f32>,
@@ -34,7 +35,7 @@ pub fn train_on_walks() -> Vec<u8> {
 }
 
 pub(super) fn train(walks: usize) -> Vec<u8> {
-    let (mut random, mut weights) = (Random::new(1), Weights::new());
+    let (mut random, mut weights) = (Random::new(1), PairWeights::new());
     for _ in 0..walks {
         let side = 12 + random.below(24);
         let shape = Shape::new(side, side).expect("the side is in range");
@@ -53,7 +54,7 @@ pub(in crate::approx) fn walk(from: &Problem, length: usize, random: &mut Random
     random.walk_in(Metric::SingleTile, &board, length).1
 }
 
-impl Weights {
+impl PairWeights {
     fn new() -> Self {
         let shifts: Vec<_> = shift::within(REACH).collect();
         let least_form = |index: usize| {
@@ -88,7 +89,7 @@ impl Weights {
 
     fn learn(&mut self, problem: &Problem, mut solution: &[Direction], random: &mut Random) {
         let score = Score::new(&self.to_bytes(), 0.0);
-        let (mut gap, mut beam) = (Gap::new(problem, &score.shifts), Beam::new(&score, WIDTH));
+        let (mut gap, mut beam) = (Gap::new(problem, &score.shifts), GapBeam::new(&score, WIDTH));
         while !solution.is_empty() {
             let (longest, mut depth) = (solution.len().min(1 + random.below(DEEPEST)), 0);
             let mut leader = beam.begin(&gap, random.below(1 << 31) as u32);
@@ -96,7 +97,8 @@ impl Weights {
             while depth < longest
                 && beam.states().iter().any(|state| beam.path_to(state) == solution[..depth])
             {
-                (leader, depth) = (beam.deepen(&mut gap, &Prices::new(0.0, false)), depth + 1);
+                (leader, depth) =
+                    (beam.deepen(&mut gap, &Prices::new(&Regime::SPARSE, 0.0, false)), depth + 1);
             }
             beam.end(&mut gap);
             let surprises = beam.states().iter().map(|state| state.score - leader.score);

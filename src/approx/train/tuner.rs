@@ -4,7 +4,7 @@
 //! constants then move a little toward the shorter of the two.
 
 use super::boards::{layout, patterned, uniform};
-use crate::approx::flow::{Flow, LaneWeights, Law, Tuning, Weights};
+use crate::approx::flow::{EnergyWeights, Flow, HANDOVER_SPREAD, LaneWeights, Law, Passage, Tuning};
 use crate::budget::{Budget, Resources};
 use crate::puzzle::{Layout, Metric, Problem, Random, Shape};
 
@@ -73,8 +73,9 @@ impl Subject {
                 }
                 tuning
             };
+            let hands_over = metric == Metric::SingleTile && problem.shape().cells() >= 400 && trial % 3 > 0;
             let [added, taken] =
-                [1.0, -1.0].map(|share| length(&problem, metric, changed(tuning, share), width));
+                [1.0, -1.0].map(|share| length(&problem, metric, changed(tuning, share), width, hands_over));
             let percent = (200.0 * (taken - added) / (taken + added)).clamp(-MOST_PERCENT, MOST_PERCENT);
             tuning = changed(tuning, RATE * percent * (trials + 1 - trial) as f32 / trials as f32);
             ratios.push((added + taken) / (2 * problem.manhattan()) as f32);
@@ -84,7 +85,7 @@ impl Subject {
             }
         }
         format!(
-            "//! Written by the tuner, `tools/tune.rs`.\n\nuse super::{{Descent, LaneWeights, Law, Sweep, Tuning, Weights}};\n\n\
+            "//! Written by the tuner, `tools/tune.rs`.\n\nuse super::{{Descent, LaneWeights, Law, Sweep, Tuning, EnergyWeights}};\n\n\
              pub(super) const TUNING: Tuning = {tuning:.3?};\n"
         )
     }
@@ -97,11 +98,20 @@ impl Subject {
     }
 }
 
-fn length(problem: &Problem, metric: Metric, tuning: Tuning, width: usize) -> f32 {
+/// The moves of a pass or, if it `hands_over`, of its descent and what splicing would add.
+fn length(problem: &Problem, metric: Metric, mut tuning: Tuning, width: usize, hands_over: bool) -> f32 {
+    const MOVES_PER_STEP_LEFT: f32 = 2.1;
     let resources = Resources::new(1, usize::MAX);
     let flow = Flow::new(problem, metric).expect("the flow serves every setting");
-    let moves = flow.pass_under(tuning, Budget::new(&resources, None, None), width);
-    metric.length(&moves.expect("nothing stops the pass")) as f32
+    if hands_over {
+        tuning.sweep.spread = HANDOVER_SPREAD;
+    }
+    let passage = flow.pass_under(tuning, Budget::new(&resources, None, None), width);
+    let Passage { moves, descent } = passage.expect("nothing stops the pass");
+    match hands_over {
+        true => descent as f32 + MOVES_PER_STEP_LEFT * problem.after(&moves[..descent]).manhattan() as f32,
+        false => metric.length(&moves) as f32,
+    }
 }
 
 /// Each constant that is tuned, and how far a trial changes it. That is in proportion for those that must keep
@@ -123,7 +133,7 @@ fn constants(tuning: &mut Tuning, metric: Metric) -> Vec<(&mut f32, f32)> {
     let LaneWeights { pull, reach, straying, contrast } = &mut descent.lanes;
     all.extend([pull, reach, straying, contrast].map(|value| in_proportion(value, 0.2)));
     all.extend(sweep.urgency.iter_mut().map(|urgency| (urgency, 0.08)));
-    for Weights { power, linear, arrival, conflict } in [&mut descent.weights, &mut sweep.weights] {
+    for EnergyWeights { power, linear, arrival, conflict } in [&mut descent.weights, &mut sweep.weights] {
         all.extend([(power, 0.07), (linear, 0.2), (arrival, 0.3), (conflict, 0.4)]);
     }
     let laws = [

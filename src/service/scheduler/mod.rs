@@ -7,14 +7,14 @@
 //! A search makes way for those who wait. A call that only polishes its answer ends early. A proof, or an item of a
 //! batch, is paused on its thread, loses nothing, and queues for its next turn.
 
-mod place;
+mod ticket;
 
 use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use place::Place;
+use ticket::Ticket;
 use tokio::time::{sleep, sleep_until};
 
 use super::pauses::{Count, Pauses};
@@ -137,7 +137,7 @@ impl Scheduler {
         W: Fn(&Options, Turn) -> TurnResult<T> + Send + Sync + 'static,
     {
         let work = Arc::new(work);
-        let mut place = Place::join(self, &job);
+        let mut place = Ticket::join(self, &job);
         let (slot, turn) = self.first_slot(&job, &mut place).await?;
         let first = self.take_turn(slot, turn, &job, &work).await?;
         if turn == Turn::Full || first.is_final || job.time_left() <= LONGEST_TRY {
@@ -146,7 +146,7 @@ impl Scheduler {
 
         let _held = self.memory.hold_if_large(first.bytes)?;
         if place.was_turned_away() {
-            place = Place::join(self, &job);
+            place = Ticket::join(self, &job);
         }
         // No call ends early for a batch's item, as a batch always has one waiting.
         let needy = (job.class == Class::Call).then(|| self.needy.add());
@@ -168,7 +168,7 @@ impl Scheduler {
     }
 
     /// A slot in whichever pool has one first.
-    async fn first_slot(&self, job: &Job, place: &mut Place) -> Result<(Permit, Turn), Refusal> {
+    async fn first_slot(&self, job: &Job, place: &mut Ticket) -> Result<(Permit, Turn), Refusal> {
         let quick_slot = async {
             match job.class {
                 Class::Call => self.quick.join(Class::Call, job.effort).slot().await,

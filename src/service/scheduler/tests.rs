@@ -148,7 +148,7 @@ async fn polishing_yields_to_a_proof_that_has_been_paused_for_half_its_time() {
 async fn no_more_trees_are_held_than_there_are_threads() {
     let scheduler = one_thread(2);
     let bfs = Job { options: Options::new().algorithm(Algorithm::Bfs), ..job() };
-    let [mut first, mut second, mut other] = [&bfs, &bfs, &job()].map(|job| Place::join(&scheduler, job));
+    let [mut first, mut second, mut other] = [&bfs, &bfs, &job()].map(|job| Ticket::join(&scheduler, job));
     drop(other.slot().await.unwrap());
     // The first has begun, and is paused.
     drop(first.slot().await.unwrap());

@@ -80,11 +80,11 @@ impl Ranking {
 pub(super) struct Reader<'a> {
     ranking: &'a Ranking,
     /// For each place in the order, and one past its end.
-    places: Vec<Place>,
+    places: Vec<Digit>,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Place {
+struct Digit {
     colour: u32,
     prefix: Prefix,
     /// The ranks of the orders that begin with what comes before this place.
@@ -94,7 +94,7 @@ struct Place {
 
 impl<'a> Reader<'a> {
     pub fn new(ranking: &'a Ranking, tiles: usize) -> Self {
-        let mut places = vec![Place::default(); tiles + 1];
+        let mut places = vec![Digit::default(); tiles + 1];
         places[0].orders = ranking.earlier[0];
         Self { ranking, places }
     }
@@ -109,10 +109,10 @@ impl<'a> Reader<'a> {
         for slot in &mut places[known..tiles] {
             let earlier_here = &earlier[place.prefix as usize..][..*colours];
             let colour = earlier_here[1..].iter().filter(|&&orders| orders <= rank - place.first).count();
-            *slot = Place { colour: colour as u32, ..place };
+            *slot = Digit { colour: colour as u32, ..place };
             let prefix = place.prefix + weights[colour];
             let orders = earlier[prefix as usize];
-            place = Place { colour: 0, prefix, first: place.first + earlier_here[colour], orders };
+            place = Digit { colour: 0, prefix, first: place.first + earlier_here[colour], orders };
         }
         places[tiles] = place;
     }

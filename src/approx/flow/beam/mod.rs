@@ -24,7 +24,7 @@ pub(super) trait Expand: Trail {
     type Scratch: Default;
 
     /// Writes the children and the first part of their ranks, and returns their number. There is at least one.
-    fn expand<const STAGED: bool>(beam: &mut Beam<Self>, steering: &Steering, pace: &Pace) -> usize;
+    fn expand<const STAGED: bool>(beam: &mut TrailBeam<Self>, steering: &Steering, pace: &Pace) -> usize;
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -61,7 +61,7 @@ pub(super) struct Steering {
     pub friction: f32,
 }
 
-pub(super) struct Beam<'a, T: Expand> {
+pub(super) struct TrailBeam<'a, T: Expand> {
     pub cursor: Cursor<T>,
     pub energy: Energy,
     pub pressure: Pressure,
@@ -87,7 +87,7 @@ pub(super) struct Beam<'a, T: Expand> {
     unsettled: u32,
 }
 
-impl<'a, T: Expand> Beam<'a, T> {
+impl<'a, T: Expand> TrailBeam<'a, T> {
     /// An upper bound on the bytes that each unit of width takes.
     pub const BYTES_PER_STATE: usize = 8 * (2 * size_of::<State<T>>() + size_of::<f32>());
 

@@ -1,6 +1,6 @@
 //! The children of a state in the multi-tile metric.
 
-use super::{Beam, Expand, State, Steering};
+use super::{Expand, State, Steering, TrailBeam};
 use crate::approx::construct::{Region, Spot};
 use crate::approx::flow::pace::Pace;
 use crate::approx::flow::trail::Slides;
@@ -44,7 +44,7 @@ impl Expand for Slides {
     type Scratch = Sieve;
 
     #[inline(always)]
-    fn expand<const STAGED: bool>(beam: &mut Beam<Self>, steering: &Steering, pace: &Pace) -> usize {
+    fn expand<const STAGED: bool>(beam: &mut TrailBeam<Self>, steering: &Steering, pace: &Pace) -> usize {
         let (wanted, room) = (2 * pace.width() + 4, 4 * pace.width() + Spot::STRIDE);
         beam.make_room(room);
         let (mut count, mut listed) = (0, Listed { count: 0, lowest: f32::INFINITY });
@@ -83,7 +83,7 @@ impl Expand for Slides {
     }
 }
 
-impl Beam<'_, Slides> {
+impl TrailBeam<'_, Slides> {
     /// A step changes nothing that a later step of its slide reads, so the cursor's board serves them all.
     #[inline(always)]
     fn list_stops<const STAGED: bool>(

@@ -1,6 +1,6 @@
 //! The children of a state in the single-tile metric.
 
-use super::{Beam, Expand, State, Steering};
+use super::{Expand, State, Steering, TrailBeam};
 use crate::approx::flow::pace::Pace;
 use crate::approx::flow::trail::{Steps, Trail};
 use crate::puzzle::Direction;
@@ -9,7 +9,7 @@ impl Expand for Steps {
     type Scratch = ();
 
     #[inline(always)]
-    fn expand<const STAGED: bool>(beam: &mut Beam<Self>, steering: &Steering, _: &Pace) -> usize {
+    fn expand<const STAGED: bool>(beam: &mut TrailBeam<Self>, steering: &Steering, _: &Pace) -> usize {
         beam.make_room(3 * beam.live + 1);
         let mut count = 0;
         // Backward, because the cursor is still at the last level's far end.
@@ -27,7 +27,7 @@ impl Expand for Steps {
     }
 }
 
-impl Beam<'_, Steps> {
+impl TrailBeam<'_, Steps> {
     #[inline(always)]
     fn add_child<const STAGED: bool>(
         &mut self,

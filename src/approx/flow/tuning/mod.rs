@@ -6,7 +6,7 @@ mod steps;
 
 use super::beam::Steering;
 use super::cursor::Disorder;
-use super::energy::Weights;
+use super::energy::EnergyWeights;
 use super::lanes::LaneWeights;
 use crate::approx::construct::Region;
 use crate::approx::smooth::is_smooth;
@@ -50,7 +50,7 @@ pub(in crate::approx) struct Tuning {
 /// Drift, crowding and toll are for each unit of the board's spread.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::approx) struct Descent {
-    pub weights: Weights,
+    pub weights: EnergyWeights,
     pub lanes: LaneWeights,
     pub pressure: f32,
     pub drift: Law,
@@ -65,7 +65,7 @@ pub(in crate::approx) struct Descent {
 pub(in crate::approx) struct Sweep {
     /// It begins when the root mean square of the tiles' distances falls below this.
     pub spread: f32,
-    pub weights: Weights,
+    pub weights: EnergyWeights,
     /// The extra weight of the tiles of the line in hand, and of those that follow it.
     pub urgency: [f32; 4],
     /// A stage that has taken this many moves has twice the guidance.

@@ -1,29 +1,29 @@
-//! The constants of the multi-tile metric.
+//! Written by the tuner, `tools/tune.rs`.
 
-use super::{Descent, LaneWeights, Law, Sweep, Tuning, Weights};
+use super::{Descent, EnergyWeights, LaneWeights, Law, Sweep, Tuning};
 
 pub(super) const TUNING: Tuning = Tuning {
-    tiles_per_move_between_surveys: Law { square: 40.0, thin: 40.0, by_width: 0.0, by_side: 0.0 },
+    tiles_per_move_between_surveys: Law { square: 40.000, thin: 40.000, by_width: 0.000, by_side: 0.000 },
     descent: Descent {
-        weights: Weights { power: 2.3, linear: 1.0, arrival: 0.0, conflict: 0.0 },
-        lanes: LaneWeights { pull: 0.0, reach: 0.0, straying: 0.0, contrast: 0.0 },
-        pressure: 0.97,
-        drift: Law { square: 0.0, thin: 0.1, by_width: 0.0, by_side: 0.0 },
-        crowding: Law { square: 0.7, thin: 0.7, by_width: 0.0, by_side: 0.0 },
-        toll: Law { square: 0.0, thin: 0.8, by_width: 0.0, by_side: 0.0 },
-        reach: 5.0,
+        weights: EnergyWeights { power: 2.307, linear: 0.889, arrival: 0.068, conflict: -0.329 },
+        lanes: LaneWeights { pull: 0.000, reach: 0.000, straying: 0.000, contrast: 0.000 },
+        pressure: 0.931,
+        drift: Law { square: 0.000, thin: 0.043, by_width: 0.003, by_side: 0.166 },
+        crowding: Law { square: 0.559, thin: 0.556, by_width: 0.004, by_side: 0.487 },
+        toll: Law { square: 0.000, thin: 0.793, by_width: -0.097, by_side: -0.038 },
+        reach: 6.479,
     },
     sweep: Sweep {
-        spread: 2.7,
-        weights: Weights { power: 2.05, linear: 1.0, arrival: 0.6, conflict: 4.6 },
-        urgency: [0.47; 4],
-        patience: 16.0,
-        pressure: 1.0,
-        crowding: Law { square: 3.0, thin: 3.0, by_width: 0.0, by_side: 0.0 },
-        guidance: Law { square: 5.4, thin: 5.4, by_width: 0.0, by_side: 0.0 },
-        reward: 4.0,
-        forgiveness: 0.65,
-        reach: 8.0,
-        friction: -0.4,
+        spread: 2.697,
+        weights: EnergyWeights { power: 2.020, linear: 1.431, arrival: 1.349, conflict: 4.363 },
+        urgency: [0.470, 0.566, 0.566, 0.523],
+        patience: 12.037,
+        pressure: 0.958,
+        crowding: Law { square: 3.326, thin: 1.990, by_width: 0.133, by_side: 0.224 },
+        guidance: Law { square: 4.412, thin: 4.828, by_width: 0.003, by_side: 0.066 },
+        reward: 4.606,
+        forgiveness: 0.526,
+        reach: 8.000,
+        friction: -0.306,
     },
 };

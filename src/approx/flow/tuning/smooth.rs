@@ -1,11 +1,11 @@
 //! Written by the tuner, `tools/tune.rs`.
 
-use super::{Descent, LaneWeights, Law, Sweep, Tuning, Weights};
+use super::{Descent, EnergyWeights, LaneWeights, Law, Sweep, Tuning};
 
 pub(super) const TUNING: Tuning = Tuning {
     tiles_per_move_between_surveys: Law { square: 30.000, thin: 30.000, by_width: 0.700, by_side: 0.000 },
     descent: Descent {
-        weights: Weights { power: 2.129, linear: -0.181, arrival: -0.159, conflict: 2.481 },
+        weights: EnergyWeights { power: 2.129, linear: -0.181, arrival: -0.159, conflict: 2.481 },
         lanes: LaneWeights { pull: 3.114, reach: 1.289, straying: 0.128, contrast: 1.270 },
         pressure: 1.016,
         drift: Law { square: 0.059, thin: 0.140, by_width: -0.250, by_side: 0.609 },
@@ -15,7 +15,7 @@ pub(super) const TUNING: Tuning = Tuning {
     },
     sweep: Sweep {
         spread: 2.778,
-        weights: Weights { power: 1.772, linear: 0.300, arrival: 0.971, conflict: 2.564 },
+        weights: EnergyWeights { power: 1.772, linear: 0.300, arrival: 0.971, conflict: 2.564 },
         urgency: [0.761, 0.309, -0.060, -0.015],
         patience: 21.558,
         pressure: 0.766,

@@ -8,7 +8,7 @@ use crate::solver::Algorithm;
 
 /// A* and BFS keep their trees while they are paused, so any number of them taking turns would all run out of memory.
 /// Each first waits for the right to hold a tree, and only then for a thread.
-pub(super) struct Place {
+pub(super) struct Ticket {
     class: Class,
     waiter: Waiter,
     /// The pool of threads, for as long as the job waits in that of trees.
@@ -16,7 +16,7 @@ pub(super) struct Place {
     _tree: Option<Permit>,
 }
 
-impl Place {
+impl Ticket {
     pub fn join(Scheduler { main, trees, .. }: &Scheduler, job: &Job) -> Self {
         let (first, then) = match job.options.named_algorithm() {
             Algorithm::AStar | Algorithm::Bfs => (trees, Some(Arc::clone(main))),
