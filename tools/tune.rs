@@ -1,7 +1,7 @@
 //! Fits the constants of the flow, starting from those that are built in, and writes their source file.
 //!
 //! ```text
-//! cargo run --release --no-default-features --features internals --example tune -- steps|smooth|slides TRIALS
+//! cargo run --release --no-default-features --features internals --example tune -- steps|thin|smooth|slides TRIALS
 //! ```
 
 use std::error::Error;
@@ -10,7 +10,7 @@ use std::{env, fs};
 
 use tilepath::internals::SUBJECTS;
 
-const USAGE: &str = "write steps, smooth or slides, and then a number of trials such as 1500";
+const USAGE: &str = "write steps, thin, smooth or slides, and then a number of trials such as 1500";
 
 fn main() -> Result<(), Box<dyn Error>> {
     let name = env::args().nth(1).ok_or(USAGE)?;

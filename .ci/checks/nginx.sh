@@ -47,6 +47,9 @@ post GetServerInfo -H 'origin: http://other.test' <<<'{}' | expect --allow-origi
 curl -sS "http://$http1/" | cmp - playground/page/index.html
 printf '\0\0\0\0\0' | curl -sS -H 'content-type: application/grpc-web' --data-binary @- \
     "http://$http1/tilepath.v1.SolverService/GetServerInfo" | tr -d '\0' | expect grpc-status:0
+# The playground's searches are Connect streams. This request is 30 bytes.
+printf '\0\0\0\0\036{"start":{"text":"123.46758"}}' | curl -sS -H 'content-type: application/connect+json' --data-binary @- \
+    "http://$http1/tilepath.v1.SolverService/SolveProgress" | tr -d '\0' | expect '"moves":"RDR"' '"done":true'
 
 connections=$(sed -n 's/^ *worker_connections \(.*\);/\1/p' deploy/nginx.conf)
 read -r worker _ <"/proc/$nginx_pid/task/$nginx_pid/children" || true

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the console examples of the README and the JSON page against a real server, and compares what they print.
+# Runs the console examples of the README and two pages of the manual against a real server, and compares what they print.
 set -euo pipefail
 # shellcheck source=tests/common/server.sh
 source tests/common/server.sh
@@ -13,7 +13,7 @@ awk -v commands="$scratch/commands" -v shown="$scratch/shown" '
     !inside { next }
     sub(/^\$ /, "") || continued { print > commands; continued = /\\$/; next }
     { print > shown }
-' README.md docs/json.md
-expect grpcurl 'curl -s' <"$scratch/commands"
+' README.md docs/json.md docs/algorithms.md
+expect grpcurl 'curl -s' --heuristic <"$scratch/commands"
 diff "$scratch/shown" <(eval "$(sed "s/localhost:50051/$server_address/" "$scratch/commands")")
-echo "the README and the JSON page show real output"
+echo "the README, the JSON page and the comparison of algorithms show real output"

@@ -36,6 +36,14 @@ lengths "$scratch/boards" --table-dir "$scratch/small" >"$scratch/by-small"
 agree 500 "$scratch/by-large" "$scratch/by-small"
 echo "small and large tables agree on 500 boards"
 
+# Tables that are asked for by name are the small ones, even where the large ones are in memory.
+start_server --preload 4x4
+wait_until "$TILEPATH" health --server "$server_address"
+counts() { head -n 20 "$scratch/boards" | "$TILEPATH" batch --heuristic tables "$@" | cut -f 2-5,7; }
+diff <(counts --table-dir "$scratch/small" --threads 1) <(counts --server "$server_address" | tee "$scratch/counts")
+expect optimal <"$scratch/counts"
+kill "$server_pid"
+
 huge=(--table-dir "$scratch/huge")
 for size in "${huge_sizes[@]}"; do
     "$TILEPATH" tables build "$size" --tier huge "${huge[@]}"

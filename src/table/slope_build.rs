@@ -100,7 +100,11 @@ impl Slides {
                 let [from, to] = [cells & occupied, cells & !occupied].map(|it| it.trailing_zeros() as usize);
                 let row = |occupied, blank| index.row(pattern.address.rows, occupied, blank) as u16;
                 let places = cells_before(occupied, from) * PLACES + cells_before(occupied ^ cells, to);
-                Crossing { rows: [row(occupied, to), row(occupied ^ cells, from)], places: places as u8, border }
+                Crossing {
+                    rows: [row(occupied, to), row(occupied ^ cells, from)],
+                    places: places as u8,
+                    border,
+                }
             };
             let slides: Vec<_> = open.map(slide).collect();
             // A move changes the colour of one tile's cell, as on a chessboard.

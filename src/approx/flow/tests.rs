@@ -65,6 +65,14 @@ fn large_and_thin_boards_take_far_fewer_moves_than_construction() {
 }
 
 #[test]
+fn a_long_thin_board_does_not_lose_the_blank() {
+    for (width, height) in [(2, 100), (100, 3)] {
+        let ratio = ratio(&problem(3, width, height, 0), 32);
+        assert!(ratio < 2.2, "{width}x{height}: {ratio}");
+    }
+}
+
+#[test]
 fn mirrored_turned_and_transposed_boards_are_not_left_to_the_sweep() {
     let mut random = Random::new(1);
     for side in [12, 20, 20, 20, 26, 32] {

@@ -34,9 +34,13 @@ pub const SUBJECTS: &[Subject] = &[
             (64, 64, 64),
             (16, 36, 128),
             (8, 40, 128),
-            (4, 50, 256),
-            (2, 40, 256),
         ],
+    },
+    Subject {
+        name: "thin",
+        metric: Metric::SingleTile,
+        scramble: uniform,
+        settings: &[(2, 40, 256), (2, 100, 64), (3, 60, 128), (3, 100, 64), (4, 50, 256), (6, 80, 64)],
     },
     Subject {
         name: "smooth",
@@ -73,7 +77,7 @@ impl Subject {
                 }
                 tuning
             };
-            let hands_over = metric == Metric::SingleTile && problem.shape().cells() >= 400 && trial % 3 > 0;
+            let hands_over = metric == Metric::SingleTile && problem.shape().width() >= 16 && trial % 3 > 0;
             let [added, taken] =
                 [1.0, -1.0].map(|share| length(&problem, metric, changed(tuning, share), width, hands_over));
             let percent = (200.0 * (taken - added) / (taken + added)).clamp(-MOST_PERCENT, MOST_PERCENT);
@@ -85,7 +89,7 @@ impl Subject {
             }
         }
         format!(
-            "//! Written by the tuner, `tools/tune.rs`.\n\nuse super::{{Descent, LaneWeights, Law, Sweep, Tuning, EnergyWeights}};\n\n\
+            "//! Written by the tuner, `tools/tune.rs`.\n\nuse super::{{Descent, EnergyWeights, LaneWeights, Law, Sweep, Tuning}};\n\n\
              pub(super) const TUNING: Tuning = {tuning:.3?};\n"
         )
     }

@@ -3,6 +3,7 @@
 mod slides;
 mod smooth;
 mod steps;
+mod thin;
 
 use super::beam::Steering;
 use super::cursor::Disorder;
@@ -12,6 +13,7 @@ use crate::approx::construct::Region;
 use crate::approx::smooth::is_smooth;
 use crate::puzzle::{Metric, Problem};
 
+const THIN_SIDE: usize = 6;
 /// A waypoint is where the farthest from home of this many random tiles is.
 pub(super) const WAYPOINT_DRAWS: usize = 11;
 
@@ -83,6 +85,9 @@ impl Tuning {
     pub fn of(problem: &Problem, metric: Metric) -> &'static Self {
         match metric {
             Metric::SingleTile if is_smooth(problem) => &smooth::TUNING,
+            Metric::SingleTile if problem.shape().width().min(problem.shape().height()) <= THIN_SIDE => {
+                &thin::TUNING
+            }
             Metric::SingleTile => &steps::TUNING,
             Metric::MultiTile => &slides::TUNING,
         }
