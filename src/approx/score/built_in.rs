@@ -12,7 +12,7 @@ pub(super) const FILES: [&[u8]; 12] = [
     include_bytes!("weights/6x6.bin"),
     include_bytes!("weights/7x7.bin"),
     include_bytes!("weights/10x10.bin"),
-    include_bytes!("weights/14x14.bin"),
+    include_bytes!("weights/20x20.bin"),
     include_bytes!("weights/multi-thin.bin"),
     include_bytes!("weights/multi-5x5.bin"),
     include_bytes!("weights/multi-7x7.bin"),

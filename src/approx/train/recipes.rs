@@ -1,6 +1,6 @@
 //! How each built-in weights file is made.
 
-use super::boards::{patterned, scramble};
+use super::boards::{patterned, scramble, uniform};
 use crate::puzzle::{Layout, Metric, Problem, Random};
 
 /// One run of training.
@@ -16,7 +16,7 @@ pub(super) struct Round {
     pub width: usize,
     /// The learning rate at first. It falls evenly to zero.
     pub rate: f32,
-    /// Whether its beams avoid pockets, as the solver's do. Weights for the largest boards come out worse if they do.
+    /// Whether its beams avoid pockets, as the solver's do. Weights for large boards come out worse if they do from the first.
     pub is_careful: bool,
 }
 
@@ -119,6 +119,14 @@ pub const RECIPES: &[Recipe] = &[
             stage(&[(11, 11), (12, 12), (9, 15)], 250, 3, 64, 0.0003),
             stage(&[(13, 13), (14, 14), (15, 15), (16, 16), (11, 16)], 350, 2, 64, 0.0002),
         ],
+    },
+    Recipe {
+        name: "20x20",
+        base: Some("14x14"),
+        scramble: uniform,
+        metric: Metric::SingleTile,
+        seed: 77,
+        stages: &[stage(&[(20, 20)], 300, 2, 64, 0.00008).careful()],
     },
     Recipe {
         name: "smooth",
