@@ -10,6 +10,7 @@ document.addEventListener("submit", (event) => event.preventDefault());
 
 onClick("solve", () => playground.solve());
 onClick("hint", () => playground.hint());
+onClick("reread", () => playground.reread());
 onClick("stop", () => playground.stop());
 onClick("previous", () => history.back());
 copyOnClick("copy-link", () => location.href);

@@ -18,7 +18,7 @@ import { grpcurlCommand } from "./rpc/grpcurl.js";
 import { readPuzzle, readings } from "./rpc/reader.js";
 import { boardsOf, requestWith, verifyRequest } from "./rpc/requests.js";
 import { Tasks } from "./tasks.js";
-import { askForToken, showCard } from "./view/answer.js";
+import { askForToken, showCard, showDoubt } from "./view/answer.js";
 import * as cards from "./view/cards.js";
 import { CommandCard } from "./view/command.js";
 import { announce, byId, setText } from "./view/dom.js";
@@ -91,8 +91,18 @@ export class Playground {
     this.#askOnceLoaded("Finding the best move", hint);
   }
 
+  /** Reads the start in the way that was most likely meant. */
+  reread() {
+    const puzzle = this.#game?.puzzle;
+    if (!puzzle?.doubt) return;
+    this.#setup.reread(puzzle, puzzle.doubt.meant);
+    this.#stage.focus();
+    this.#load();
+  }
+
   stop() {
     this.#tasks.stop();
+    this.#reclaimAddress();
     announce("Stopped.");
     this.#draw();
   }
@@ -192,7 +202,8 @@ export class Playground {
     const texts = { start: boards[0].text, goal: request.goal?.text ?? STANDARD };
     const { puzzle } = await readPuzzle(this.#client, texts, signal);
     this.#history.setAside();
-    this.#begin(new Game(puzzle, this.#options.metric));
+    // Nobody wrote this board, so another reading is nearer only by chance.
+    this.#begin(new Game({ ...puzzle, doubt: undefined }, this.#options.metric));
   }
 
   #load() {
@@ -234,6 +245,12 @@ export class Playground {
     this.#onBoardChange();
   }
 
+  /** If a link was given up, the address must go back to the game that is still in play. */
+  #reclaimAddress() {
+    if (this.#game && !this.#history.isClaimed && !this.#tasks.fetched)
+      this.#history.claim(fragmentOf(this.#game));
+  }
+
   #changeMetric() {
     if (!this.#game) return;
     this.#game.timeline.metric = this.#options.metric;
@@ -268,6 +285,7 @@ export class Playground {
     const game = this.#game;
     if (!game) return;
     this.#notice = undefined;
+    this.#reclaimAddress();
     this.#tasks.follow(game);
     if (game.solved && game.timeline.position > 0 && (byHand || !game.answer)) {
       this.#retry = () => this.#onBoardChange({ byHand });
@@ -299,6 +317,8 @@ export class Playground {
       this.#moveList.draw(game.timeline, this.#stage.racing);
     }
     showCard(this.#tasks.card ?? this.#notice ?? game?.answer?.card ?? cards.idleCard(game));
+    showDoubt(game?.puzzle.doubt);
+    this.#options.summarize();
     this.#command.draw();
     byId("previous", HTMLElement).hidden = !this.#history.hasPrevious;
   }

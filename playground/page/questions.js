@@ -7,7 +7,7 @@
 /** @import { Card } from "./view/cards.js" */
 
 import { boardsOf, requestWith, verifyRequest } from "./rpc/requests.js";
-import { hintCard, progressCard, solutionCard, stoppedCard, verdictCard } from "./view/cards.js";
+import { hintCard, joinedCard, progressCard, solutionCard, stoppedCard, verdictCard } from "./view/cards.js";
 
 /** @typedef {Task & { client: Client, game: Game, options: Options }} Asking */
 
@@ -26,7 +26,8 @@ export async function solve({ client, game, options, signal, report }, play) {
   /** @param {Card} card */
   const keep = (card, letters = "") => {
     if (letters) play(letters);
-    game.record(card, { slides: letters.length });
+    const joinsLastMove = letters !== "" && game.timeline.movesFinished < after;
+    game.record(joinsLastMove ? joinedCard(card, after) : card, { slides: letters.length });
   };
   for await (const progress of client.stream("SolveProgress", request, signal)) {
     const { best, done } = progress;

@@ -59,6 +59,9 @@ for (const colorScheme of /** @type {const} */ (["light", "dark"])) {
     await page.getByLabel("Goal", { exact: true }).selectOption("Custom");
     await load(page, "1 1 2 3");
     assert.deepEqual(await faults(), []);
+    await page.getByLabel("Goal", { exact: true }).selectOption("Standard");
+    await load(page, "[0,1,2,3,4,5,6,8,7]");
+    assert.deepEqual(await faults(), []);
   });
 }
 

@@ -33,6 +33,7 @@ test("a scramble has the size, goal and distance that were picked", async (t) =>
   const page = await open(t);
   await page.getByLabel("Width").fill("4");
   await page.getByLabel("Distance").fill("12");
+  await choose(page, { "Time limit": "60 s" });
   await chooseGoal(page, "Snail");
   await ask(page, "Scramble");
   assert.equal((await ask(page, "Solve")).headline, "12 moves");
@@ -205,4 +206,72 @@ test("the command follows the form and the board with no call, and works in a sh
   // The server must be the one to refuse this, and not the shell.
   await page.locator("#start").fill(`1 2 it's $(echo 3) "4"`);
   await assert.rejects(run("Solve"), /Code: InvalidArgument/);
+});
+
+/** @param {import("playwright-core").Page} page */
+const doubt = (page) => page.locator("#doubt-text:visible").allTextContents();
+
+test("a board that counts from 0 is noticed, and read that way from then on", async (t) => {
+  const page = await open(t, linkTo(EASY));
+  const { headline, detail } = await paste(page, "[0,1,2,3,4,5,6,8,7]");
+  assert.equal(headline, "No solution");
+  assert.match(detail, /snail goal\.$/);
+  assert.equal((await ask(page, "Solve")).detail, detail);
+  await page.reload();
+  await answer(page);
+  assert.deepEqual(await doubt(page), [
+    "The start is far nearer to solved if tiles count from 0 and 8 is the blank.",
+  ]);
+
+  await ask(page, "Read it that way");
+  assert.deepEqual(
+    [await drawn(page), await doubt(page), await page.locator("#chosen").textContent()],
+    ["1 2 3/4 5 6/7 . 8", [], "8 is the blank"],
+  );
+  await paste(page, "[0,1,2,3,8,4,6,7,5]");
+  assert.equal(await page.evaluate(() => location.hash), "#start=1,2,3/4,0,5/7,8,6");
+  await ask(page, "Scramble");
+  assert.equal(await page.locator("#chosen").textContent(), "");
+});
+
+test("a nearer goal is offered beside a solution", async (t) => {
+  const page = await open(t, linkTo("142305678"));
+  assert.equal((await ask(page, "Solve")).detail, "No shorter solution exists.");
+  assert.deepEqual(await doubt(page), ["The start is far nearer to solved with the blank-first goal."]);
+  await ask(page, "Read it that way");
+  assert.deepEqual([await doubt(page), (await ask(page, "Solve")).headline], [[], "2 moves"]);
+});
+
+test("a scramble is not doubted", async (t) => {
+  const page = await open(t, linkTo(EASY));
+  const json = { boards: [{ text: "142305678" }] };
+  await page.route("**/Scramble", (route) => route.fulfill({ json }), { times: 1 });
+  await ask(page, "Scramble");
+  await ask(page, "Load");
+  assert.deepEqual([await drawn(page), await doubt(page)], ["1 4 2/3 . 5/6 7 8", []]);
+});
+
+test("the blank's number holds for the start's text, and a custom goal has the board's numbers", async (t) => {
+  const page = await open(t, linkTo(EASY, { goal: "1 2 3/? ? ?/? ? ?" }));
+  const blank = page.getByLabel("Blank's number");
+  assert.match((await load(page, "10 20 30/40 99 50/70 80 60")).detail, /blank's number under Options\.$/);
+  await unfold(page, "options");
+  await blank.fill("9.5");
+  assert.equal((await ask(page, "Load")).headline, "Check the blank");
+  await blank.fill("99");
+  await blank.press("Enter");
+  await answer(page);
+  const boards = async () => [await drawn(page), await drawn(page, "preview")];
+  assert.deepEqual(await boards(), ["1 2 3/4 . 5/7 8 6", "1 2 3/? ? ?/? ? ?"]);
+  await load(page, "Start: 0 1/99 2\nGoal: 99 1/0 2");
+  assert.deepEqual(await boards(), ["1 2/. 3", ". 2/1 3"]);
+});
+
+test("one number a line takes a square size too", async (t) => {
+  const page = await open(t, linkTo(EASY));
+  assert.match((await load(page, "2\n1\n0\n3")).detail, /a 2x2 board, one a line, give that size\.$/);
+  await page.getByLabel("Width").fill("2");
+  await page.getByLabel("Height").fill("2");
+  await ask(page, "Load");
+  assert.equal(await drawn(page), "2 1/. 3");
 });

@@ -11,6 +11,7 @@ import {
   chooseGoal,
   copied,
   drawn,
+  hold,
   linkTo,
   listed,
   load,
@@ -147,6 +148,21 @@ test("a damaged link gets a plain message and a working page", async (t) => {
   assert.equal(await page.locator("main img").count(), 0);
   assert.equal(new URL(page.url()).hash, "#start=1,2,3/0,4,6/7,5,8");
   assert.equal((await ask(page, "Hint")).headline, "Slide 5 up");
+});
+
+test("a link that is stopped or fails gives the address back to the game in play", async (t) => {
+  const page = await open(t, linkTo(EASY));
+  const follow = () => page.evaluate(() => (location.hash = "start=1,2/0,3"));
+  const reading = await hold(page, "Solve", follow);
+  await ask(page, "Stop");
+  await reading.release();
+  assert.equal(await page.evaluate(() => location.hash), "#start=1,2,3/0,4,6/7,5,8");
+
+  await page.route("**/Solve", (route) => route.abort(), { times: 1 });
+  assert.equal((await travel(page, follow)).headline, "The call failed");
+  await tile(page, 4).click();
+  await reload(page);
+  assert.deepEqual([await drawn(page), await place(page)], ["1 2 3/4 . 6/7 5 8", "Move 1 of 1"]);
 });
 
 test("full storage forgets the oldest games, and with none the address still has the puzzle", async (t) => {

@@ -255,7 +255,11 @@ test("in the multi-tile metric a row of tiles is one move, to hint, count, undo 
   assert.deepEqual([(await answer(page)).headline, await place(page)], ["Solved in 4 moves", "Move 4 of 4"]);
   await button(page, "Undo").click();
   await choose(page, { Metric: "Multi-tile" });
-  assert.equal((await ask(page, "Solve")).headline, "1 move from move 2");
+  assert.deepEqual(await ask(page, "Solve"), {
+    outcome: "Optimal",
+    headline: "1 move from move 2",
+    detail: "No shorter solution exists from there. The first continues move 2, so the two count as one.",
+  });
   await button(page, "Undo").click();
   assert.deepEqual([await drawn(page), await place(page)], ["1 2 3/4 5 6/. 7 8", "Move 1 of 2"]);
 

@@ -38,6 +38,7 @@ test("a solution plays to a custom goal", async (t) => {
   await chooseGoal(page, "Custom");
   await page.locator("#start").fill("13524678.");
   await page.getByLabel("Custom goal").fill("46758123.");
+  await choose(page, { "Time limit": "60 s" });
   await page.getByLabel("Speed").selectOption("30");
   const { outcome, headline } = await ask(page, "Solve");
   assert.deepEqual([outcome, headline, (await facts(page))["Lower bound"]], ["Optimal", "22 moves", "22"]);
@@ -252,6 +253,7 @@ test("a chosen heuristic gives the counts that the API gives, whatever was solve
   const text = "102754863";
   const page = await open(t, linkTo(text));
   const client = new Client(new URL(page.url()));
+  await choose(page, { "Time limit": "60 s" });
   const expanded = [];
   for (const [label, heuristic] of Object.entries({
     "Misplaced tiles": "HEURISTIC_MISPLACED_TILES",
@@ -261,7 +263,8 @@ test("a chosen heuristic gives the counts that the API gives, whatever was solve
   })) {
     await choose(page, { Heuristic: label });
     assert.equal((await ask(page, "Solve")).headline, "11 moves");
-    const { stats = {} } = await client.unary("Solve", { start: { text }, options: { heuristic } });
+    const options = { heuristic, timeLimit: "60s" };
+    const { stats = {} } = await client.unary("Solve", { start: { text }, options });
     const shown = await facts(page);
     assert.deepEqual(
       [shown.Search, shown.Heuristic, shown.Expanded, shown.Generated, shown["Most held"]],
@@ -274,7 +277,7 @@ test("a chosen heuristic gives the counts that the API gives, whatever was solve
   await choose(page, { Heuristic: "Manhattan" });
   await page.getByLabel("Weight").fill("5");
   assert.equal((await ask(page, "Solve")).outcome, "Feasible");
-  assert.equal(await page.locator("#chosen").textContent(), "Manhattan · Weight 5");
+  assert.equal(await page.locator("#chosen").textContent(), "60 s · Manhattan · Weight 5");
   await page.getByLabel("Weight").fill("");
   await choose(page, { Algorithm: "Breadth first" });
   assert.equal((await ask(page, "Solve")).headline, "Check the heuristic");

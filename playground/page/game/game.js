@@ -68,7 +68,7 @@ export class Game {
     if (puzzle.start.text !== this.puzzle.start.text) return new Game(puzzle, metric);
     if (puzzle.goal.text !== this.puzzle.goal.text)
       return Game.restore({ puzzle, metric, letters, position });
-    this.puzzle = puzzle;
+    this.puzzle = { ...puzzle, doubt: this.puzzle.doubt };
     return this;
   }
 

@@ -15,6 +15,13 @@ import { FREE } from "../rpc/messages.js";
  * @property {Board} goal
  * @property {string} [goalName] Unless the goal was written out.
  * @property {string} [obstacle] Why the goal cannot be reached, if it cannot.
+ * @property {Doubt} [doubt]
+ */
+
+/**
+ * @typedef {object} Doubt Another reading of the start, which is far nearer to solved.
+ * @property {string} text
+ * @property {{ goalName?: string, blank?: string }} meant
  */
 
 /** The goal of a request that gives none. */
@@ -54,11 +61,13 @@ export function written({ width, height, tiles }) {
 /**
  * A board with one row a line, in columns.
  * @param {Board} board
+ * @param {string} zero How to write 0.
  */
-export function inRows({ text, width, height, tiles }) {
-  if (height === 1 || width === 1) return text;
+export function inRows(board, zero = ".") {
+  const { text, width, height, tiles } = board;
+  if (height === 1 || width === 1) return zero === "." ? text : written(board);
   const digits = String(Math.max(...tiles)).length;
-  const cells = tiles.map((tile) => String(tile === FREE ? "?" : tile || ".").padStart(digits));
+  const cells = tiles.map((tile) => String(tile === FREE ? "?" : tile || zero).padStart(digits));
   return rowsOf(cells, width)
     .map((row) => row.join(" "))
     .join("\n");

@@ -28,6 +28,11 @@ export class TabHistory {
     });
   }
 
+  /** Whether the present entry is that of the game in play. */
+  get isClaimed() {
+    return this.#key !== undefined;
+  }
+
   /** Whether Back leads to a game that this one replaced. */
   get hasPrevious() {
     return history.state?.hasPrevious === true;

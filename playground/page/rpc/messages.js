@@ -3,7 +3,7 @@
 /**
  * @typedef {{ text: string, width: number, height: number, tiles: number[] }} Board
  * @typedef {"METRIC_MULTI_TILE" | undefined} Metric Left out, each tile that slides is a move.
- * @typedef {{ start: Partial<Board>, goal?: Partial<Board>, options?: Options }} Question
+ * @typedef {{ start: Partial<Board> & { blank?: number }, goal?: Partial<Board>, options?: Options }} Question
  */
 
 /**

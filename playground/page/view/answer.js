@@ -1,5 +1,6 @@
 // Draws the answer card.
 
+/** @import { Doubt } from "../game/puzzle.js" */
 /** @import { Card } from "./cards.js" */
 
 import { byId, element, setText } from "./dom.js";
@@ -21,6 +22,12 @@ export function showCard(card) {
   const bar = byId("progress", HTMLProgressElement);
   if (shareDone === undefined) bar.removeAttribute("value");
   else bar.value = shareDone;
+}
+
+/** @param {Doubt | undefined} doubt */
+export function showDoubt(doubt) {
+  byId("doubt", HTMLElement).hidden = !doubt;
+  setText("doubt-text", doubt?.text ?? "");
 }
 
 /** @param {boolean} needed */

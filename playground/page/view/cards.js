@@ -5,6 +5,7 @@
 /** @import { RpcError } from "../rpc/error.js" */
 /** @import { Hint, Progress, Solution, Verdict } from "../rpc/messages.js" */
 
+import { forThePage, splitExplanation } from "../rpc/explanation.js";
 import { duration, inWords, moves, numeral, sentence } from "./words.js";
 
 /**
@@ -18,7 +19,17 @@ import { duration, inWords, moves, numeral, sentence } from "./words.js";
  */
 
 /** The parts of a request that the form calls by the same names. */
-const NAMED_FIELDS = ["start", "goal", "size", "distance", "metric", "algorithm", "heuristic", "weight"];
+const NAMED_FIELDS = [
+  "start",
+  "goal",
+  "blank",
+  "size",
+  "distance",
+  "metric",
+  "algorithm",
+  "heuristic",
+  "weight",
+];
 
 /**
  * @param {string} activity
@@ -63,12 +74,14 @@ export function progressCard({ best: { moveCount, lowerBound = 0 }, shareDone, t
  * @returns {Card}
  */
 export function solutionCard(solution, after) {
-  const { outcome, moveCount = 0, lowerBound = 0, explanation } = solution;
-  if (outcome === "OUTCOME_UNSOLVABLE") return unsolvableCard(explanation);
+  const { outcome, moveCount = 0, lowerBound = 0 } = solution;
+  // A doubt here is about the board as it stands, which nobody typed. The puzzle has the one about its start.
+  const { reason } = splitExplanation(solution.explanation);
+  if (outcome === "OUTCOME_UNSOLVABLE") return unsolvableCard(reason);
   const [facts, origin] = [factsOf(solution), after ? ` from move ${numeral(after)}` : ""];
   if (outcome === "OUTCOME_LIMIT_REACHED") {
     const headline = `At least ${moves(lowerBound)}${origin}`;
-    return { tone: "unsure", label: "Limit reached", headline, detail: explanation, facts };
+    return { tone: "unsure", label: "Limit reached", headline, detail: reason, facts };
   }
   const headline = moves(moveCount) + origin;
   if (outcome === "OUTCOME_FEASIBLE") {
@@ -88,6 +101,18 @@ export function stoppedCard(best, after) {
   if (card.tone !== "unsure") return card;
   const detail = best.moves ? "The best so far. A shorter one may exist." : "The search had no solution yet.";
   return { ...card, label: "Stopped", detail };
+}
+
+/**
+ * In the multi-tile metric, a solution may go on the way that the last move went. The line is then a move shorter
+ * than the sum of its parts.
+ * @param {Card} card
+ * @param {number} after
+ * @returns {Card}
+ */
+export function joinedCard(card, after) {
+  const remark = `The first continues move ${numeral(after)}, so the two count as one.`;
+  return { ...card, detail: `${card.detail} ${remark}` };
 }
 
 /**
@@ -133,7 +158,8 @@ export function noScrambleCard(distance) {
  * @returns {Card}
  */
 export function damagedLinkCard({ message }) {
-  return { tone: "bad", label: "Error", headline: "This link is damaged", detail: sentence(message) };
+  const detail = sentence(forThePage(message));
+  return { tone: "bad", label: "Error", headline: "This link is damaged", detail };
 }
 
 /**
@@ -152,7 +178,7 @@ export function failureCard({ code, field = "", message }, sentToken) {
     code === "invalid_argument"
       ? `Check the ${NAMED_FIELDS.includes(field) ? field : "input"}`
       : "The call failed";
-  return { tone: "bad", label: "Error", headline, detail: sentence(message) };
+  return { tone: "bad", label: "Error", headline, detail: sentence(forThePage(message)) };
 }
 
 /**

@@ -15,7 +15,7 @@ export class OptionsForm {
   /** @param {() => void} onMetric */
   constructor(onMetric) {
     this.#metric.addEventListener("change", onMetric);
-    byId("options", HTMLElement).addEventListener("input", () => this.#summarize());
+    byId("options", HTMLElement).addEventListener("input", () => this.summarize());
   }
 
   get metric() {
@@ -24,7 +24,6 @@ export class OptionsForm {
 
   set metric(metric) {
     this.#metric.value = metric ?? "";
-    this.#summarize();
   }
 
   /**
@@ -48,13 +47,15 @@ export class OptionsForm {
   }
 
   /** The fields are mostly folded away, and a link can set the metric unseen. */
-  #summarize() {
+  summarize() {
     const { weight, requireOptimal } = this.values;
     const chosen = [this.#metric, this.#timeLimit, this.#algorithm, this.#heuristic]
       .filter(({ value }) => value)
       .map(({ selectedOptions }) => selectedOptions[0].text);
     if (weight !== undefined) chosen.push(`Weight ${weight}`);
     if (requireOptimal) chosen.push("Proven only");
+    const blank = byId("blank", HTMLInputElement).value;
+    if (blank) chosen.push(`${blank} is the blank`);
     setText("chosen", chosen.join(" · "));
   }
 }

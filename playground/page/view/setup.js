@@ -1,21 +1,25 @@
 // The fields that describe a puzzle.
 
-/** @import { Puzzle } from "../game/puzzle.js" */
+/** @import { Doubt, Puzzle } from "../game/puzzle.js" */
 /** @import { Texts } from "../rpc/reader.js" */
 
 import { STANDARD, goalField, inRows, sameSize, written } from "../game/puzzle.js";
 import { drawBoard } from "./board.js";
 import { byId, setText } from "./dom.js";
 
-/** @typedef {Record<"width" | "height" | "start" | "goalName" | "goal", string>} Fields As they were typed. */
+/** @typedef {Record<"width" | "height" | "start" | "blank" | "goalName" | "goal", string>} Fields As they were typed. */
 
 const CUSTOM = "custom";
+
+/** Those that decide what the start is. */
+const START_FIELDS = /** @type {const} */ (["start", "blank", "width", "height"]);
 
 export class Setup {
   #inputs = {
     width: byId("width", HTMLInputElement),
     height: byId("height", HTMLInputElement),
     start: byId("start", HTMLTextAreaElement),
+    blank: byId("blank", HTMLInputElement),
     goalName: byId("goal-name", HTMLSelectElement),
     goal: byId("goal", HTMLTextAreaElement),
   };
@@ -71,8 +75,10 @@ export class Setup {
   get texts() {
     const { fields, size } = this;
     // A start that was read once is not read again, so a goal in its text does not undo a later choice.
-    const known = this.#hasLoadedStart && this.#loaded;
-    return { start: known ? written(known.puzzle.start) : fields.start, goal: goalOf(fields), size };
+    if (this.#hasLoadedStart && this.#loaded)
+      return { start: written(this.#loaded.puzzle.start), goal: goalOf(fields) };
+    const blank = fields.blank === "" ? undefined : Number(fields.blank);
+    return { start: fields.start, goal: goalOf(fields), size, blank };
   }
 
   /** What a scramble needs of these fields. */
@@ -91,9 +97,19 @@ export class Setup {
    * @param {Fields} [draft] What had been typed over it.
    */
   show(puzzle, draft) {
-    this.#fill({ ...sizeFields(puzzle), start: inRows(puzzle.start), ...goalFields(puzzle) });
+    this.#fill({ ...sizeFields(puzzle), start: inRows(puzzle.start), blank: "", ...goalFields(puzzle) });
     this.#noteLoaded(puzzle, this.fields);
     if (draft) this.#fill(draft);
+  }
+
+  /**
+   * Fills the fields with another reading of a puzzle.
+   * @param {Puzzle} puzzle
+   * @param {Doubt["meant"]} meant
+   */
+  reread(puzzle, meant) {
+    // A number can be named as the blank only in a text that has no other mark for it.
+    this.#fill(meant.blank ? { ...meant, ...sizeFields(puzzle), start: inRows(puzzle.start, "0") } : meant);
   }
 
   /**
@@ -124,7 +140,7 @@ export class Setup {
 
   get #hasLoadedStart() {
     const [now, then] = [this.fields, this.#loaded?.fields];
-    return now.start === then?.start && now.width === then.width && now.height === then.height;
+    return START_FIELDS.every((name) => now[name] === then?.[name]);
   }
 
   get #loadedGoal() {
