@@ -16,7 +16,7 @@ pub(crate) fn read_attempt(text: &str, start: &Board) -> Result<WrittenMoves, No
     }
 }
 
-/// `None` unless the text begins with the start, or is two whole boards or more. No tile is numbered as the blank
+/// `None` unless the text begins with the start, is the board after one move, or is two whole boards or more. No tile is numbered as the blank
 /// is, so a list of the tiles moved is neither.
 fn boards(text: &str, start: &Board) -> Option<Result<WrittenMoves, NotationError>> {
     let (shape, count) = (start.shape(), start.shape().cells());
@@ -36,10 +36,13 @@ fn boards(text: &str, start: &Board) -> Option<Result<WrittenMoves, NotationErro
         }
     }
     let later = cells.strip_prefix(start.tiles());
+    // One board alone could be a list of tiles that ends in a full stop.
+    let is_one_step =
+        cells.len() == count && cells.iter().zip(start.tiles()).filter(|(a, b)| a != b).count() == 2;
     match (later, cells.chunks(count).position(|board| !is_board(board))) {
         (Some(later), None) => Some(Ok(WrittenMoves::Boards(later.to_vec()))),
         (Some(_), Some(index)) => Some(Err(Fault::NotABoardOfAttempt { number: index + 1, shape }.into())),
-        (None, None) if cells.len() > count => Some(Ok(WrittenMoves::Boards(cells))),
+        (None, None) if cells.len() > count || is_one_step => Some(Ok(WrittenMoves::Boards(cells))),
         (None, _) => None,
     }
 }

@@ -70,18 +70,22 @@ fn read_any(text: &str, one_digit_tiles: bool) -> Result<WrittenMoves, NotationE
         return Ok(moves);
     }
     let text = if text.is_ascii() && !text.contains('\\') { text } else { &simplify(text) };
-    read(text, one_digit_tiles).or_else(|fault| slides(text).map(WrittenMoves::Slides).ok_or(fault.into()))
+    read(text, one_digit_tiles).or_else(|fault| slides(text).ok_or(fault.into()))
 }
 
-/// Moves that are each a tile and then a direction: `7L 8L`.
-fn slides(mut text: &str) -> Option<Vec<(u32, Direction)>> {
-    let (mut slides, mut tile, mut may_be_separators) = (Vec::new(), None, true);
+/// Moves that are each a tile and then a direction, as in `7L 8L`; or a numbered list, as in `1. left 2. left`.
+fn slides(mut text: &str) -> Option<WrittenMoves> {
+    let (mut slides, mut tile, mut may_be_separators, mut is_list) = (Vec::new(), None, true, true);
     while !text.is_empty() && slides.len() < MAX_MOVES {
         let (item, length) = next_item(text)?;
         match item {
             Item::Gap => {}
             Item::Number if tile.is_some() => return None,
-            Item::Number => tile = Some(number(&text[..length])),
+            Item::Number => {
+                let (digits, after) = text.split_at(length);
+                tile = Some(number(digits));
+                is_list &= number(digits) as usize == slides.len() + 1 && after.starts_with(['.', ')', ':']);
+            }
             Item::Word(direction) | Item::Arrow(direction) => {
                 may_be_separators &= matches!(item, Item::Arrow(Right));
                 slides.push((tile.take()?, direction));
@@ -89,7 +93,10 @@ fn slides(mut text: &str) -> Option<Vec<(u32, Direction)>> {
         }
         text = &text[length..];
     }
-    (text.is_empty() && tile.is_none() && !may_be_separators).then_some(slides)
+    (text.is_empty() && tile.is_none() && !may_be_separators).then(|| match is_list {
+        true => WrittenMoves::Directions(slides.into_iter().map(|(_, direction)| direction).collect()),
+        false => WrittenMoves::Slides(slides),
+    })
 }
 
 const LETTERS: [Option<Direction>; 256] = {

@@ -118,3 +118,19 @@ fn stats_add_four_columns_that_a_server_fills_alike() {
     }
     assert_eq!(run_with(&["batch", "--stats"], "21345678.").columns(&["generated", "peak"]), [" "]);
 }
+
+#[test]
+fn what_is_ignored_gets_a_warning() {
+    for file in ["start,blank\n012384675,8", r#"{"start":"012384675","blank":8}"#] {
+        run_with(&["batch"], file).says("`blank` is ignored; give --blank").exits(0);
+        assert_eq!(run_with(&["batch", "--blank", "8"], file).stderr, "");
+    }
+    run_with(&["batch"], "1 2 3 4 5 6 7 0 8  1 5").says("are ignored, 2 on each line").exits(0);
+}
+
+#[test]
+fn an_attempt_with_no_id_is_known_by_its_author() {
+    for file in ["Student,Start,Moves\nada,1203,R", r#"{"name":"ada","start":"1203","moves":"R"}"#] {
+        assert_eq!(run_with(&["grade"], file).columns(&["id", "verdict"]), ["ada solved"]);
+    }
+}

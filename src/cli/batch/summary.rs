@@ -47,7 +47,10 @@ fn sum_up_attempts(totals: Totals, rows: u64) {
     for (count, what) in [
         (totals.unreadable_attempts, "could not be read; see the `error` column"),
         (totals.solved_in_other_convention, "fail, but solve their puzzle under the other --convention"),
-        (totals.unproven_best, "have a `best` that is not proven the fewest; a longer --time-limit may help"),
+        (
+            totals.unproven_best,
+            "have a `best` that is not proven the fewest; a longer --time-limit, with no --weight, may help",
+        ),
     ] {
         if count > 0 {
             note(format_args!("{count} of {rows} attempts {what}."));

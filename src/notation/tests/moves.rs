@@ -26,6 +26,8 @@ fn a_tile_may_come_with_its_direction() {
     let cases = [
         ("123456.78", "7L-8L", "RR"),
         ("123456.78", "7L8L", "RR"),
+        ("123456.78", "1. left 2. left", "RR"),
+        ("123456.78", "1234567.8", "R"),
         ("123456.78", "7 left, 8 ←", "RR"),
         ("123456.78", "7L 8R", "R OtherWay(8)"),
         ("123456.78", "7L 1L", "R OutOfReach(1)"),

@@ -38,6 +38,13 @@ impl Defaults {
         self.warnings.raise(Topic::IgnoredMoves, || warning.into());
     }
 
+    pub(super) fn ignore_blank(&self) {
+        if self.context.blank.is_none() {
+            let warning = "`blank` is ignored; give --blank, or in JSON put it inside the board's object";
+            self.warnings.raise(Topic::IgnoredBlank, || warning.into());
+        }
+    }
+
     /// The size in a row's `width` and `height`, or else the flag's.
     pub(super) fn size_for(&self, width: &str, height: &str) -> Result<Option<Shape>, String> {
         if width.is_empty() && height.is_empty() {

@@ -30,6 +30,9 @@ impl Column {
     }
 }
 
+/// Columns and keys that stand in for the `id` of an attempt.
+pub(super) const AUTHORS: [&str; 5] = ["student", "name", "player", "user", "email"];
+
 /// A header's cell without its letter case, spaces, quotes or marks.
 pub(super) fn plain_name(cell: &str) -> String {
     let name: String = cell.chars().map(fields::narrow).flat_map(char::to_lowercase).collect();
@@ -46,8 +49,8 @@ pub(super) struct TableHeader {
     pub separator: u8,
     /// What each field of a row is.
     pub columns: Vec<Option<Column>>,
-    /// An ignored column that may have been meant as the goal.
-    pub goal_lookalike: Option<String>,
+    /// The plain name of each.
+    pub names: Vec<String>,
     /// False if the start's column has another name, as a title may have too.
     pub is_certain: bool,
     /// The line as it was written.
@@ -77,11 +80,20 @@ impl TableHeader {
         if is_prose || !columns.contains(&Some(Column::Start)) {
             return None;
         }
-        let goal_lookalike = names
-            .into_iter()
-            .find(|name| looks_like_goal(name))
-            .filter(|_| !columns.contains(&Some(Column::Goal)));
-        Some(Self { separator, columns, goal_lookalike, is_certain, text: text.into() })
+        Some(Self { separator, columns, names, is_certain, text: text.into() })
+    }
+
+    /// An ignored column that may have been meant as the goal.
+    pub fn goal_lookalike(&self) -> Option<&String> {
+        self.names.iter().find(|name| looks_like_goal(name)).filter(|_| !self.has(Column::Goal))
+    }
+
+    /// With no `id`, takes the column that says whose attempt each row is.
+    pub fn name_by_author(&mut self) {
+        let author = AUTHORS.iter().find_map(|author| self.names.iter().position(|name| name == author));
+        if let Some(index) = author.filter(|_| !self.has(Column::Id)) {
+            self.columns[index] = Some(Column::Id);
+        }
     }
 
     pub fn has(&self, column: Column) -> bool {

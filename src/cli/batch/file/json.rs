@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde_json::{Map, Value, json};
 
 use super::defaults::Defaults;
-use super::header::{looks_like_goal, plain_name};
+use super::header::{AUTHORS, looks_like_goal, plain_name};
 use super::row::BatchRow;
 use super::spreadsheet;
 use crate::grpc::convert::{board_fields, read_settings};
@@ -31,7 +31,12 @@ pub(super) fn read(line: &str, defaults: &Defaults) -> BatchRow<'static> {
         }
     };
     let mut fields = plain_keys(object);
-    let id = take_text(&mut fields, "id");
+    let author = AUTHORS.into_iter().find(|&key| defaults.needs_moves && fields.contains_key(key));
+    let id_key = author.filter(|_| !fields.contains_key("id")).unwrap_or("id");
+    let id = take_text(&mut fields, id_key);
+    if fields.contains_key("blank") {
+        defaults.ignore_blank();
+    }
     if let Some(key) = fields.keys().find(|key| looks_like_goal(key)).filter(|_| !fields.contains_key("goal"))
     {
         defaults.ignore_goal(key);

@@ -1,6 +1,9 @@
 //! The numbers beside each board in a published list: an index before it, and figures such as its length after it.
 
+use std::cmp::Ordering;
+
 use super::defaults::Defaults;
+use super::warnings::Topic;
 use super::{fields, spreadsheet};
 use crate::notation::{self, Line};
 use crate::puzzle::Shape;
@@ -24,29 +27,41 @@ impl Margin {
     /// The one margin that makes boards of most of `lines`, none of which is a board as it stands.
     pub fn find<'a>(lines: impl Iterator<Item = &'a str>, defaults: &Defaults) -> Option<Self> {
         let context = defaults.context;
-        // Such a line only lacks its size.
+        // Such a line is a board of another size, and never a smaller one with a margin.
         let is_whole = |line: &str| {
             let row = Shape::new(Line::read(line).cells.len(), 1).ok();
-            context.size.is_none() && notation::read_board(line, context.sized(row)).is_ok()
+            notation::read_board(line, context.sized(row)).is_ok()
         };
         let lines: Vec<_> = lines.take(SAMPLE).collect();
-        lines.iter().find(|line| !is_whole(line))?;
+        let voters: Vec<_> =
+            lines.iter().filter(|line| !line.trim().contains('\n') && !is_whole(line)).collect();
         let is_board = |text| {
             let puzzle = notation::read_puzzle(text, context, None);
             puzzle.is_ok_and(|puzzle| context.size.is_some() || puzzle.shape().cells() >= 9)
         };
         let votes = |margin: Self| {
-            lines.iter().filter_map(|line| margin.split(line)).filter(|(_, board)| is_board(board)).count()
+            voters.iter().filter_map(|line| margin.split(line)).filter(|(_, board)| is_board(board)).count()
         };
+        // The fewest figures that will do, since a goal may pass for one.
         let [with_index, without] = [true, false].map(|has_index| {
-            let margins = [SPACES, MARKS].into_iter().flat_map(|before_figure| {
-                (0..=MOST_FIGURES).map(move |figures| Self { has_index, figures, before_figure })
+            let margins = (0..=MOST_FIGURES).flat_map(|figures| {
+                [SPACES, MARKS].map(|before_figure| Self { has_index, figures, before_figure })
             });
-            margins.map(|margin| (votes(margin), margin)).rev().max_by_key(|&(votes, _)| votes)
+            margins
+                .map(|margin| (votes(margin), margin))
+                .find(|&(votes, _)| votes > 0 && 2 * votes >= lines.len())
         });
-        let (first, second) = with_index.zip(without).filter(|(first, second)| first.0 != second.0)?;
-        let (votes, margin) = if first.0 > second.0 { first } else { second };
-        (2 * votes >= lines.len()).then_some(margin)
+        let count = |found: Option<(usize, Self)>| found.map(|(votes, _)| votes);
+        let (_, margin) = match count(with_index).cmp(&count(without)) {
+            Ordering::Greater => with_index?,
+            Ordering::Less => without?,
+            Ordering::Equal => return None,
+        };
+        if margin.figures > 0 {
+            let warning = || format!("numbers after the board are ignored, {} on each line", margin.figures);
+            defaults.warnings.raise(Topic::IgnoredFigures, warning);
+        }
+        Some(margin)
     }
 
     /// The index, which may be empty, and the board. `None` if the line has no such margin.

@@ -62,9 +62,13 @@ impl RowFormat {
                 header.ignore(Column::Moves);
                 self.defaults.ignore_moves();
             }
-            _ => {}
+            (true, true) => header.name_by_author(),
+            (false, false) => {}
         }
-        header.goal_lookalike.iter().for_each(|name| self.defaults.ignore_goal(name));
+        header.goal_lookalike().inspect(|name| self.defaults.ignore_goal(name));
+        if header.names.iter().any(|name| name == "blank") {
+            self.defaults.ignore_blank();
+        }
         header.repeated_column().map_or(Ok(()), |column| {
             Err(FileError::RepeatedColumn { line: self.header_line, column: column.name() })
         })

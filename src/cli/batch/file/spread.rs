@@ -159,7 +159,10 @@ impl<'a> Head<'a> {
         };
         let uncounted =
             lines(bytes, self.format).filter(|line| count.is_none_or(|(number, _)| line.number != number));
-        let boards = boards(uncounted, self.has_goals());
+        let mut boards = boards(uncounted, self.has_goals());
+        for index in 1..boards.len() {
+            boards[index].is_cut_short = boards[index].lacks_rows_of(&boards[index - 1]);
+        }
         let is_pair = |pair: &[BoardLines]| matches!(pair, [first, second] if first.is_goal == boards[0].is_goal && second.is_goal != first.is_goal);
         let is_titled = !boards.is_empty() && boards.chunks(2).all(is_pair);
         // Above a board that lacks the size line of the others, the number is that line.
@@ -180,6 +183,13 @@ impl<'a> Head<'a> {
     }
 
     fn piece(&self, boards: &[BoardLines]) -> Piece {
+        if let Some(&BoardLines { line, width, rows, .. }) = boards.iter().find(|board| board.is_cut_short) {
+            let fault = "this grid has fewer rows than the one before it; give the rest, or";
+            return Piece {
+                line,
+                text: Err(format!("{fault} put its size, {width}x{rows}, on a line above it")),
+            };
+        }
         let text: String = boards.iter().map(|board| &board.text[..]).collect();
         let is_lone_goal =
             boards.len() == 1 && boards[0].is_goal && self.format.read(text.as_bytes()).query.is_err();
@@ -201,13 +211,24 @@ struct BoardLines {
     line: u64,
     text: String,
     width: usize,
+    rows: usize,
+    /// Whether an empty line stands between its rows.
+    is_spaced: bool,
+    is_cut_short: bool,
     is_goal: bool,
     has_size: bool,
     /// Whether a title above it names it as the start or the goal.
     is_named: bool,
 }
 
-/// A board ends where its tiles begin to come again. In a file that `has_goals`, a named one may have twins.
+impl BoardLines {
+    /// Whether it would be a smaller board only by chance, as when a file is cut short.
+    fn lacks_rows_of(&self, before: &Self) -> bool {
+        !self.has_size && self.width == before.width && self.rows != self.width && self.rows < before.rows
+    }
+}
+
+/// A board ends where its tiles begin to come again, or at an empty line once it has them all. In a file that `has_goals`, a named one may have twins.
 fn boards(lines: impl Iterator<Item = FileLine>, has_goals: bool) -> Vec<BoardLines> {
     let (mut boards, mut seen, mut lines) = (Vec::<BoardLines>::new(), HashSet::new(), lines.peekable());
     while let Some(line) = lines.next() {
@@ -222,8 +243,10 @@ fn boards(lines: impl Iterator<Item = FileLine>, has_goals: bool) -> Vec<BoardLi
                 has_goals && board.is_named && !(cells.contains(&Some(0)) && seen.contains(&0));
             let comes_again = 2 * repeats > cells.len() && !may_be_twins;
             let differs = !cells.is_empty() && board.width.abs_diff(cells.len()) > 1;
-            board.width > 0
-                && (*has_title || is_size || comes_again || differs || (line.follows_a_gap && repeats > 0))
+            let is_whole =
+                || board.rows > 1 && (0..(board.width * board.rows) as u32).all(|tile| seen.contains(&tile));
+            let is_apart = line.follows_a_gap && (repeats > 0 || (!board.is_spaced && is_whole()));
+            board.width > 0 && (*has_title || is_size || comes_again || differs || is_apart)
         };
         if boards.last().is_none_or(ends) {
             boards.push(BoardLines { line: line.number, ..BoardLines::default() });
@@ -235,6 +258,8 @@ fn boards(lines: impl Iterator<Item = FileLine>, has_goals: bool) -> Vec<BoardLi
         board.is_named |= line.seems.names_a_board() && cells.is_empty();
         board.has_size |= is_size;
         if !is_size && !cells.is_empty() {
+            (board.is_spaced, board.rows) =
+                (board.is_spaced || (line.follows_a_gap && board.rows > 0), board.rows + 1);
             board.width = if board.width == 0 { cells.len() } else { board.width };
             seen.extend(cells.iter().flatten().copied());
         }

@@ -259,6 +259,27 @@ fn a_mistyped_grid_is_one_bad_row() {
 }
 
 #[test]
+fn a_margin_never_hides_a_goal_or_a_part_of_a_board() {
+    check(
+        "1 123456708 123456078\n2 123456708 123456078\n3 123456708 123456077",
+        &["1 1 1234567.8>123456.78", "2 2 1234567.8>123456.78", "3 3: "],
+    );
+    let oblong = "1 2 3 4 5 6 7 8 0 9 10 11";
+    check(format!("My list\n{oblong}\n{oblong}"), &["1 : ", "2 : ", "3 : "]);
+    check(format!("{oblong}\n{oblong}\n1 2 3 4 5 6 7 8 0 9 10 10"), &["1 : ", "2 : ", "3 : "]);
+    check("1 2 3\n4 0 5\n6 7 8 9", &["1 : "]);
+}
+
+#[test]
+fn a_grid_is_neither_joined_to_the_next_nor_taken_for_a_smaller_one() {
+    let first = "1 2 3\n4 5 6\n7 0 8\n";
+    check(format!("{first}1 2 3\n4 0 5"), &["1  1234567.8>", "4 : this grid has fewer rows"]);
+    check(format!("{first}3x2\n1 2 3\n4 0 5"), &["1  1234567.8>", "4  1 2 3/4 0 5>"]);
+    check("1 2 3\n4 0 5\n\n6 7 8\n1 2 3\n4 5 0", &["1  1 2 3/4 0 5>", "4  67812345.>"]);
+    check(format!("1 2 3\n\n4 0 5\n\n6 7 8\n\n{first}"), &["1  1234.5678>", "7  1234567.8>"]);
+}
+
+#[test]
 fn a_count_or_titles_make_pairs() {
     check("2\n\n1203\n1230", &["3  1 2/0 3>1 2/3 0", "4  1 2/3 0>1 2/3 0"]);
     check("1\n1230\n1203", &["2  1 2/3 0>1 2/0 3"]);

@@ -6,13 +6,15 @@ use std::sync::OnceLock;
 pub(in crate::cli) enum Topic {
     IgnoredGoal,
     IgnoredMoves,
+    IgnoredBlank,
+    IgnoredFigures,
     TwoBoards,
     OtherReading,
 }
 
 /// By topic. Any thread may read the row that raises one.
 #[derive(Debug, Default)]
-pub(in crate::cli) struct Warnings([OnceLock<String>; 4]);
+pub(in crate::cli) struct Warnings([OnceLock<String>; 6]);
 
 impl Warnings {
     pub fn raise(&self, topic: Topic, warning: impl FnOnce() -> String) {
