@@ -27,20 +27,26 @@ impl Margin {
     /// The one margin that makes boards of most of `lines`, none of which is a board as it stands.
     pub fn find<'a>(lines: impl Iterator<Item = &'a str>, defaults: &Defaults) -> Option<Self> {
         let context = defaults.context;
-        // Such a line is a board of another size, and never a smaller one with a margin.
+        // Such a line is a board of another size, and never a smaller one with figures. An index may complete it by chance.
         let is_whole = |line: &str| {
             let row = Shape::new(Line::read(line).cells.len(), 1).ok();
             notation::read_board(line, context.sized(row)).is_ok()
         };
         let lines: Vec<_> = lines.take(SAMPLE).collect();
-        let voters: Vec<_> =
-            lines.iter().filter(|line| !line.trim().contains('\n') && !is_whole(line)).collect();
+        lines.iter().find(|line| !is_whole(line))?;
         let is_board = |text| {
             let puzzle = notation::read_puzzle(text, context, None);
             puzzle.is_ok_and(|puzzle| context.size.is_some() || puzzle.shape().cells() >= 9)
         };
         let votes = |margin: Self| {
-            voters.iter().filter_map(|line| margin.split(line)).filter(|(_, board)| is_board(board)).count()
+            let may_vote =
+                |line: &&&str| !line.trim().contains('\n') && (margin.figures == 0 || !is_whole(line));
+            lines
+                .iter()
+                .filter(may_vote)
+                .filter_map(|line| margin.split(line))
+                .filter(|(_, board)| is_board(board))
+                .count()
         };
         // The fewest figures that will do, since a goal may pass for one.
         let [with_index, without] = [true, false].map(|has_index| {
