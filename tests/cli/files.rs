@@ -125,7 +125,7 @@ fn what_is_ignored_gets_a_warning() {
         run_with(&["batch"], file).says("`blank` is ignored; give --blank").exits(0);
         assert_eq!(run_with(&["batch", "--blank", "8"], file).stderr, "");
     }
-    run_with(&["batch"], "1 2 3 4 5 6 7 0 8  1 5").says("are ignored, 2 on each line").exits(0);
+    run_with(&["batch"], "123456708  12 45").says("are ignored, 2 on each line").exits(0);
 }
 
 #[test]
