@@ -6,6 +6,7 @@ use super::best::Reporter;
 use super::splices::Splices;
 use crate::approx::flow::{Flow, HANDOVER_SPREAD, Passage};
 use crate::approx::smooth::is_smooth;
+use crate::approx::splice::Regime;
 use crate::budget::Budget;
 use crate::puzzle::{Metric, Problem};
 
@@ -34,6 +35,7 @@ pub(super) fn splice(problem: &Problem, passage: &Passage, budget: Budget, repor
     let (descent, sweep) = passage.moves.split_at(passage.descent);
     let rest = problem.after(descent);
     let Some(mut splices) = Splices::new(&rest, Metric::SingleTile, budget) else { return 0 };
+    splices.regime = &Regime::DENSE;
     reporter.after(descent, sweep, |reporter| splices.run(&rest, budget, reporter));
     splices.expanded()
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::best::{Best, Reporter};
 use crate::approx::Check;
-use crate::approx::splice::Splicing;
+use crate::approx::splice::{Regime, Splicing};
 use crate::budget::{Budget, Helper, Limit};
 use crate::puzzle::{Direction, Metric, Problem};
 
@@ -29,6 +29,7 @@ const MAX_HELPERS: usize = 7;
 pub(super) struct Splices {
     /// About the sum of the tiles' squared distances. The time that a draft needs is proportional to it.
     size: u32,
+    pub regime: &'static Regime,
     /// The length of the solution that a quick draft gave.
     quick_length: Option<usize>,
     /// How many drafts have begun. Each is seeded with its number.
@@ -52,6 +53,7 @@ impl Splices {
         let has_outlier = farthest * strays > OUTLIER_FACTOR * (distance + strays);
         let splices = Self {
             size: (squares + cells / 16 + 50) as u32,
+            regime: &Regime::SPARSE,
             quick_length: None,
             drafts: AtomicU64::new(0),
             expanded: AtomicU64::new(0),
@@ -126,7 +128,8 @@ impl Splices {
         check: Check,
     ) -> Option<usize> {
         let (seed, mut length) = (self.drafts.fetch_add(1, Relaxed), None);
-        let splicing = Splicing { problem, start, time, longest: 2 * best.length() + 100, seed };
+        let splicing =
+            Splicing { problem, start, time, longest: 2 * best.length() + 100, regime: self.regime, seed };
         let expanded = splicing.run(budget, check, &mut |moves| {
             length = Some(moves.len());
             best.offer(moves);

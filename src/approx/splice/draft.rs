@@ -43,13 +43,20 @@ pub(super) struct Draft<'a> {
     last_turn: (usize, i32),
     least_width: usize,
     random: Random,
-    pub regime: &'static Regime,
+    regime: &'static Regime,
     pub beam: GapBeam<'a>,
 }
 
 impl<'a> Draft<'a> {
     /// Starts from any legal `moves`, and a straight way home after them.
-    pub fn new(problem: &Problem, moves: &[Direction], score: &'a Score, width: usize, seed: u64) -> Self {
+    pub fn new(
+        problem: &Problem,
+        moves: &[Direction],
+        score: &'a Score,
+        regime: &'static Regime,
+        width: usize,
+        seed: u64,
+    ) -> Self {
         let gap = Gap::new(problem, &score.shifts);
         let mut route = Route::new(gap.blank, Vec::new());
         moves.iter().for_each(|&direction| route.go(direction));
@@ -65,7 +72,7 @@ impl<'a> Draft<'a> {
             least_width: width,
             partners: Partners::default(),
             random: Random::new(seed),
-            regime: Regime::of(problem),
+            regime,
             beam,
         };
         draft.put_ahead(&route.moves);

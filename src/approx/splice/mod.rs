@@ -25,6 +25,7 @@ use std::time::Duration;
 use beam::GapBeam;
 use draft::{Draft, MAX_WIDENING};
 use gap::Gap;
+pub(super) use regime::Regime;
 
 use super::Check;
 use crate::budget::{Budget, Limit};
@@ -52,6 +53,7 @@ pub(super) struct Splicing<'a> {
     pub time: Duration,
     /// A draft that grows beyond this is given up.
     pub longest: usize,
+    pub regime: &'static Regime,
     pub seed: u64,
 }
 
@@ -74,9 +76,9 @@ impl Splicing<'_> {
         let _memory = budget
             .memory()
             .reserve(fixed + GapBeam::bytes(MAX_WIDENING * width) + BYTES_PER_MOVE * self.longest)?;
-        let mut draft = Draft::new(self.problem, self.start, &score::BUILT_IN, width, self.seed);
+        let mut draft = Draft::new(self.problem, self.start, &score::BUILT_IN, self.regime, width, self.seed);
         let (began, mut shortest) = (budget.now(), usize::MAX);
-        let (first, last) = if self.start.is_empty() { draft.regime.progress } else { POLISHING_PROGRESS };
+        let (first, last) = if self.start.is_empty() { self.regime.progress } else { POLISHING_PROGRESS };
         loop {
             let spent = (budget.now() - began).div_duration_f32(self.time);
             let is_due = spent < if shortest == usize::MAX { 2.0 } else { 1.0 };

@@ -1,9 +1,7 @@
-//! The constants of a draft that depend on how much of the board is astray. Both sets are fitted on seeded boards.
-
-use crate::puzzle::Problem;
+//! The constants of a draft that depend on what made the board. Both sets are fitted on seeded boards.
 
 #[derive(Debug)]
-pub(super) struct Regime {
+pub(in crate::approx) struct Regime {
     /// The progress of a new draft's prices, at its start and at the end of its time.
     pub progress: (f32, f32),
     /// The price of a further step that is added: alone, and for each unit of a stray's price.
@@ -53,8 +51,4 @@ impl Regime {
         widening: (2.3, 1.4),
         patience: 17,
     };
-
-    pub fn of(problem: &Problem) -> &'static Self {
-        if problem.manhattan() > problem.shape().cells() { &Self::DENSE } else { &Self::SPARSE }
-    }
 }

@@ -21,7 +21,8 @@ fn splice(problem: &Problem, start: &[Direction], ticks: u32) -> Option<usize> {
     let tick = Duration::from_micros(2);
     let (resources, mut length) = (Resources::new(1, 1 << 22).ticking(tick), None);
     let budget = Budget::new(&resources, None, None);
-    let splicing = Splicing { problem, start, time: tick * ticks, longest: 100_000, seed: 1 };
+    let splicing =
+        Splicing { problem, start, time: tick * ticks, longest: 100_000, regime: &Regime::SPARSE, seed: 1 };
     let mut on_solution = |moves: Vec<Direction>| {
         assert_solves(problem, &moves);
         assert!(length.replace(moves.len()).is_none_or(|last| moves.len() < last));
