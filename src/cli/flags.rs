@@ -11,7 +11,7 @@ use super::input::{PuzzleArgs, read_text};
 use crate::heuristic::NamedHeuristic;
 use crate::notation::{MAX_MOVE_TEXT_BYTES, MoveFormat, MoveStyle};
 use crate::puzzle::{Convention, Metric};
-use crate::request::{Query, Settings};
+use crate::request::{FieldError, Query, Settings};
 use crate::solver::{Algorithm, Options, Solver, SolverBuilder};
 
 /// How the solver in this process is set up.
@@ -166,7 +166,7 @@ impl SearchFlags {
         }
         let settings = self.settings()?;
         let puzzle = puzzle.read(settings.style())?;
-        settings.query(puzzle).map_err(bad_input)
+        settings.query(puzzle).map_err(refuse_flag)
     }
 
     pub fn settings(&self) -> anyhow::Result<Settings> {
@@ -200,9 +200,15 @@ impl SearchFlags {
         let options =
             Options { time_limit, algorithm, heuristic, weight: self.weight, metric, ..Options::new() }
                 .require_optimal(optimal);
-        options.check().map_err(|clash| bad_input(format_args!("--{}: {clash}", clash.option())))?;
+        options.check().map_err(|clash| refuse_flag(clash.into()))?;
         Ok(Settings { options, convention, format, known_solution: None }.knowing(&known))
     }
+}
+
+/// A fault in the request's options, under the name of the flag that set it.
+fn refuse_flag(FieldError { field, description }: FieldError) -> anyhow::Error {
+    let flag = field.trim_start_matches("options.").trim_end_matches("_solution").replace('_', "-");
+    bad_input(format_args!("--{flag}: {description}"))
 }
 
 fn parse_threads(text: &str) -> Result<NonZeroUsize, &'static str> {

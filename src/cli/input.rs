@@ -11,7 +11,11 @@ use super::source::Source;
 use crate::notation::{self, Context, MAX_TEXT_BYTES, MoveStyle};
 use crate::puzzle::{Board, Goal, Puzzle, Shape, undone};
 use crate::request::text;
-use crate::solver::{Verdict, judge};
+use crate::solver::{Judgement, Verdict, judge};
+
+/// For an attempt that fails with tile numbers, which its writer may have taken from the board as it was given.
+pub(super) const USUAL_NUMBERS: &str =
+    "with --blank, moves still number the tiles from 1, and boards have 0 as the blank";
 
 /// What a board's own text may leave unsaid.
 #[derive(Debug, clap::Args)]
@@ -84,7 +88,7 @@ impl BoardFlags {
         let goal = goal.map_err(|error| bad_input(format!("--goal: {error}")))?;
         let solved = Puzzle::with_target(goal.board().clone(), goal.clone())?;
         let refuse = |fault| bad_input(format!("--from-moves: {fault}"));
-        let (check, steps) = judge(&solved, moves, style.convention, style.metric)
+        let Judgement { check, steps, .. } = judge(&solved, moves, style.convention, style.metric)
             .map_err(|error| refuse(error.to_string()))?;
         if check.verdict() == Verdict::IllegalMove {
             return Err(refuse(format!("{} Check --convention, --metric and --goal.", check.explanation())));
@@ -126,11 +130,15 @@ impl PuzzleArgs {
     pub fn read_if_given(&self, style: MoveStyle) -> anyhow::Result<Option<Puzzle>> {
         if self.start.is_some() || self.file.is_some() || self.from_moves.is_some() {
             self.read(style).map(Some)
-        } else if self.board.goal.is_some() || self.board.size.is_some() || self.board.blank.blank.is_some() {
+        } else if self.board.goal.is_some() || self.board.size.is_some() || self.names_the_blank() {
             Err(bad_input("--blank, --goal and --size need a start; give START, or - for standard input"))
         } else {
             Ok(None)
         }
+    }
+
+    pub fn names_the_blank(&self) -> bool {
+        self.board.context().blank.is_some()
     }
 
     /// Whether the puzzle comes from standard input.

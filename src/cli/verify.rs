@@ -6,7 +6,7 @@ use super::answer::{exit_for, explain, print, write_json};
 use super::backend::BackendFlags;
 use super::exit::{Exit, bad_input};
 use super::flags::SearchFlags;
-use super::input::{self, PuzzleArgs};
+use super::input::{self, PuzzleArgs, USUAL_NUMBERS};
 use super::output::{Output, note};
 use crate::notation::MAX_MOVE_TEXT_BYTES;
 use crate::request::{VerifyQuery, reported_length, verdict_name};
@@ -78,6 +78,10 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
         false => write_text(output, &check),
     })?;
     fault.into_iter().for_each(note);
+    if args.puzzle.names_the_blank() && query.query.judge(&query.moves).is_ok_and(|it| it.fails_with_numbers)
+    {
+        note(format_args!("Note that {USUAL_NUMBERS}."));
+    }
     // For an unsolvable puzzle, the fault already includes the comparison's sentence.
     let news =
         check.best().filter(|best| best.outcome() != Outcome::Unsolvable).and_then(Solution::explanation);

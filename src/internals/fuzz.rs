@@ -10,7 +10,7 @@ use crate::heuristic::AnyHeuristic;
 use crate::notation::{Context, read_board, read_lone_goal, read_puzzle};
 use crate::sys::Pages;
 use crate::table::{Header, TableSet};
-use crate::{Board, Convention, Goal, Puzzle, Shape, Solver, Target, Verdict, VerifyOptions};
+use crate::{Convention, Goal, Metric, Puzzle, Shape, Solver, Target, Verdict, VerifyOptions};
 
 /// Whatever is read prints and reads back the same, and a lone board is the same in every role.
 pub fn board_text(bytes: &[u8]) {
@@ -40,15 +40,14 @@ pub fn board_text(bytes: &[u8]) {
 /// Moves are refused or played, and the verdict agrees with where they end.
 pub fn move_text(bytes: &[u8]) {
     let (text, solver) = (String::from_utf8_lossy(bytes), Solver::builder().threads(1).build());
-    for (start, convention) in
-        [("1234.5786", Convention::Blank), ("1 2 3 4/5 0 7 8/9 6 10 11", Convention::Tile)]
-    {
-        let puzzle = Puzzle::with_goal(start.parse::<Board>().expect("a valid board"), Goal::Standard);
-        let Some(verification) =
-            checked(solver.verify(&puzzle, &text, &VerifyOptions::new().convention(convention)))
-        else {
-            continue;
-        };
+    for (puzzle, convention, metric) in [
+        ("1234.5786", Convention::Blank, Metric::SingleTile),
+        ("1 2 3 4/5 0 7 8/9 6 10 11", Convention::Tile, Metric::SingleTile),
+        ("1 1 2/0 2 3 -> 1 1 2/2 3 0", Convention::Blank, Metric::MultiTile),
+    ] {
+        let puzzle: Puzzle = puzzle.parse().expect("a valid puzzle");
+        let options = VerifyOptions::new().convention(convention).metric(metric);
+        let Some(verification) = checked(solver.verify(&puzzle, &text, &options)) else { continue };
         assert_is_a_message(&verification.explanation);
         match verification.illegal_move {
             Some(number) => assert!((1..=verification.move_count).contains(&number)),
@@ -61,7 +60,8 @@ pub fn move_text(bytes: &[u8]) {
 #[cfg(feature = "service")]
 pub fn batch_file(bytes: &[u8]) {
     let (first, second) = bytes.split_at(bytes.len() / 2);
-    assert_eq!(read_batch_rows(bytes), read_batch_rows(std::io::Read::chain(first, second)));
+    let flags = bytes.len();
+    assert_eq!(read_batch_rows(bytes, flags), read_batch_rows(std::io::Read::chain(first, second), flags));
 }
 
 /// A table file is refused or loaded. Its checksum is put right first, or nothing would get past that.
@@ -123,7 +123,7 @@ mod tests {
         check_seeds("table_header", table_header, |seed| Header::read(seed).is_ok());
         #[cfg(feature = "service")]
         check_seeds("batch_file", batch_file, |seed| {
-            read_batch_rows(seed).is_ok_and(|rows| !rows.is_empty())
+            read_batch_rows(seed, 0).is_ok_and(|rows| !rows.is_empty())
         });
     }
 }

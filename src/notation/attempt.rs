@@ -22,12 +22,18 @@ fn boards(text: &str, start: &Board) -> Option<Result<WrittenMoves, NotationErro
     let (shape, count) = (start.shape(), start.shape().cells());
     let is_board = |cells: &[u16]| cells.len() == count && Board::with_twins(shape, cells).is_ok();
     let mut cells: Vec<u16> = Vec::new();
-    for (index, line) in text.split(['\n', '\r']).enumerate() {
+    // A search for one character at a time is many times as fast, and a list of tiles may be megabytes.
+    let lines = text.split('\n').flat_map(|line| line.split('\r'));
+    for (index, line) in lines.enumerate() {
         let line = (line.len() <= MAX_TOKENS && (index < FIRST_LINES || cells.len() >= count))
             .then(|| Line::read(line))?;
         // A number alone counts the steps.
         if line.items > 1 || line.cells.len() >= shape.width() {
-            let tile = |cell: Option<u32>| cell.and_then(|tile| tile.try_into().ok()).unwrap_or(u16::MAX);
+            let tile = |cell: Option<u32>| match cell {
+                // As in a start, the highest number may stand for the blank.
+                Some(number) if number as usize == count => 0,
+                _ => cell.and_then(|tile| tile.try_into().ok()).unwrap_or(u16::MAX),
+            };
             let was_short = cells.len() < count;
             cells.extend(line.cells.into_iter().map(tile));
             if was_short && cells.get(..count).is_some_and(|first| !is_board(first)) {

@@ -10,6 +10,7 @@ mod names;
 mod prove;
 mod query;
 mod scramble;
+mod sides;
 pub(crate) mod text;
 
 pub(crate) use advice::{Survey, with_advice};

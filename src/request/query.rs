@@ -4,9 +4,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{FieldError, Operation};
-use crate::notation::{MoveFormat, MoveStyle};
+use crate::notation::{MoveFormat, MoveStyle, NotationError};
 use crate::puzzle::{Board, Convention, Moves, Puzzle};
-use crate::solver::{Clash, Options, Solution, Solver, Verdict, judge};
+use crate::solver::{Clash, Judgement, Options, Solution, Solver, Verdict, judge};
 
 /// How long to look for a short solution, when a search that was only after a proof is stopped.
 const LAST_LOOK: Duration = Duration::from_millis(100);
@@ -39,15 +39,19 @@ impl Settings {
 
     fn with_known_solution(&self, puzzle: Puzzle, text: &str) -> Result<Puzzle, FieldError> {
         let refuse = |fault| FieldError::new("known_solution", fault);
-        match judge(&puzzle, text, self.convention, self.options.metric) {
-            Ok((check, steps)) if check.verdict() == Verdict::Solved => {
+        match self.judge(&puzzle, text) {
+            Ok(Judgement { check, steps, .. }) if check.verdict() == Verdict::Solved => {
                 Ok(puzzle.knowing(steps, self.options.metric))
             }
-            Ok((check, _)) => {
+            Ok(Judgement { check, .. }) => {
                 Err(refuse(format!("these moves do not solve the puzzle. {}", check.explanation())))
             }
             Err(error) => Err(refuse(error.to_string())),
         }
+    }
+
+    fn judge(&self, puzzle: &Puzzle, moves: &str) -> Result<Judgement, NotationError> {
+        judge(puzzle, moves, self.convention, self.options.metric)
     }
 
     pub fn style(&self) -> MoveStyle {
@@ -80,6 +84,11 @@ impl Query {
         let options = self.options().automatic(self.puzzle.shape()).require_optimal(false);
         let settings = Settings { options: options.time_limit(LAST_LOOK), ..self.settings.clone() };
         Self { puzzle: self.puzzle.clone(), settings }
+    }
+
+    /// Plays an attempt in the caller's convention and metric.
+    pub fn judge(&self, moves: &str) -> Result<Judgement, NotationError> {
+        self.settings.judge(&self.puzzle, moves)
     }
 
     /// Moves from the start, as the caller wants them written.

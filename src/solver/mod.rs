@@ -33,7 +33,7 @@ pub(crate) use parts::UnitSearch;
 use recipe::Recipe;
 pub use scramble::{ScrambleError, ScrambleOptions, Scrambles};
 pub use solution::{Outcome, Solution, Stats};
-pub(crate) use verify::judge;
+pub(crate) use verify::{Judgement, judge};
 pub use verify::{Verdict, Verification, VerifyOptions};
 
 use crate::budget::{Budget, Limit, Resources};
@@ -138,7 +138,7 @@ impl Solver {
             solution_of(puzzle, back, driver, best.filter(is_answer), limit)
         };
         let mut driver = Driver::from_end(End::Start, back, self, &instance, options, started);
-        driver.know(puzzle, back);
+        driver.know(puzzle);
         // A lookup in an exact table is over before a helper could be recalled.
         let _core = (!driver.is_exact()).then(|| self.resources.cores.occupy());
         let ending = driver.run(&mut |driver| {

@@ -55,9 +55,11 @@ impl Solver {
             (options.clone().algorithm(Algorithm::IdaStar).require_optimal(true), Instant::now());
         let (instance, back) = Instance::normalise(puzzle, options.metric)
             .ok_or_else(|| Solution::unsolvable(puzzle, started.elapsed()))?;
-        let (mut driver, _core) =
-            (Driver::new(self, &instance, &options, started), self.resources.cores.occupy());
-        driver.know(puzzle, back);
+        let (mut driver, _core) = (
+            Driver::from_end(End::Start, back, self, &instance, &options, started),
+            self.resources.cores.occupy(),
+        );
+        driver.know(puzzle);
         let so_far =
             |driver: &Driver, limit| super::solution_of(puzzle, back, driver, driver.best().cloned(), limit);
         let planned = driver.plan(&mut |driver| report(&so_far(driver, Limit::Time)));

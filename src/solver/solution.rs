@@ -108,9 +108,10 @@ impl Solution {
 
     pub(crate) fn limit_reached(lower_bound: usize, limit: Limit, stats: Stats) -> Self {
         let cause = what_befell(limit);
+        let needed = if lower_bound == 1 { "move is needed" } else { "moves are needed" };
         let explanation = format!(
-            "The puzzle is solvable, but the search {cause} before it proved a shortest solution; \
-             at least {lower_bound} moves are needed."
+            "The puzzle is solvable, but the search {cause} before it had the answer that was asked for; \
+             at least {lower_bound} {needed}."
         );
         Self { moves: None, lower_bound: Some(lower_bound), explanation: Some(explanation), stats }
     }

@@ -134,7 +134,7 @@ impl Solver {
     ) -> Result<Verification, NotationError> {
         let metric = options.metric.unwrap_or(options.search.metric);
         let (search, started) = (options.search.clone().metric(metric), options.search.now());
-        let (check, steps) = judge(puzzle, moves, options.convention, metric)?;
+        let Judgement { check, steps, .. } = judge(puzzle, moves, options.convention, metric)?;
         let best =
             options.compare.then(|| self.run(&puzzle.clone().knowing(steps, metric), &search, started, None));
         let best_count =
@@ -144,39 +144,55 @@ impl Solver {
     }
 }
 
-/// The verdict on `moves`, with no comparison, and the steps of those that are legal.
+/// All that playing an attempt shows.
+#[derive(Debug)]
+pub(crate) struct Judgement {
+    /// With no comparison.
+    pub check: Verification,
+    /// Those of the moves that are legal.
+    pub steps: Vec<Direction>,
+    /// Whether it fails, but solves the puzzle under the other convention.
+    pub solves_other_way: bool,
+    /// Whether it fails, and is written with the numbers of tiles.
+    pub fails_with_numbers: bool,
+}
+
 pub(crate) fn judge(
     puzzle: &Puzzle,
     moves: &str,
     convention: Convention,
     metric: Metric,
-) -> Result<(Verification, Vec<Direction>), NotationError> {
+) -> Result<Judgement, NotationError> {
     let written = read_attempt(moves, puzzle.start())?;
-    let replay = written.play(puzzle.start(), convention, metric)?;
-    let verdict = match replay.obstacle {
+    let verdict_on = |replay: &Replay| match replay.obstacle {
         Some(_) => Verdict::IllegalMove,
         None if puzzle.target().matches(&replay.end) => Verdict::Solved,
         None => Verdict::NotSolved,
     };
-    let explanation = Attempt { puzzle, written, convention, metric }.explain(&replay, verdict);
+    let replay = written.play(puzzle.start(), convention, metric)?;
+    let verdict = verdict_on(&replay);
+    let other = if convention == Convention::Tile { Convention::Blank } else { Convention::Tile };
+    let solves_other_way = verdict != Verdict::Solved
+        && matches!(written, WrittenMoves::Directions(_) | WrittenMoves::Slides(_))
+        && written.play(puzzle.start(), other, metric).is_ok_and(|it| verdict_on(&it) == Verdict::Solved);
+    let explanation = Explainer { puzzle, convention, metric }.explain(&replay, verdict, solves_other_way);
     let Replay { steps, end, moves_made, moves_written: move_count, obstacle } = replay;
     let illegal_move = obstacle.map(|_| moves_made + 1);
-    Ok((
-        Verification { verdict, move_count, illegal_move, end, explanation, best: None, excess_moves: None },
-        steps,
-    ))
+    let check =
+        Verification { verdict, move_count, illegal_move, end, explanation, best: None, excess_moves: None };
+    let fails_with_numbers = verdict != Verdict::Solved && !matches!(written, WrittenMoves::Directions(_));
+    Ok(Judgement { check, steps, solves_other_way, fails_with_numbers })
 }
 
-/// An attempt as it was written, to be explained.
-struct Attempt<'a> {
+/// Puts what became of an attempt into words.
+struct Explainer<'a> {
     puzzle: &'a Puzzle,
-    written: WrittenMoves,
     convention: Convention,
     metric: Metric,
 }
 
-impl Attempt<'_> {
-    fn explain(self, replay: &Replay, verdict: Verdict) -> String {
+impl Explainer<'_> {
+    fn explain(&self, replay: &Replay, verdict: Verdict, solves_other_way: bool) -> String {
         let (puzzle, count) = (self.puzzle, replay.moves_made);
         let moves = if count == 1 { "move" } else { "moves" };
         let explanation = match replay.obstacle {
@@ -187,7 +203,7 @@ impl Attempt<'_> {
             None => format!("After {count} legal {moves}, {} out of place.", self.misplaced(&replay.end)),
         };
         let other = if self.convention == Convention::Tile { "blank" } else { "tile" };
-        if self.solves_other_way() {
+        if solves_other_way {
             format!(
                 "{explanation} These moves do solve the puzzle under the {other} convention, where each names the way that the {other} goes."
             )
@@ -249,12 +265,5 @@ impl Attempt<'_> {
             1 => "1 tile is".into(),
             count => format!("{count} tiles are"),
         }
-    }
-
-    fn solves_other_way(self) -> bool {
-        let other = if self.convention == Convention::Tile { Convention::Blank } else { Convention::Tile };
-        matches!(self.written, WrittenMoves::Directions(_) | WrittenMoves::Slides(_))
-            && (self.written.play(self.puzzle.start(), other, self.metric))
-                .is_ok_and(|replay| replay.obstacle.is_none() && self.puzzle.target().matches(&replay.end))
     }
 }

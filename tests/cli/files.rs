@@ -125,6 +125,10 @@ fn what_is_ignored_gets_a_warning() {
         run_with(&["batch"], file).says("`blank` is ignored; give --blank").exits(0);
         assert_eq!(run_with(&["batch", "--blank", "8"], file).stderr, "");
     }
+    let files = ["1203", "# to come\n"].map(Scratch::holding);
+    run(&["batch", files[0].path(), files[1].path()])
+        .says(&format!("{} has no boards", files[1].path()))
+        .exits(0);
     run_with(&["batch"], "123456708  12 45").says("are ignored, 2 on each line").exits(0);
 }
 
@@ -133,4 +137,23 @@ fn an_attempt_with_no_id_is_known_by_its_author() {
     for file in ["Student,Start,Moves\nada,1203,R", r#"{"name":"ada","start":"1203","moves":"R"}"#] {
         assert_eq!(run_with(&["grade"], file).columns(&["id", "verdict"]), ["ada solved"]);
     }
+}
+
+#[test]
+fn an_attempt_that_fails_with_the_files_own_tile_numbers_is_told_why() {
+    const HINT: &str = "moves still number the tiles from 1";
+    for (moves, is_told) in [("4 5", true), ("5 6", false), ("RR", false)] {
+        let verified = run(&["verify", FROM_ZERO, "--blank", "8", "--moves", moves]);
+        let graded = run_with(&["grade", "--blank", "8"], format!("start,moves\n012384675,{moves}"));
+        assert_eq!([verified, graded].map(|ran| ran.stderr.contains(HINT)), [is_told; 2], "{moves}");
+    }
+    assert!(!run_with(&["grade"], "start,moves\n1234.5786,4 5").stderr.contains(HINT));
+}
+
+#[test]
+fn an_option_that_cannot_serve_the_puzzle_is_named_by_its_flag() {
+    run(&["solve", "1120", "1210", "--heuristic", "linear-conflict"])
+        .fails(2, "--heuristic: linear conflict");
+    run(&["solve", "1120", "1210", "--move-format", "tiles"]).fails(2, "--move-format: the board has twins");
+    run(&["solve", "1203", "--known", "U"]).fails(2, "--known: these moves do not solve");
 }

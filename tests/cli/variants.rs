@@ -111,9 +111,9 @@ fn every_command_takes_a_known_solution_in_any_notation() {
             0,
             "solved\nmove_count 6\nbest 4\nexcess_moves 2\n",
         ),
-        ("solve BOARD --known RRD", 2, "error known_solution: these moves do not solve the puzzle. After 3"),
+        ("solve BOARD --known RRD", 2, "error --known: these moves do not solve the puzzle. After 3"),
         ("solve BOARD --known LLUU", 2, "error do solve the puzzle under the tile convention"),
-        ("solve BOARD --known sideways", 2, "error known_solution"),
+        ("solve BOARD --known sideways", 2, "error --known: move 1"),
         ("solve 12345687. --known L", 2, "error No sequence of moves"),
     ]);
     let rows = "id,start,Known Solution\na,.12453786,R2D2\nb,.12453786,\nc,.12453786,RD\n";

@@ -98,8 +98,7 @@ impl Flow {
 
     /// Sets whether the caller will solve again what each descent leaves. That then goes further, and the sweep is hasty.
     pub fn hand_over(&mut self, hands_over: bool) {
-        let usual = Tuning::of(&self.problem, self.metric).sweep.spread;
-        self.tuning.sweep.spread = if hands_over { HANDOVER_SPREAD } else { usual };
+        self.tuning = Tuning::of(&self.problem, self.metric).handing_over(hands_over);
         self.cost = Cost::new(self.metric, self.problem.shape(), &self.tuning);
         self.cost.hands_over = hands_over;
     }

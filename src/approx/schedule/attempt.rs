@@ -7,6 +7,7 @@ use super::splices::Splices;
 use crate::approx::beam::{Beam, Expansion};
 use crate::approx::flow::Flow;
 use crate::approx::score::Score;
+use crate::approx::splice::Regime;
 use crate::approx::{Check, construct};
 use crate::budget::{Budget, Limit};
 use crate::puzzle::{Direction, Metric, Problem};
@@ -131,7 +132,7 @@ impl Attempt {
 fn finish(rest: &Problem, metric: Metric, budget: Budget) -> Vec<Direction> {
     let (best, mut ignore) = (Best::new(&construct(rest), metric), drop);
     let reporter = &mut Reporter::new(&best, &mut ignore);
-    let splices = Splices::new(rest, metric, budget);
+    let splices = Splices::new(rest, metric, &Regime::SPARSE, budget);
     if let Some(mut flow) = Flow::new(rest, metric).filter(|_| !rest.is_solved()) {
         // A draft may fail, so the flow still gets a little time.
         let time = budget.remaining().unwrap_or_default() / if splices.is_some() { 8 } else { 1 };

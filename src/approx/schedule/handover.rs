@@ -34,8 +34,7 @@ pub(super) fn share(flow: &Flow, metric: Metric, time: Duration) -> Option<f64> 
 pub(super) fn splice(problem: &Problem, passage: &Passage, budget: Budget, reporter: &mut Reporter) -> u64 {
     let (descent, sweep) = passage.moves.split_at(passage.descent);
     let rest = problem.after(descent);
-    let Some(mut splices) = Splices::new(&rest, Metric::SingleTile, budget) else { return 0 };
-    splices.regime = &Regime::DENSE;
+    let Some(mut splices) = Splices::new(&rest, Metric::SingleTile, &Regime::DENSE, budget) else { return 0 };
     reporter.after(descent, sweep, |reporter| splices.run(&rest, budget, reporter));
     splices.expanded()
 }

@@ -20,6 +20,7 @@ use super::beam::longest_slide;
 use super::flow::Flow;
 use super::shorten;
 use super::smooth::is_smooth;
+use super::splice::Regime;
 use crate::budget::{Budget, Limit};
 use crate::puzzle::{Direction, Metric, Problem};
 
@@ -93,7 +94,8 @@ impl Improver {
     /// For a budget with a deadline. It leaves time only if the other methods are the better bet.
     fn run_splices(&mut self, budget: Budget, reporter: &mut Reporter) {
         let time = budget.remaining().unwrap_or_default();
-        self.splices = self.splices.take().or_else(|| Splices::new(&self.problem, self.metric, budget));
+        self.splices =
+            self.splices.take().or_else(|| Splices::new(&self.problem, self.metric, &Regime::SPARSE, budget));
         if !self.splices.as_ref().is_some_and(|splices| splices.is_affordable(budget)) {
             return;
         }

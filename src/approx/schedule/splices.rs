@@ -29,7 +29,7 @@ const MAX_HELPERS: usize = 7;
 pub(super) struct Splices {
     /// About the sum of the tiles' squared distances. The time that a draft needs is proportional to it.
     size: u32,
-    pub regime: &'static Regime,
+    regime: &'static Regime,
     /// The length of the solution that a quick draft gave.
     quick_length: Option<usize>,
     /// How many drafts have begun. Each is seeded with its number.
@@ -39,7 +39,7 @@ pub(super) struct Splices {
 
 impl Splices {
     /// `None` unless the tiles are near their homes, and slide one at a time, and `budget` has time for a draft.
-    pub fn new(problem: &Problem, metric: Metric, budget: Budget) -> Option<Self> {
+    pub fn new(problem: &Problem, metric: Metric, regime: &'static Regime, budget: Budget) -> Option<Self> {
         let cells = problem.shape().cells();
         let tiles = problem.homes().iter().enumerate().filter(|&(cell, _)| cell != problem.blank());
         let steps =
@@ -53,7 +53,7 @@ impl Splices {
         let has_outlier = farthest * strays > OUTLIER_FACTOR * (distance + strays);
         let splices = Self {
             size: (squares + cells / 16 + 50) as u32,
-            regime: &Regime::SPARSE,
+            regime,
             quick_length: None,
             drafts: AtomicU64::new(0),
             expanded: AtomicU64::new(0),

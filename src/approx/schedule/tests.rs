@@ -1,7 +1,7 @@
 use super::*;
 use crate::approx::construct;
 use crate::approx::construct::tests::{assert_solves, uniform};
-use crate::approx::flow::{HANDOVER_SPREAD, Tuning};
+use crate::approx::flow::Tuning;
 use crate::budget::{Resources, StopHandle};
 use crate::puzzle::{Board, Goal, Puzzle, Random, Shape};
 
@@ -161,7 +161,7 @@ fn scattered_swaps_are_spliced_unless_a_tile_is_far_out() {
     homes.swap(2, 3);
     let is_spliced = |problem: &Problem| {
         let budget = Budget::new(&resources, None, None).at_most(Duration::from_secs(60));
-        Splices::new(problem, Metric::SingleTile, budget).is_some()
+        Splices::new(problem, Metric::SingleTile, &Regime::SPARSE, budget).is_some()
     };
     assert!(
         is_spliced(&problem) && !is_spliced(&Problem::from_homes(shape, 3599, homes[..].into()).unwrap())
@@ -176,8 +176,7 @@ fn what_the_descent_leaves_is_spliced_in_fewer_moves_than_its_sweep() {
         (Budget::new(&resources, None, None), Flow::new(&problem, Metric::SingleTile).unwrap());
     let share = |millis| handover::share(&flow, Metric::SingleTile, Duration::from_millis(millis));
     assert_eq!([share(50), share(1000)], [None, Some(0.35)]);
-    let mut tuning = *Tuning::of(&problem, Metric::SingleTile);
-    tuning.sweep.spread = HANDOVER_SPREAD;
+    let tuning = Tuning::of(&problem, Metric::SingleTile).handing_over(true);
     let passage = flow.pass_under(tuning, budget, 32).unwrap();
     let (best, budget) =
         (Best::new(&passage.moves, Metric::SingleTile), budget.at_most(Duration::from_millis(100)));

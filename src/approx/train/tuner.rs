@@ -4,7 +4,7 @@
 //! constants then move a little toward the shorter of the two.
 
 use super::boards::{layout, patterned, uniform};
-use crate::approx::flow::{EnergyWeights, Flow, HANDOVER_SPREAD, LaneWeights, Law, Passage, Tuning};
+use crate::approx::flow::{EnergyWeights, Flow, LaneWeights, Law, Passage, Tuning};
 use crate::budget::{Budget, Resources};
 use crate::puzzle::{Layout, Metric, Problem, Random, Shape};
 
@@ -77,6 +77,7 @@ impl Subject {
                 }
                 tuning
             };
+            // Whether a real call hands over depends on its time, so the constants must serve both ways.
             let hands_over = metric == Metric::SingleTile && problem.shape().width() >= 16 && trial % 3 > 0;
             let [added, taken] =
                 [1.0, -1.0].map(|share| length(&problem, metric, changed(tuning, share), width, hands_over));
@@ -103,14 +104,12 @@ impl Subject {
 }
 
 /// The moves of a pass or, if it `hands_over`, of its descent and what splicing would add.
-fn length(problem: &Problem, metric: Metric, mut tuning: Tuning, width: usize, hands_over: bool) -> f32 {
+fn length(problem: &Problem, metric: Metric, tuning: Tuning, width: usize, hands_over: bool) -> f32 {
     const MOVES_PER_STEP_LEFT: f32 = 2.1;
     let resources = Resources::new(1, usize::MAX);
     let flow = Flow::new(problem, metric).expect("the flow serves every setting");
-    if hands_over {
-        tuning.sweep.spread = HANDOVER_SPREAD;
-    }
-    let passage = flow.pass_under(tuning, Budget::new(&resources, None, None), width);
+    let passage =
+        flow.pass_under(tuning.handing_over(hands_over), Budget::new(&resources, None, None), width);
     let Passage { moves, descent } = passage.expect("nothing stops the pass");
     match hands_over {
         true => descent as f32 + MOVES_PER_STEP_LEFT * problem.after(&moves[..descent]).manhattan() as f32,

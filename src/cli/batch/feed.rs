@@ -97,7 +97,10 @@ impl Feed {
                 }
                 return Ok(Some(block));
             }
-            self.current = None;
+            if let Some(file) = self.current.take().filter(|file| self.has_several && file.reader.is_empty())
+            {
+                self.defaults.warnings.raise(Topic::EmptyFile, || format!("{} has no boards", file.name));
+            }
             let Some(path) = self.later.next() else { return Ok(None) };
             match self.open_file(&path) {
                 Ok(file) => self.current = Some(file),

@@ -1,41 +1,13 @@
 //! An attempt's verdict, and how it compares with the best solution.
 
 use super::file::unprotect;
-use crate::puzzle::Convention;
 use crate::request::Query;
-use crate::solver::{Outcome, Solution, Verdict, judge};
+use crate::solver::{Judgement, Outcome, Solution};
 
-/// What became of a row's moves.
-#[derive(Debug)]
-pub(super) struct Attempt {
-    pub verdict: Verdict,
-    pub move_count: usize,
-    pub illegal_move: Option<usize>,
-    pub solves_in_other_convention: bool,
-}
-
-impl Attempt {
-    /// Fails with why the moves cannot be read.
-    pub fn judge(Query { puzzle, settings }: &Query, moves: Option<&str>) -> Result<Self, String> {
-        let moves = unprotect(moves.ok_or("there are no `moves`; give the attempt under that key")?.trim());
-        let check =
-            |convention| judge(puzzle, moves, convention, settings.options.metric).map(|(check, _)| check);
-        let own = check(settings.convention).map_err(|error| error.to_string())?;
-        let other =
-            if settings.convention == Convention::Tile { Convention::Blank } else { Convention::Tile };
-        Ok(Self {
-            verdict: own.verdict(),
-            move_count: own.move_count(),
-            illegal_move: own.illegal_move(),
-            solves_in_other_convention: own.verdict() != Verdict::Solved
-                && check(other).is_ok_and(|check| check.verdict() == Verdict::Solved),
-        })
-    }
-
-    /// Its length, if it is a solution.
-    pub fn solving_length(&self) -> Option<usize> {
-        (self.verdict == Verdict::Solved).then_some(self.move_count)
-    }
+/// Plays a row's moves, or says why they cannot be read.
+pub(super) fn judge_row(query: &Query, moves: Option<&str>) -> Result<Judgement, String> {
+    let moves = moves.ok_or("there are no `moves`; give the attempt under that key")?;
+    query.judge(unprotect(moves.trim())).map_err(|error| error.to_string())
 }
 
 /// What a search found of a puzzle's shortest solution.

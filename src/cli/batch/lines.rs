@@ -4,11 +4,11 @@ use std::ops::Range;
 use std::time::Duration;
 
 use super::file::Block;
-use super::grading::{Attempt, Best};
+use super::grading::Best;
 use crate::cli::exit::Exit;
 use crate::cli::output::printable;
 use crate::request::{Query, outcome_name, reported_length, verdict_name};
-use crate::solver::{Outcome, Solution, Stats};
+use crate::solver::{Judgement, Outcome, Solution, Stats, Verdict};
 
 /// What the lines tell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,6 +56,7 @@ pub(super) struct Totals {
     pub passed_over: u64,
     pub unreadable_attempts: u64,
     pub solved_in_other_convention: u64,
+    pub failed_with_numbers: u64,
     pub unproven_best: u64,
 }
 
@@ -67,6 +68,7 @@ impl Totals {
         self.passed_over += other.passed_over;
         self.unreadable_attempts += other.unreadable_attempts;
         self.solved_in_other_convention += other.solved_in_other_convention;
+        self.failed_with_numbers += other.failed_with_numbers;
         self.unproven_best += other.unproven_best;
     }
 
@@ -128,10 +130,11 @@ impl Lines {
     pub fn push_grade(
         &mut self,
         label: Label<'_>,
-        attempt: Result<&Attempt, &String>,
+        attempt: Result<&Judgement, &String>,
         best: Result<Best, &Fault>,
     ) {
-        let (judged, solving_length) = (attempt.ok(), attempt.ok().and_then(Attempt::solving_length));
+        let judged = attempt.ok().map(|attempt| &attempt.check);
+        let solving_length = judged.filter(|it| it.verdict == Verdict::Solved).map(|it| it.move_count);
         let error = best.err().map(|fault| self.note_fault(label, fault));
         let error = error.or_else(|| attempt.err().cloned());
         let best = best.ok().map(|best| best.beside(solving_length));
@@ -139,8 +142,8 @@ impl Lines {
         self.totals.limit_reached += has(Outcome::LimitReached);
         self.totals.unproven_best += has(Outcome::Feasible);
         self.totals.unreadable_attempts += u64::from(judged.is_none());
-        self.totals.solved_in_other_convention +=
-            u64::from(judged.is_some_and(|it| it.solves_in_other_convention));
+        self.totals.solved_in_other_convention += u64::from(attempt.is_ok_and(|it| it.solves_other_way));
+        self.totals.failed_with_numbers += u64::from(attempt.is_ok_and(|it| it.fails_with_numbers));
 
         self.push_id(label.id);
         let excess = solving_length.zip(best.and_then(|best| best.length)).map(|(own, best)| own - best);

@@ -70,7 +70,7 @@ impl BatchFlags {
             let workers = Workers::start(solver, Arc::clone(&sheet))?;
             feed_and_wait(feed, &sheet, &warnings, move |block| workers.push(block))?
         };
-        Ok(sum_up(&name, report, &ending, earlier_answers))
+        Ok(sum_up(&name, report, &ending, earlier_answers, self.board.context().blank.is_some()))
     }
 
     fn defaults(&self, report: Report) -> anyhow::Result<Defaults> {

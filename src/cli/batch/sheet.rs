@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::file::{BatchRow, Block};
-use super::grading::{Attempt, Best};
+use super::grading::{Best, judge_row};
 use super::lines::{Fault, Label, Lines, Report};
 use super::reorder::ReorderBuffer;
-use super::searches::{Searches, Turn};
+use super::searches::{Role, Searches};
 use crate::request::Query;
 use crate::solver::Solution;
 
@@ -67,9 +67,9 @@ impl Sheet {
             return true;
         }
         match self.searches.join(&question.query, block, lines.indices.end) {
-            Turn::First => return true,
-            Turn::Known(best) => grade(block, question, Ok(best), lines),
-            Turn::Waiting => {
+            Role::First => return true,
+            Role::Known(best) => grade(block, question, Ok(best), lines),
+            Role::Waiting => {
                 let after = self.lines_from(lines.indices.end + 1);
                 self.reorder.write(std::mem::replace(lines, after));
             }
@@ -116,6 +116,6 @@ impl Sheet {
 }
 
 fn grade(block: &Block, question: &Question<'_>, best: Result<Best, &Fault>, lines: &mut Lines) {
-    let attempt = Attempt::judge(&question.query, question.moves.as_deref());
+    let attempt = judge_row(&question.query, question.moves.as_deref());
     lines.push_grade(Label { block, id: &question.id }, attempt.as_ref(), best);
 }

@@ -4,13 +4,20 @@ use super::file::Place;
 use super::lines::{Report, Totals};
 use super::reorder::{Ending, Unanswered};
 use crate::cli::exit::Exit;
+use crate::cli::input::USUAL_NUMBERS;
 use crate::cli::output::note;
 
 /// More runs of unanswered rows than this are only counted.
 const RUNS_SHOWN: usize = 20;
 
 /// `earlier_answers` is how many final answers the files of `--skip-done` hold, if there are such files.
-pub(super) fn sum_up(name: &str, report: Report, ending: &Ending, earlier_answers: Option<u64>) -> Exit {
+pub(super) fn sum_up(
+    name: &str,
+    report: Report,
+    ending: &Ending,
+    earlier_answers: Option<u64>,
+    names_the_blank: bool,
+) -> Exit {
     let Totals { bad, failed, limit_reached, passed_over, .. } = ending.totals;
     let rows = ending.count.answered - passed_over;
     if let Some(answers) = earlier_answers {
@@ -29,7 +36,7 @@ pub(super) fn sum_up(name: &str, report: Report, ending: &Ending, earlier_answer
     if limit_reached > 0 {
         note(format_args!("{limit_reached} of {rows} boards reached a limit before a proof."));
     }
-    sum_up_attempts(ending.totals, rows);
+    sum_up_attempts(ending.totals, rows, names_the_blank);
     if let Some(unanswered) = &ending.unanswered {
         note(format_args!("Stopped with {rows} rows written. Unanswered in {name}: {}.", list(unanswered)));
         if report != Report::Grades {
@@ -43,10 +50,14 @@ pub(super) fn sum_up(name: &str, report: Report, ending: &Ending, earlier_answer
     ending.totals.exit()
 }
 
-fn sum_up_attempts(totals: Totals, rows: u64) {
+fn sum_up_attempts(totals: Totals, rows: u64, names_the_blank: bool) {
     for (count, what) in [
         (totals.unreadable_attempts, "could not be read; see the `error` column"),
         (totals.solved_in_other_convention, "fail, but solve their puzzle under the other --convention"),
+        (
+            u64::from(names_the_blank) * totals.failed_with_numbers,
+            &format!("fail with tile numbers; {USUAL_NUMBERS}"),
+        ),
         (
             totals.unproven_best,
             "have a `best` that is not proven the fewest; a longer --time-limit, with no --weight, may help",

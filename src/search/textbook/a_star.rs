@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::Graph;
+use super::StateSpace;
 use crate::heuristic::{Cells, Heuristic};
 use crate::puzzle::Lengths;
 use crate::search::interface::{Ending, NodeCount, Quota, Search};
@@ -17,18 +17,18 @@ struct Visit<N> {
 }
 
 pub(super) struct BestFirst<H: Heuristic> {
-    graph: Graph<H>,
+    space: StateSpace<H>,
     tree: Tree<Visit<H::Node>>,
     /// The newest open node of each cost. Costs are never negative, so their bits sort as they do.
     open: BTreeMap<u64, NodeId>,
 }
 
 impl<H: Heuristic> BestFirst<H> {
-    pub fn new(graph: Graph<H>) -> Self {
-        let root = Visit { node: graph.root.clone(), depth: 0, below: None };
-        let mut tree = Tree::new(root, H::cells(&graph.root).heap_bytes());
+    pub fn new(space: StateSpace<H>) -> Self {
+        let root = Visit { node: space.root.clone(), depth: 0, below: None };
+        let mut tree = Tree::new(root, H::cells(&space.root).heap_bytes());
         tree.index(0, Self::board, |_, _| false);
-        Self { open: BTreeMap::from([(graph.cost(0, &graph.root).to_bits(), 0)]), graph, tree }
+        Self { open: BTreeMap::from([(space.cost(0, &space.root).to_bits(), 0)]), space, tree }
     }
 
     fn board(visit: &Visit<H::Node>) -> &H::Cells {
@@ -46,12 +46,12 @@ impl<H: Heuristic> BestFirst<H> {
 
     /// Returns how many children it made.
     fn expand(&mut self, id: NodeId) -> u64 {
-        let Self { graph, tree, open } = self;
+        let Self { space, tree, open } = self;
         let (branch, mut generated) = (tree.get(id), 0);
         let (parent, depth) = (branch.node.node.clone(), branch.node.depth + 1);
-        graph.for_each_child(&parent, branch.direction, |node, slide| {
+        space.for_each_child(&parent, branch.direction, |node, slide| {
             generated += 1;
-            let cost = graph.cost(depth, &node).to_bits();
+            let cost = space.cost(depth, &node).to_bits();
             let child = tree.push(Visit { node, depth, below: open.get(&cost).copied() }, id, slide);
             if tree.index(child, Self::board, |new, known| new.depth < known.depth) {
                 open.insert(cost, child);
@@ -65,18 +65,18 @@ impl<H: Heuristic> BestFirst<H> {
 
 impl<H: Heuristic> Search for BestFirst<H> {
     fn estimate(&self) -> usize {
-        H::estimate(&self.graph.root) as usize
+        H::estimate(&self.space.root) as usize
     }
 
     fn lengths(&self) -> Lengths {
-        self.graph.lengths
+        self.space.lengths
     }
 
     fn run(&mut self, bound: usize, _: &mut Backlog, quota: Quota, nodes: &mut NodeCount) -> Ending {
-        let (most, first, stride) = (self.graph.weight.most_cost(bound), nodes.in_tree, self.graph.stride());
+        let (most, first, stride) = (self.space.weight.most_cost(bound), nodes.in_tree, self.space.stride());
         nodes.count(0, self.tree.len().into());
         loop {
-            self.tree.make_room(H::METRIC.most_moves(self.graph.shape), &quota.budget)?;
+            self.tree.make_room(H::METRIC.most_moves(self.space.shape), &quota.budget)?;
             let Some(id) = self.pop(most) else { return Ok(None) };
             let Visit { ref node, depth, .. } = self.tree.get(id).node;
             if H::estimate(node) == 0 {

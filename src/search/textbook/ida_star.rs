@@ -1,6 +1,6 @@
 //! IDA* that prunes only the move back. Each threshold is the least cost that passed the one before.
 
-use super::Graph;
+use super::StateSpace;
 use crate::budget::Reservation;
 use crate::heuristic::{Cells, Heuristic};
 use crate::puzzle::{Direction, Lengths};
@@ -16,7 +16,7 @@ struct Pending<N> {
 }
 
 pub(super) struct Deepening<H: Heuristic> {
-    graph: Graph<H>,
+    space: StateSpace<H>,
     threshold: f64,
     next_threshold: f64,
     /// The next is last.
@@ -27,19 +27,19 @@ pub(super) struct Deepening<H: Heuristic> {
 }
 
 impl<H: Heuristic> Deepening<H> {
-    pub fn new(graph: Graph<H>) -> Self {
-        let (threshold, pending, path) = (graph.cost(0, &graph.root), Vec::new(), Vec::new());
-        Self { graph, threshold, next_threshold: threshold, pending, path, reservation: None }
+    pub fn new(space: StateSpace<H>) -> Self {
+        let (threshold, pending, path) = (space.cost(0, &space.root), Vec::new(), Vec::new());
+        Self { space, threshold, next_threshold: threshold, pending, path, reservation: None }
     }
 
     /// Returns how many children it made.
     #[inline(always)]
     fn expand(&mut self, Pending { node, depth, slide }: Pending<H::Node>) -> u64 {
-        let Self { graph, threshold, next_threshold, pending, .. } = self;
+        let Self { space, threshold, next_threshold, pending, .. } = self;
         let (first, mut generated) = (pending.len(), 0);
-        graph.for_each_child(&node, slide.map(|(direction, _)| direction), |node, (direction, count)| {
+        space.for_each_child(&node, slide.map(|(direction, _)| direction), |node, (direction, count)| {
             generated += 1;
-            let cost = graph.cost(depth + 1, &node);
+            let cost = space.cost(depth + 1, &node);
             if cost <= *threshold {
                 pending.push(Pending { node, depth: depth + 1, slide: Some((direction, count as u8)) });
             } else if cost < *next_threshold {
@@ -51,23 +51,23 @@ impl<H: Heuristic> Deepening<H> {
     }
 
     fn bytes(&self) -> usize {
-        let bytes_a_node = size_of::<Pending<H::Node>>() + H::cells(&self.graph.root).heap_bytes();
+        let bytes_a_node = size_of::<Pending<H::Node>>() + H::cells(&self.space.root).heap_bytes();
         self.pending.capacity() * bytes_a_node + self.path.capacity() * size_of::<(Direction, u8)>()
     }
 }
 
 impl<H: Heuristic> Search for Deepening<H> {
     fn estimate(&self) -> usize {
-        H::estimate(&self.graph.root) as usize
+        H::estimate(&self.space.root) as usize
     }
 
     fn lengths(&self) -> Lengths {
-        self.graph.lengths
+        self.space.lengths
     }
 
     fn run(&mut self, bound: usize, _: &mut Backlog, quota: Quota, nodes: &mut NodeCount) -> Ending {
-        let (most, first) = (self.graph.weight.most_cost(bound), nodes.in_tree);
-        let stride = self.graph.stride().next_power_of_two();
+        let (most, first) = (self.space.weight.most_cost(bound), nodes.in_tree);
+        let stride = self.space.stride().next_power_of_two();
         nodes.count(0, 1);
         loop {
             let Some(next) = self.pending.pop() else {
@@ -75,7 +75,7 @@ impl<H: Heuristic> Search for Deepening<H> {
                     return Ok(None);
                 }
                 self.threshold = std::mem::replace(&mut self.next_threshold, f64::INFINITY);
-                self.pending.push(Pending { node: self.graph.root.clone(), depth: 0, slide: None });
+                self.pending.push(Pending { node: self.space.root.clone(), depth: 0, slide: None });
                 continue;
             };
             self.path.truncate(next.depth.saturating_sub(1) as usize);

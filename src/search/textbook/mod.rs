@@ -42,10 +42,10 @@ impl Textbook {
                 let Self(Textbook { deepens, weight, order, .. }, instance) = self;
                 let (shape, lengths, root) = (instance.shape(), instance.lengths(), heuristic.root(instance));
                 let (heuristic, legal) = (Arc::clone(heuristic), LegalMoves::new(shape, H::METRIC));
-                let graph = Graph { heuristic, root, shape, legal, lengths, weight, order };
+                let space = StateSpace { heuristic, root, shape, legal, lengths, weight, order };
                 match deepens {
-                    true => Box::new(ida_star::Deepening::new(graph)),
-                    false => Box::new(a_star::BestFirst::new(graph)),
+                    true => Box::new(ida_star::Deepening::new(space)),
+                    false => Box::new(a_star::BestFirst::new(space)),
                 }
             }
         }
@@ -54,7 +54,7 @@ impl Textbook {
 }
 
 /// What both searches walk.
-struct Graph<H: Heuristic> {
+struct StateSpace<H: Heuristic> {
     heuristic: Arc<H>,
     root: H::Node,
     shape: Shape,
@@ -64,7 +64,7 @@ struct Graph<H: Heuristic> {
     order: [Direction; 4],
 }
 
-impl<H: Heuristic> Graph<H> {
+impl<H: Heuristic> StateSpace<H> {
     #[inline(always)]
     fn cost(&self, depth: u32, node: &H::Node) -> f64 {
         self.weight.cost(depth, H::estimate(node))

@@ -18,7 +18,7 @@ use crate::approx::Shortener;
 use crate::budget::{Budget, Limit, Reservation};
 use crate::proof::{End, Forecast, Proof, Unit};
 use crate::puzzle::{Direction, Instance, Metric, Puzzle, Symmetry};
-use crate::search::{Count, Weight};
+use crate::search::Count;
 
 /// Up to this many cells, a proof is quicker than any help from the beam search.
 const MAX_CELLS_UNHELPED: usize = 12;
@@ -38,8 +38,6 @@ pub(super) struct Driver<'a> {
     task: Task,
     setup: Setup<'a>,
     proof: Proof,
-    /// How many times the bound a solution may be, and end the task.
-    tolerance: Weight,
     /// The proof's nodes when it took its tables, and when its iteration began.
     first_nodes: [u64; 2],
     shortener: Option<Box<Shortener>>,
@@ -105,7 +103,6 @@ impl<'a> Driver<'a> {
             task,
             setup,
             proof,
-            tolerance: options.tolerance(),
             first_nodes: [0; 2],
             shortener: None,
             best: None,
@@ -115,12 +112,12 @@ impl<'a> Driver<'a> {
         }
     }
 
-    /// Starts from the known solution of `puzzle`, if it has one. `back` takes the instance's moves to the puzzle.
+    /// Starts from the known solution of `puzzle`, if it has one.
     #[inline]
-    pub fn know(&mut self, puzzle: &Puzzle, back: Symmetry) {
+    pub fn know(&mut self, puzzle: &Puzzle) {
         if let Some(known) = puzzle.known_solution() {
             let mut moves = known.to_vec();
-            back.inverse().turn_moves(&mut moves);
+            self.setup.back.inverse().turn_moves(&mut moves);
             self.answer_memory = Some(self.budget.memory().overdraw(2 * moves.len()));
             self.known = Some(moves.clone());
             (self.known_length, self.best) = (Some(known.length(self.metric())), Some((moves, KNOWN)));
@@ -166,7 +163,10 @@ impl<'a> Driver<'a> {
         match &self.task {
             Task::Length(range) => {
                 let bound = self.lower_bound().max(*range.start());
-                self.state.best.or(self.known_length).is_some_and(|best| best <= self.tolerance.times(bound))
+                self.state
+                    .best
+                    .or(self.known_length)
+                    .is_some_and(|best| best <= self.setup.options.tolerance().times(bound))
                     || bound >= *range.end()
             }
             Task::Count(count) => count.graph().is_complete(),

@@ -19,10 +19,10 @@ const MAX_BOARDS_FOR_A_STAR: f64 = 1e10;
 
 pub(super) struct Setup<'a> {
     cache: &'a Arc<TableCache>,
-    options: &'a Options,
+    pub options: &'a Options,
     pub end: End,
     /// Takes the instance's moves to the caller's.
-    back: Symmetry,
+    pub back: Symmetry,
     /// As that end sees it.
     instance: Cow<'a, Instance>,
     /// If there are any, these are searched in its place, and the tables are theirs.

@@ -93,6 +93,12 @@ impl Tuning {
         }
     }
 
+    /// These constants, with a longer descent if it `hands_over` to splicing.
+    pub fn handing_over(self, hands_over: bool) -> Self {
+        let spread = if hands_over { super::HANDOVER_SPREAD } else { self.sweep.spread };
+        Self { sweep: Sweep { spread, ..self.sweep }, ..self }
+    }
+
     pub(super) fn moves_between_surveys(&self, width: usize, region: Region) -> usize {
         ((region.cells() as f32 / self.tiles_per_move_between_surveys.at(width, region)) as usize).max(8)
     }

@@ -42,6 +42,12 @@ impl Rows {
         self.push(record.line, record.text.ok_or("the row is longer than 1 MiB; give one board a row"));
     }
 
+    /// Forgets the rows before the first that `is_title` refuses.
+    pub fn drop_leading(&mut self, is_title: impl Fn(&[u8]) -> bool) {
+        let is_title = |(_, range): &&(u64, Extent)| range.clone().is_ok_and(|at| is_title(&self.text[at]));
+        self.rows.drain(..self.rows.iter().take_while(is_title).count());
+    }
+
     /// The line and the text of each row that was kept.
     pub fn kept(&self) -> impl Iterator<Item = (u64, &[u8])> {
         self.rows.iter().filter_map(|(line, range)| Some((*line, &self.text[range.clone().ok()?])))

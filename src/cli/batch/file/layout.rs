@@ -101,6 +101,7 @@ pub(super) fn find_format(
             return Err(FileError::NoStartColumn { line });
         }
         format.find_margin(rows.kept().filter_map(|(_, text)| str::from_utf8(text).ok()));
+        rows.drop_leading(|text| format.is_title(text));
     }
     Ok(rows)
 }

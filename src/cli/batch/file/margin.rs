@@ -24,6 +24,9 @@ pub(super) struct Margin {
 }
 
 impl Margin {
+    /// With no size given, a smaller board could be a part of a larger one.
+    pub const FEWEST_CELLS: usize = 9;
+
     /// The one margin that makes boards of most of `lines`, none of which is a board as it stands.
     pub fn find<'a>(lines: impl Iterator<Item = &'a str>, defaults: &Defaults) -> Option<Self> {
         let context = defaults.context;
@@ -32,11 +35,11 @@ impl Margin {
             let row = Shape::new(Line::read(line).cells.len(), 1).ok();
             notation::read_board(line, context.sized(row)).is_ok()
         };
-        let lines: Vec<_> = lines.take(SAMPLE).collect();
+        let lines: Vec<_> = lines.skip_while(|line| Line::read(line).cells.is_empty()).take(SAMPLE).collect();
         lines.iter().find(|line| !is_whole(line))?;
         let is_board = |text| {
             let puzzle = notation::read_puzzle(text, context, None);
-            puzzle.is_ok_and(|puzzle| context.size.is_some() || puzzle.shape().cells() >= 9)
+            puzzle.is_ok_and(|puzzle| context.size.is_some() || puzzle.shape().cells() >= Self::FEWEST_CELLS)
         };
         let votes = |margin: Self| {
             let may_vote =

@@ -120,6 +120,11 @@ impl<R: Read> Reader<R> {
         self.records.pending() == (&[], true) && self.pieces.as_ref().is_none_or(|pieces| pieces.len() == 0)
     }
 
+    /// Whether it has given no row.
+    pub fn is_empty(&self) -> bool {
+        self.next_index == 0
+    }
+
     /// The next rows. It waits for input only while it has none, so a slow pipe is answered row by row.
     pub fn next_block(&mut self) -> io::Result<Option<Block>> {
         for Piece { line, text } in self.pieces.iter_mut().flatten().take(BLOCK_ROWS) {

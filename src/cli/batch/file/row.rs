@@ -169,6 +169,14 @@ impl RowFormat {
         json::is_object(line) || (!has_prose(&text, &Goal::ALL) && self.read_line(&text).is_ok_and(is_bare))
     }
 
+    /// Whether `line`, above a numbered list, is its title or headings. In a plain list it could be a mistyped row.
+    pub fn is_title(&self, line: &[u8]) -> bool {
+        let text = decode(line);
+        self.margin.is_some()
+            && has_prose(&text, &Goal::ALL)
+            && notation::Line::read(&text).cells.len() < Margin::FEWEST_CELLS - 1
+    }
+
     /// The header that `record` is, below this table's own, and whether it has the same columns.
     pub fn later_header(&self, record: &RawRow<'_>) -> Option<(TableHeader, bool)> {
         let (own, text) = (self.header.as_ref()?, record.text?);

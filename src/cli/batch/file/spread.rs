@@ -163,13 +163,13 @@ impl<'a> Head<'a> {
         for index in 1..boards.len() {
             boards[index].is_cut_short = boards[index].lacks_rows_of(&boards[index - 1]);
         }
-        let is_pair = |pair: &[BoardLines]| matches!(pair, [first, second] if first.is_goal == boards[0].is_goal && second.is_goal != first.is_goal);
-        let is_titled = !boards.is_empty() && boards.chunks(2).all(is_pair);
+        let titled = titled_puzzles(&boards);
         // Above a board that lacks the size line of the others, the number is that line.
         let count =
             count.filter(|_| !matches!(&boards[..], [first, .., last] if last.has_size && !first.has_size));
-        let is_paired = is_titled || count.is_some_and(|(_, count)| 2 * count == boards.len());
-        let rows = boards.chunks(if is_paired { 2 } else { 1 });
+        let is_titled = titled.is_some();
+        let per_row = if count.is_some_and(|(_, count)| 2 * count == boards.len()) { 2 } else { 1 };
+        let rows = titled.unwrap_or_else(|| boards.chunks(per_row).collect());
         let is_size = |count| is_titled && count == boards[0].width;
         let miscount =
             count.filter(|&(_, count)| count != rows.len() && !is_size(count)).map(|(line, count)| {
@@ -179,10 +179,10 @@ impl<'a> Head<'a> {
                     text: Err(format!("the count is {count}, but {} boards follow; {remedy}", boards.len())),
                 }
             });
-        miscount.into_iter().chain(rows.map(|boards| self.piece(boards))).collect()
+        miscount.into_iter().chain(rows.iter().map(|boards| self.piece(boards, is_titled))).collect()
     }
 
-    fn piece(&self, boards: &[BoardLines]) -> Piece {
+    fn piece(&self, boards: &[BoardLines], needs_goal: bool) -> Piece {
         if let Some(&BoardLines { line, width, rows, .. }) = boards.iter().find(|board| board.is_cut_short) {
             let fault = "this grid has fewer rows than the one before it; give the rest, or";
             return Piece {
@@ -191,12 +191,28 @@ impl<'a> Head<'a> {
             };
         }
         let text: String = boards.iter().map(|board| &board.text[..]).collect();
-        let is_lone_goal =
-            boards.len() == 1 && boards[0].is_goal && self.format.read(text.as_bytes()).query.is_err();
-        let fault =
-            "this goal belongs to no one start; give every start its own goal, or remove it and give --goal";
-        Piece { line: boards[0].line, text: if is_lone_goal { Err(fault.into()) } else { Ok(text) } }
+        let text = match boards {
+            [lone] if lone.is_goal && self.format.read(text.as_bytes()).query.is_err() => Err(
+                "this goal belongs to no one start; give every start its own goal, or remove it and give --goal",
+            ),
+            [lone] if needs_goal && !lone.is_goal => Err(
+                "this start has no goal, though others have one; give it its own, such as `Goal: standard`",
+            ),
+            _ => Ok(text),
+        };
+        Piece { line: boards[0].line, text: text.map_err(String::from) }
     }
+}
+
+/// Each start with its goal, in the order of the first two, and alone if it has none. `None` unless titles pair the
+/// boards: one goal among several starts may be meant for them all.
+fn titled_puzzles(boards: &[BoardLines]) -> Option<Vec<&[BoardLines]>> {
+    let goal_leads = boards.first()?.is_goal;
+    let is_pair =
+        |first: &BoardLines, second: &BoardLines| first.is_goal == goal_leads && second.is_goal != goal_leads;
+    let puzzles: Vec<_> = boards.chunk_by(is_pair).collect();
+    let pairs = puzzles.iter().filter(|puzzle| puzzle.len() == 2).count();
+    (pairs > 1 || pairs == puzzles.len()).then_some(puzzles)
 }
 
 /// The lines of one row, or what is wrong with them.

@@ -301,6 +301,27 @@ fn a_count_or_titles_make_pairs() {
 }
 
 #[test]
+fn a_missing_start_or_goal_costs_no_other_pair() {
+    let (start, goal, pair) = ("Start: 1230\n", "Goal: 1203\n", "1 2/3 0>1 2/0 3");
+    for file in [[start, goal, start, start, goal], [goal, start, start, goal, start]] {
+        check(file.concat(), &[&format!("1  {pair}"), "3 : this start has no goal", &format!("4  {pair}")]);
+    }
+    check(
+        [start, goal, goal, start, goal].concat(),
+        &[&format!("1  {pair}"), "3 : this goal belongs to no one start", &format!("4  {pair}")],
+    );
+}
+
+#[test]
+fn a_numbered_list_may_have_a_title_and_headings() {
+    let list = "1  1 2 3 4 5 6 7 0 8  1\n2  1 2 3 4 5 6 0 7 8  2\n";
+    for above in ["Two easy boards\n\n", "Table 2 (1985)\nNUMBER  INITIAL STATE  ACTUAL\n"] {
+        check(format!("{above}{list}"), &["3 1 1234567.8>", "4 2 123456.78>"]);
+    }
+    check(format!("0  1 2 3 4 five 6 7 0 8  1\n{list}"), &["1 0: ", "2 1 1234567.8>", "3 2 123456.78>"]);
+}
+
+#[test]
 fn advice_works_when_it_is_followed() {
     for (file, advice, mended) in [
         ("id,level\na,1203", "give that name", "id,start\na,1203"),

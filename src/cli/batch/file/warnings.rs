@@ -9,12 +9,13 @@ pub(in crate::cli) enum Topic {
     IgnoredBlank,
     IgnoredFigures,
     TwoBoards,
+    EmptyFile,
     OtherReading,
 }
 
 /// By topic. Any thread may read the row that raises one.
 #[derive(Debug, Default)]
-pub(in crate::cli) struct Warnings([OnceLock<String>; 6]);
+pub(in crate::cli) struct Warnings([OnceLock<String>; 7]);
 
 impl Warnings {
     pub fn raise(&self, topic: Topic, warning: impl FnOnce() -> String) {
