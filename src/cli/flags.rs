@@ -206,7 +206,7 @@ impl SearchFlags {
 }
 
 /// A fault in the request's options, under the name of the flag that set it.
-fn refuse_flag(FieldError { field, description }: FieldError) -> anyhow::Error {
+pub(super) fn refuse_flag(FieldError { field, description }: FieldError) -> anyhow::Error {
     let flag = field.trim_start_matches("options.").trim_end_matches("_solution").replace('_', "-");
     bad_input(format_args!("--{flag}: {description}"))
 }

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use super::answer::print;
 use super::backend::Backend;
 use super::exit::{Exit, bad_input};
-use super::flags::{SearchFlags, SolverFlags};
+use super::flags::{SearchFlags, SolverFlags, refuse_flag};
 use super::input::PuzzleArgs;
 use super::output::note;
 use super::progress::roughly;
@@ -85,7 +85,7 @@ fn prove(args: &Args) -> anyhow::Result<Exit> {
              for standard input"
         )));
     };
-    let query = settings.query(puzzle).map_err(bad_input)?;
+    let query = settings.query(puzzle).map_err(refuse_flag)?;
     args.shown.check(&query)?;
 
     let (solver, watch) = (args.solver.builder().build(), Watch::start(&query));
@@ -138,7 +138,10 @@ fn prove(args: &Args) -> anyhow::Result<Exit> {
     if limit.is_some() {
         let (what, percent) = (what.as_deref().unwrap_or("The proof"), (100.0 * tally.share_done).floor());
         let left = roughly(run.time_for(tally.core_seconds_left));
-        note(format_args!("{what} is {percent}% done, with about {left} left. The work is kept in {dir}."));
+        let best = options.metric.length(folder.ledger().best());
+        note(format_args!(
+            "{what} is {percent}% done, with about {left} left. The work is kept in {dir}, with a solution of {best} moves."
+        ));
     }
     let Some(part) = what else {
         let solution = run.answer(folder.ledger(), limit);
@@ -232,7 +235,7 @@ fn reword(arg: clap::Arg) -> clap::Arg {
         "metric" => {
             arg.help("Whether a move slides one tile, or any number [default: that in DIR, or single]")
         }
-        "algorithm" | "optimal" => arg.hide(true),
+        "algorithm" | "heuristic" | "weight" | "optimal" => arg.hide(true),
         _ => arg,
     }
 }

@@ -42,7 +42,7 @@ enum TablesCommand {
         goal: Option<String>,
         #[command(flatten)]
         blank: BlankFlag,
-        /// `huge` adds up to 4 GB of tables that serve every goal, in up to five minutes
+        /// `huge` adds up to 4 GB of tables, in up to five minutes. In the single-tile metric they serve every goal
         #[arg(long, ignore_case = true, default_value = "large")]
         tier: TierName,
     },

@@ -57,7 +57,7 @@ impl Slopes {
         Self {
             members: [0, 1].map(|partition| std::array::from_fn(|tile| member(partition, tile))),
             bits: std::array::from_fn(|blank| {
-                groups.each_ref().map(|group| u32x4::new(Direction::ALL.map(|it| bit(blank, group, it))))
+                groups.each_ref().map(|group| u32x4::from(Direction::ALL.map(|it| bit(blank, group, it))))
             }),
             moves: MoveTable::new(shape, partitions),
             descent: Descent::new(shape),
