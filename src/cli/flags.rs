@@ -205,9 +205,12 @@ impl SearchFlags {
     }
 }
 
-/// A fault in the request's options, under the name of the flag that set it.
+/// A fault in a request, under the name of the flag that set the field: `options.move_format` is `--move-format`.
 pub(super) fn refuse_flag(FieldError { field, description }: FieldError) -> anyhow::Error {
-    let flag = field.trim_start_matches("options.").trim_end_matches("_solution").replace('_', "-");
+    let flag = match field.trim_start_matches("options.") {
+        "known_solution" => "known",
+        name => &name.replace('_', "-"),
+    };
     bad_input(format_args!("--{flag}: {description}"))
 }
 

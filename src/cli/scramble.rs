@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::answer::{print, write_json};
 use super::backend::BackendFlags;
 use super::exit::{Exit, bad_input};
-use super::flags::{StyleFlags, parse_duration};
+use super::flags::{StyleFlags, parse_duration, refuse_flag};
 use super::input::BlankFlag;
 use super::output::note;
 use crate::notation;
@@ -107,7 +107,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
         with_moves: args.moves,
         time_limit: args.time_limit,
     };
-    let query = fields.query(read_goal(args)?, args.style.style()).map_err(bad_input)?;
+    let query = fields.query(read_goal(args)?, args.style.style()).map_err(refuse_flag)?;
     let scrambles = args.backend.open()?.ask(&query)?;
     let exit = print(if scrambles.is_complete() { Exit::Success } else { Exit::LimitReached }, |output| {
         if args.json {

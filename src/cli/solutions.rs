@@ -2,8 +2,8 @@
 
 use super::answer::{explain, print, write_json};
 use super::backend::BackendFlags;
-use super::exit::{Exit, bad_input};
-use super::flags::SearchFlags;
+use super::exit::Exit;
+use super::flags::{SearchFlags, refuse_flag};
 use super::input::PuzzleArgs;
 use super::output::note;
 use crate::request::ListingQuery;
@@ -38,7 +38,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<Exit> {
-    let query = ListingQuery::new(args.search.query(&args.puzzle)?, args.limit).map_err(bad_input)?;
+    let query = ListingQuery::new(args.search.query(&args.puzzle)?, args.limit).map_err(refuse_flag)?;
     let listing = args.backend.open()?.ask(&query)?;
     let (total, listed) = (listing.total(), listing.solutions().len());
     let exit = print(if total.is_some() { Exit::Success } else { Exit::LimitReached }, |output| {

@@ -30,9 +30,10 @@ pub fn board_text(bytes: &[u8]) {
         }
         if let Some(board) = checked(read_board(&text, size)) {
             assert_eq!(board.to_string().parse().as_ref(), Ok(&board));
-            // A `#` is the blank wherever that makes a valid board, which can depend on whether the size is known.
+            // Whether the size is known can decide if a `#` is the blank, and if `-1` is a blank or both of two cells.
+            let is_doubtful = text.contains('#') || (board.shape().cells() == 2 && text.contains("-1"));
             let goal = checked(read_lone_goal(&text, Some(board.shape())));
-            assert!(text.contains('#') || goal.is_none_or(|goal| goal == board.into()));
+            assert!(is_doubtful || goal.is_none_or(|goal| goal == board.into()));
         }
     }
 }

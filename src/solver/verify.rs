@@ -153,7 +153,7 @@ pub(crate) struct Judgement {
     pub steps: Vec<Direction>,
     /// Whether it fails, but solves the puzzle under the other convention.
     pub solves_other_way: bool,
-    /// Whether it fails, and is written with the numbers of tiles.
+    /// Whether it fails under both, and is written with the numbers of tiles.
     pub fails_with_numbers: bool,
 }
 
@@ -180,7 +180,8 @@ pub(crate) fn judge(
     let illegal_move = obstacle.map(|_| moves_made + 1);
     let check =
         Verification { verdict, move_count, illegal_move, end, explanation, best: None, excess_moves: None };
-    let fails_with_numbers = verdict != Verdict::Solved && !matches!(written, WrittenMoves::Directions(_));
+    let fails_with_numbers =
+        verdict != Verdict::Solved && !solves_other_way && !matches!(written, WrittenMoves::Directions(_));
     Ok(Judgement { check, steps, solves_other_way, fails_with_numbers })
 }
 

@@ -42,10 +42,11 @@ impl Rows {
         self.push(record.line, record.text.ok_or("the row is longer than 1 MiB; give one board a row"));
     }
 
-    /// Forgets the rows before the first that `is_title` refuses.
+    /// Forgets the titles at the top.
     pub fn drop_leading(&mut self, is_title: impl Fn(&[u8]) -> bool) {
-        let is_title = |(_, range): &&(u64, Extent)| range.clone().is_ok_and(|at| is_title(&self.text[at]));
-        self.rows.drain(..self.rows.iter().take_while(is_title).count());
+        let texts = self.rows.iter().map(|(_, range)| range.clone().map(|range| &self.text[range]));
+        let titles = texts.take_while(|text| text.as_ref().is_ok_and(|text| is_title(text))).count();
+        self.rows.drain(..titles);
     }
 
     /// The line and the text of each row that was kept.

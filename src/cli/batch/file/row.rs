@@ -172,9 +172,11 @@ impl RowFormat {
     /// Whether `line`, above a numbered list, is its title or headings. In a plain list it could be a mistyped row.
     pub fn is_title(&self, line: &[u8]) -> bool {
         let text = decode(line);
+        let tiles = self.context().size.map_or(Margin::FEWEST_CELLS, |size| size.cells()) - 1;
         self.margin.is_some()
+            && fields::trim(&text).trim_start_matches('"').starts_with(char::is_alphabetic)
             && has_prose(&text, &Goal::ALL)
-            && notation::Line::read(&text).cells.len() < Margin::FEWEST_CELLS - 1
+            && text.matches(char::is_numeric).count() < tiles
     }
 
     /// The header that `record` is, below this table's own, and whether it has the same columns.

@@ -163,7 +163,13 @@ impl<'a> Head<'a> {
         for index in 1..boards.len() {
             boards[index].is_cut_short = boards[index].lacks_rows_of(&boards[index - 1]);
         }
-        let titled = titled_puzzles(&boards);
+        if self.has_goals() {
+            boards.iter_mut().for_each(|board| board.is_puzzle = self.holds_two_boards(&board.text));
+        }
+        let titled = match titled_puzzles(&boards) {
+            Ok(titled) => titled,
+            Err(fault) => return vec![fault],
+        };
         // Above a board that lacks the size line of the others, the number is that line.
         let count =
             count.filter(|_| !matches!(&boards[..], [first, .., last] if last.has_size && !first.has_size));
@@ -182,6 +188,11 @@ impl<'a> Head<'a> {
         miscount.into_iter().chain(rows.iter().map(|boards| self.piece(boards, is_titled))).collect()
     }
 
+    fn holds_two_boards(&self, text: &str) -> bool {
+        let context = self.format.context();
+        notation::read_start(text, context).is_err() && notation::read_puzzle(text, context, None).is_ok()
+    }
+
     fn piece(&self, boards: &[BoardLines], needs_goal: bool) -> Piece {
         if let Some(&BoardLines { line, width, rows, .. }) = boards.iter().find(|board| board.is_cut_short) {
             let fault = "this grid has fewer rows than the one before it; give the rest, or";
@@ -195,7 +206,7 @@ impl<'a> Head<'a> {
             [lone] if lone.is_goal && self.format.read(text.as_bytes()).query.is_err() => Err(
                 "this goal belongs to no one start; give every start its own goal, or remove it and give --goal",
             ),
-            [lone] if needs_goal && !lone.is_goal => Err(
+            [lone] if needs_goal && !lone.is_goal && !lone.is_puzzle => Err(
                 "this start has no goal, though others have one; give it its own, such as `Goal: standard`",
             ),
             _ => Ok(text),
@@ -204,15 +215,23 @@ impl<'a> Head<'a> {
     }
 }
 
-/// Each start with its goal, in the order of the first two, and alone if it has none. `None` unless titles pair the
-/// boards: one goal among several starts may be meant for them all.
-fn titled_puzzles(boards: &[BoardLines]) -> Option<Vec<&[BoardLines]>> {
-    let goal_leads = boards.first()?.is_goal;
-    let is_pair =
-        |first: &BoardLines, second: &BoardLines| first.is_goal == goal_leads && second.is_goal != goal_leads;
+/// Each start with its goal, or alone if it has none. The first board shows which of the two leads. `None` unless titles
+/// pair the boards: one goal among several starts may be meant for them all.
+fn titled_puzzles(boards: &[BoardLines]) -> Result<Option<Vec<&[BoardLines]>>, Piece> {
+    let halves: Vec<_> = boards.iter().filter(|board| !board.is_puzzle).collect();
+    let [first, .., last] = halves[..] else { return Ok(None) };
+    // A wrong guess at which end lacks its partner would give every start another's goal.
+    if first.is_goal == last.is_goal && halves.windows(2).all(|two| two[0].is_goal != two[1].is_goal) {
+        let (this, partner) = if first.is_goal { ("goal", "start") } else { ("start", "goal") };
+        let fault = format!("this {this}, or the one on line {}, has no {partner}; give it one", last.line);
+        return Err(Piece { line: first.line, text: Err(fault) });
+    }
+    let is_pair = |one: &BoardLines, other: &BoardLines| {
+        !one.is_puzzle && !other.is_puzzle && one.is_goal == first.is_goal && other.is_goal != first.is_goal
+    };
     let puzzles: Vec<_> = boards.chunk_by(is_pair).collect();
     let pairs = puzzles.iter().filter(|puzzle| puzzle.len() == 2).count();
-    (pairs > 1 || pairs == puzzles.len()).then_some(puzzles)
+    Ok((pairs > 1 || 2 * pairs == halves.len()).then_some(puzzles))
 }
 
 /// The lines of one row, or what is wrong with them.
@@ -232,6 +251,8 @@ struct BoardLines {
     is_spaced: bool,
     is_cut_short: bool,
     is_goal: bool,
+    /// Whether it is a start and its goal on one line, among titled boards.
+    is_puzzle: bool,
     has_size: bool,
     /// Whether a title above it names it as the start or the goal.
     is_named: bool,

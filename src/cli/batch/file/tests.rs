@@ -310,6 +310,9 @@ fn a_missing_start_or_goal_costs_no_other_pair() {
         [start, goal, goal, start, goal].concat(),
         &[&format!("1  {pair}"), "3 : this goal belongs to no one start", &format!("4  {pair}")],
     );
+    check([start, goal, "1230 -> 1203\n"].concat(), &[&format!("1  {pair}"), &format!("3  {pair}")]);
+    check([start, goal, start].concat(), &["1 : this start, or the one on line 3, has no goal"]);
+    check([goal, start, goal, start, goal].concat(), &["1 : this goal, or the one on line 5, has no start"]);
 }
 
 #[test]
@@ -318,7 +321,11 @@ fn a_numbered_list_may_have_a_title_and_headings() {
     for above in ["Two easy boards\n\n", "Table 2 (1985)\nNUMBER  INITIAL STATE  ACTUAL\n"] {
         check(format!("{above}{list}"), &["3 1 1234567.8>", "4 2 123456.78>"]);
     }
-    check(format!("0  1 2 3 4 five 6 7 0 8  1\n{list}"), &["1 0: ", "2 1 1234567.8>", "3 2 123456.78>"]);
+    for first in
+        ["0  1 2 3 4 five 6 7 0 8  1", "0  123456708  1 (easy)", "0  TBD", "#REF!", "one  123456708  1"]
+    {
+        check(format!("{first}\n{list}"), &["1 ", "2 1 1234567.8>", "3 2 123456.78>"]);
+    }
 }
 
 #[test]

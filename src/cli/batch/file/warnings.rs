@@ -15,7 +15,7 @@ pub(in crate::cli) enum Topic {
 
 /// By topic. Any thread may read the row that raises one.
 #[derive(Debug, Default)]
-pub(in crate::cli) struct Warnings([OnceLock<String>; 7]);
+pub(in crate::cli) struct Warnings([OnceLock<String>; Topic::OtherReading as usize + 1]);
 
 impl Warnings {
     pub fn raise(&self, topic: Topic, warning: impl FnOnce() -> String) {
