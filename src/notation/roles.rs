@@ -10,6 +10,9 @@ const GOAL: [&str; 7] = ["goal", "target", "final", "finish", "desired", "destin
 const ADJECTIVES: [&str; 4] = ["current", "initial", "final", "desired"];
 /// Words for any board. A word beside one of these still counts as standing alone.
 const NOUNS: [&str; 8] = ["the", "state", "board", "puzzle", "position", "grid", "layout", "configuration"];
+/// What a file of boards may be made for.
+const OCCASIONS: [&str; 9] =
+    ["exam", "test", "quiz", "project", "homework", "assignment", "lab", "report", "round"];
 
 /// Which board a title names first. A sentence that only mentions the goal names neither.
 pub(super) fn title_role(title: &[Token]) -> Option<Subject> {
@@ -24,7 +27,16 @@ pub(super) fn label_role(title: &[Token]) -> Option<Subject> {
 
 fn role_among(title: &[Token]) -> Option<Subject> {
     let alone = words(title).filter(|word| !is_among(word, &NOUNS)).count() == 1;
-    described_role(title).or_else(|| words(title).find_map(|word| word_role(word, alone)))
+    let mut telling = title
+        .iter()
+        .enumerate()
+        .filter(|&(at, token)| token.kind == Kind::Word && !describes_an_occasion(&title[at..]));
+    described_role(title).or_else(|| telling.find_map(|(_, token)| word_role(token.text, alone)))
+}
+
+/// Whether `title` begins like `Final exam`, whose first word says nothing of a board.
+fn describes_an_occasion(title: &[Token]) -> bool {
+    matches!(title, [adjective, noun, ..] if is_among(adjective.text, &ADJECTIVES) && is_among(noun.text, &OCCASIONS))
 }
 
 /// The board that `Current goal` names. Over two boards, the same words may be a heading for each.

@@ -155,6 +155,9 @@ fn an_option_that_cannot_serve_the_puzzle_is_named_by_its_flag() {
     run(&["solve", "1120", "1210", "--heuristic", "linear-conflict"])
         .fails(2, "--heuristic: linear conflict");
     run(&["solve", "1120", "1210", "--move-format", "tiles"]).fails(2, "--move-format: the board has twins");
+    run_with(&["batch", "--heuristic", "linear-conflict"], "start,goal\n1120,1210")
+        .says("line 2: --heuristic: linear conflict")
+        .exits(2);
     run(&["solutions", "1203", "--weight", "2"]).fails(2, "--weight: a weight above 1");
     run(&["scramble", "--goal", "1120", "--moves", "--move-format", "tiles"]).fails(2, "--move-format: ");
     run(&["solve", "1203", "--known", "U"]).fails(2, "--known: these moves do not solve");

@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use super::spreadsheet;
 use super::warnings::{Topic, Warnings};
+use crate::cli::flags::refuse_flag;
 use crate::notation::Context;
 use crate::puzzle::{Puzzle, Shape};
 use crate::request::{Query, Settings};
@@ -20,7 +21,14 @@ pub(in crate::cli) struct Defaults {
 impl Defaults {
     #[inline]
     pub(super) fn query(&self, puzzle: Puzzle, known_solution: &str) -> Result<Query, String> {
-        self.settings.clone().knowing(known_solution).query(puzzle).map_err(|error| error.to_string())
+        self.settings.clone().knowing(known_solution).query(puzzle).map_err(|error| {
+            // Such a row has no options of its own, so a flag set that one.
+            if error.field.starts_with("options.") {
+                refuse_flag(error).to_string()
+            } else {
+                error.to_string()
+            }
+        })
     }
 
     /// Warns of a column or key that may have been meant as the goal.

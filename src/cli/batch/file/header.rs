@@ -135,9 +135,9 @@ fn name_by_meaning(columns: &mut [Option<Column>], names: &[String]) {
     }
 }
 
-/// Whether `line` is a header in all but that it has no `start` column: several fields, each a name.
-pub(super) fn lacks_only_start(line: &[u8]) -> bool {
-    SEPARATORS.into_iter().filter(|&separator| separator != b' ').any(|separator| {
+/// The separator of `line`, if it is a header in all but that it has no `start` column: several fields, each a name.
+pub(super) fn separator_of_names(line: &[u8]) -> Option<u8> {
+    SEPARATORS.into_iter().filter(|&separator| separator != b' ').find(|&separator| {
         let names: Vec<_> = fields::split(line, separator).map(|cell| plain_name(&cell)).collect();
         let is_name = |name: &String| name.chars().take(2).filter(|c| c.is_alphabetic()).count() == 2;
         names.iter().filter(|name| is_name(name)).count() > 1

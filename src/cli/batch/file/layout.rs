@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use super::block::Rows;
-use super::header::{TableHeader, lacks_only_start};
+use super::header::{TableHeader, separator_of_names};
 use super::records::{MAX_RECORD_BYTES, Records};
 use super::row::RowFormat;
 use super::spread::{Head, Piece};
@@ -96,14 +96,24 @@ pub(super) fn find_format(
         }
     }
     if format.separator().is_none() && rows.kept().all(|(_, text)| format.read(text).query.is_err()) {
+        if !has_named_columns(&rows) {
+            format.find_margin(rows.kept().filter_map(|(_, text)| str::from_utf8(text).ok()));
+            rows.drop_leading(|text| format.is_title(text));
+        }
         // One message serves better than an error for every row.
-        if let Some((line, _)) = rows.kept().find(|(_, text)| lacks_only_start(text)) {
+        if let Some((line, _)) = rows.kept().find(|(_, text)| separator_of_names(text).is_some()) {
             return Err(FileError::NoStartColumn { line });
         }
-        format.find_margin(rows.kept().filter_map(|(_, text)| str::from_utf8(text).ok()));
-        rows.drop_leading(|text| format.is_title(text));
     }
     Ok(rows)
+}
+
+/// Whether a line of names has its separator in a row below it. Otherwise it may be a title with a comma.
+fn has_named_columns(rows: &Rows) -> bool {
+    rows.kept().any(|(line, names)| {
+        separator_of_names(names)
+            .is_some_and(|separator| rows.kept().any(|(below, row)| below > line && row.contains(&separator)))
+    })
 }
 
 /// A title may look like a header, so the last one above the first row counts.

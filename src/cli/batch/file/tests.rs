@@ -293,6 +293,9 @@ fn a_count_or_titles_make_pairs() {
     check("Goal\n1203\nStart\n1230", &["1  1 2/3 0>1 2/0 3"]);
     check("Goal\n1203\n1230\n0213", &["1 : this goal", "3  1 2/3 0>1 2/3 0", "4  0 2/1 3>"]);
     check("3x3\nGoal: standard\nstart\n1203\n1230", &["4  1 2/0 3>", "5  1 2/3 0>"]);
+    check("Final exam\n1 2\n0 3\n\n0 2\n1 3", &["1  1 2/0 3>1 2/3 0", "5  0 2/1 3>1 2/3 0"]);
+    check("Final project start\n1230\nFinal project goal\n1203", &["1  1 2/3 0>1 2/0 3"]);
+    check("Final arrangement\n1203\nStart\n1230", &["1  1 2/3 0>1 2/0 3"]);
     check("1230\nsnail", &["1  1 2/3 0>1 2/0 3"]);
     check(
         "Goal: 1203\n1230\n0213",
@@ -318,7 +321,12 @@ fn a_missing_start_or_goal_costs_no_other_pair() {
 #[test]
 fn a_numbered_list_may_have_a_title_and_headings() {
     let list = "1  1 2 3 4 5 6 7 0 8  1\n2  1 2 3 4 5 6 0 7 8  2\n";
-    for above in ["Two easy boards\n\n", "Table 2 (1985)\nNUMBER  INITIAL STATE  ACTUAL\n"] {
+    for above in [
+        "Two easy boards\n\n",
+        "Table 2 (1985)\nNUMBER  INITIAL STATE  ACTUAL\n",
+        "Homework 3, due Friday\n\n",
+        "Final exam\n\n",
+    ] {
         check(format!("{above}{list}"), &["3 1 1234567.8>", "4 2 123456.78>"]);
     }
     for first in
@@ -395,6 +403,7 @@ fn json_lines_are_requests_or_bare_boards() {
 
 #[test]
 fn a_file_with_no_readable_row_gets_one_message() {
+    check("no,wanted,given,note\n1,123456780,123456708\n", &["line 1: the header has no `start` column"]);
     check("My boards\nid,level\n1,123.46758\n", &["line 2: the header has no `start` column"]);
     check("start,Start\n", &["line 1: the header has two `start` columns"]);
     check(b"PK\x03\x04\x14\x00", &["this is a workbook"]);
